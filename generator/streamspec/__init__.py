@@ -1,0 +1,29 @@
+"""Parsers, writers and accumulators for a language model's stream, compiled from specs.
+
+Names load on first use: importing one pays for no other, and the compiler still runs when the
+generated machines are missing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from streamspec.text.parser import Parser as Parser
+    from streamspec.text.parser import parse as parse
+
+_EXPORTS = {
+    "text.parser": ("Parser", "parse"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

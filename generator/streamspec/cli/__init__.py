@@ -1,0 +1,21 @@
+"""The `streamspec` command. Commands import their work when they run, so each starts quickly."""
+
+import signal
+
+import typer
+
+app = typer.Typer(
+    help="Compile stream state machines from YAML specs, and run the ones that ship.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for command in ():
+    app.command()(command)
+
+
+def main() -> None:
+    # A closed pipe ends the process quietly, as it does any Unix filter.
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    app()

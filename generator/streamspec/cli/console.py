@@ -1,0 +1,51 @@
+"""What the commands share: reading a file or a pipe as it arrives, and printing untrusted text."""
+
+import codecs
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from streamspec.controls import without_controls
+
+InputFile = Annotated[
+    Path | None,
+    typer.Argument(
+        metavar="[FILE]",
+        help="Standard input if left out.",
+        exists=True,
+        dir_okay=False,
+        allow_dash=True,
+        show_default=False,
+    ),
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_READ_SIZE = 1 << 16
+
+
+def read_bytes(file: Path | None) -> Iterator[bytes]:
+    """Yield whatever has arrived, without waiting for a full block."""
+    piped = file is None or file == Path("-")
+    with nullcontext(sys.stdin.buffer) if piped else open(str(file), "rb") as stream:
+        yield from iter(lambda: stream.read1(_READ_SIZE), b"")  # type: ignore[attr-defined]
+
+
+def read_text(file: Path | None) -> Iterator[str]:
+    try:
+        yield from codecs.iterdecode(read_bytes(file), "utf-8-sig")
+    except UnicodeDecodeError as error:
+        fail(f"{file or 'standard input'} is not UTF-8 text: {error.reason}")
+
+
+def show(text: str, *, err: bool = False) -> None:
+    """Print a line that may hold a model's or a spec's text."""
+    typer.echo(without_controls(text), err=err)
+
+
+def fail(message: str) -> NoReturn:
+    show(message, err=True)
+    raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Model text: the DSML parsers, the live renderer and its sinks."""
