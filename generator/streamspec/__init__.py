@@ -10,9 +10,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
+    from streamspec.turn.events import StreamEvent as StreamEvent
+    from streamspec.wire.errors import UnknownEventType as UnknownEventType
+    from streamspec.wire.errors import WireError as WireError
+    from streamspec.wire.events import WireStreamEvent as WireStreamEvent
 
 _EXPORTS = {
     "text.parser": ("Parser", "parse"),
+    "turn.events": ("StreamEvent",),
+    "wire.errors": ("UnknownEventType", "WireError"),
+    "wire.events": ("WireStreamEvent",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)

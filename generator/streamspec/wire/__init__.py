@@ -1,0 +1,37 @@
+"""A model's stream as JSON events between a server and its client."""
+
+from streamspec.wire.errors import UnknownEventType, WireError, WireErrorKind
+from streamspec.wire.events import WireStreamEvent
+from streamspec.wire.messages import (
+    AudioBlock,
+    Base64Source,
+    ConversationTurn,
+    FileBlock,
+    ImageBlock,
+    Message,
+    Response,
+    TextBlock,
+    ToolCall,
+    UrlSource,
+    Usage,
+    VideoBlock,
+)
+
+__all__ = [
+    "AudioBlock",
+    "Base64Source",
+    "ConversationTurn",
+    "FileBlock",
+    "ImageBlock",
+    "Message",
+    "Response",
+    "TextBlock",
+    "ToolCall",
+    "UnknownEventType",
+    "UrlSource",
+    "Usage",
+    "VideoBlock",
+    "WireError",
+    "WireErrorKind",
+    "WireStreamEvent",
+]
