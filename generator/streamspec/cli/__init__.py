@@ -4,13 +4,19 @@ import signal
 
 import typer
 
+from streamspec.cli import compile
+
 app = typer.Typer(
     help="Compile stream state machines from YAML specs, and run the ones that ship.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in ():
+for command in (
+    compile.check,
+    compile.generate,
+    compile.diagram,
+):
     app.command()(command)
 
 

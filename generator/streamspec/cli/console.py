@@ -31,7 +31,7 @@ def read_bytes(file: Path | None) -> Iterator[bytes]:
     """Yield whatever has arrived, without waiting for a full block."""
     piped = file is None or file == Path("-")
     with nullcontext(sys.stdin.buffer) if piped else open(str(file), "rb") as stream:
-        yield from iter(lambda: stream.read1(_READ_SIZE), b"")  # type: ignore[attr-defined]
+        yield from iter(lambda: stream.read1(_READ_SIZE), b"")  # type: ignore[union-attr]
 
 
 def read_text(file: Path | None) -> Iterator[str]:

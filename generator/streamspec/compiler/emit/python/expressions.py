@@ -1,0 +1,158 @@
+"""Writes types, guards and values as Python."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from streamspec.compiler import terms
+from streamspec.compiler.emit.escape import literal
+from streamspec.compiler.model import Declared, Signature, Spec
+from streamspec.compiler.terms import Expression
+from streamspec.compiler.types import OBJECT, Type
+
+# Up to this size, copying a string at each append is cheaper than a StringIO.
+_SMALL_BUFFER = 4096
+_ANNOTATIONS = {
+    "bool": "bool",
+    "str": "str",
+    "fragment": "str",
+    "object": "dict[str, Any]",
+    "any": "Any",
+}
+_BINDS_LOOSELY = terms.Logic | terms.Not | terms.Empty | terms.Compare | terms.OneOf | terms.Full
+
+
+@dataclass
+class Writer:
+    """Writes for one class. `needs` and `patterns` collect what its module must provide."""
+
+    spec: Spec
+    needs: set[str]
+    patterns: dict[str, str]
+    known: Mapping[Expression, str] = field(default_factory=dict)
+    """Terms whose values are at hand, with the code that gives them."""
+
+    @cached_property
+    def streams(self) -> set[str]:
+        """The buffers that are kept in a StringIO, so that appending stays linear."""
+        appended = {term.variable for term in self.spec.terms() if isinstance(term, terms.Append)}
+        limits = {name: self.spec.variables[name].limit for name in appended}
+        return {name for name, limit in limits.items() if not limit or limit > _SMALL_BUFFER}
+
+    def local(self, name: str) -> str:
+        """A name for a local variable that hides no field."""
+        while any(name in one.fields for one in self.spec.inputs.values()):
+            name += "_"
+        return name
+
+    def annotation(self, type: Type | None) -> str:
+        if type is None:
+            return "None"
+        if type.kind in ("object", "any"):
+            self.needs.add("Any")
+        if type.kind == "enum" and not type.name:
+            return f"Literal[{', '.join(map(literal, type.values))}]"
+        return _ANNOTATIONS.get(type.kind, type.name or "int") + " | None" * type.optional
+
+    def fields(self, signature: Signature) -> list[str]:
+        return [f"{name}: {self.annotation(type)}" for name, type in signature.fields.items()]
+
+    def storage(self, variable: Declared) -> str:
+        return f"_buffer_{variable.name}" if variable.name in self.streams else variable.name
+
+    def size(self, buffer: str) -> str:
+        return f"self._buffer_{buffer}.tell()" if buffer in self.streams else f"len(self.{buffer})"
+
+    def call(self, callee: str, arguments: tuple[Expression, ...]) -> str:
+        return f"{callee}({', '.join(map(self.value, arguments))})"
+
+    def test(self, term: Expression) -> str:
+        """Code that is truthy when the guard holds."""
+        match term:
+            case _ if term in self.known:
+                return self.known[term]
+            case terms.Not(operand=terms.Empty(operand=text)):
+                return self._filled(text)
+            case terms.Not(operand=terms.Matches() as test) if test not in self.known:
+                return f"not {self.test(test)}"
+            case terms.Logic(word=word, operands=operands):
+                parts = (
+                    f"({self.test(x)})" if isinstance(x, terms.Logic) else self.test(x)
+                    for x in operands
+                )
+                return f" {word} ".join(parts)
+            case terms.Matches(operand=text, how=how, pattern=pattern):
+                name = f"_{self.spec.name}_{pattern.name}_pattern".upper()
+                self.patterns[name] = pattern.text
+                return self.call(f"{name}.{'match' if how == 'starts' else 'fullmatch'}", (text,))
+        return self.value(term)
+
+    def value(self, term: Expression) -> str:
+        match term:
+            case _ if term in self.known:
+                return self.known[term]
+            case terms.Constant(type, constant):
+                return "{}" if type == OBJECT else literal(constant)
+            case terms.Variable(name=name):
+                return f"self._buffer_{name}.getvalue()" if name in self.streams else f"self.{name}"
+            case terms.Field(name=name):
+                return name
+            case terms.Member(children=children, key=key, variable=variable):
+                return f"self._one_of_{children}({self.value(key)}).{variable.name}"
+            case terms.Not(operand=operand):
+                return self._negated(operand)
+            case terms.Empty(operand=text):
+                return f"not {self._filled(text)}"
+            case terms.Escaped(operand=text):
+                self.needs.add("encode_basestring")
+                return f"encode_basestring({self.value(text)})[1:-1]"
+            case terms.Present(operand=key):
+                self.needs.add("_present")
+                return f"_present({self.value(key)})"
+            case terms.Matches():
+                return f"bool({self.test(term)})"
+            case terms.OneOf(operand=operand, choices=choices):
+                return f"{self._tight(operand)} in {literal(tuple(c.constant for c in choices))}"
+            case terms.Full(buffer=buffer):
+                return f"{self.size(buffer)} >= self.{buffer}_limit"
+            case terms.Logic(word=word, operands=operands):
+                parts = (
+                    self._tight(x) if isinstance(x, terms.Logic) else self.value(x)
+                    for x in operands
+                )
+                return f" {word} ".join(parts)
+            case terms.Compare(left=left, sign=sign, right=right):
+                return f"{self._tight(left)} {sign} {self._tight(right)}"
+            case terms.Join(pieces=pieces):
+                return " + ".join(map(self.value, pieces))
+            case terms.Build(name=name, arguments=arguments):
+                return self.call(name, arguments)
+        assert isinstance(term, terms.Applied), term
+        return self.call(f"self._host.{term.name}", term.arguments)
+
+    def _tight(self, term: Expression) -> str:
+        return f"({self.value(term)})" if isinstance(term, _BINDS_LOOSELY) else self.value(term)
+
+    def _filled(self, text: Expression) -> str:
+        if isinstance(text, terms.Variable) and text.name in self.streams:
+            return self.size(text.name)
+        code = self.value(text)
+        return f"({code})" if isinstance(text, terms.Join) else code
+
+    def _negated(self, guard: Expression) -> str:
+        match guard:
+            case _ if guard in self.known:
+                pass
+            case terms.Empty(operand=text):
+                return f"bool({self._filled(text)})"
+            case terms.Full(buffer=buffer):
+                return f"{self.size(buffer)} < self.{buffer}_limit"
+            case terms.OneOf(operand=operand, choices=choices):
+                return (
+                    f"{self._tight(operand)} not in {literal(tuple(c.constant for c in choices))}"
+                )
+            case terms.Compare(left=left, sign="is" | "is not" as sign):
+                return f"{self._tight(left)} {'is not' if sign == 'is' else 'is'} None"
+        return f"not {self._tight(guard)}"

@@ -1,0 +1,123 @@
+"""Writes what a row does as lines of Python."""
+
+from collections.abc import Iterator
+from itertools import dropwhile
+
+from streamspec.compiler import terms
+from streamspec.compiler.emit.escape import literal
+from streamspec.compiler.emit.python.expressions import Writer
+from streamspec.compiler.model import Row
+from streamspec.compiler.terms import Emit, Expression, Statement
+
+
+def appending(writer: Writer, row: Row, ending: str) -> list[str]:
+    """For a method that is given the list of outputs."""
+    if row.reject:
+        return [f"raise {row.reject}(self.state, {literal(row.input)})"]
+    lines = [line for statement in row.statements for line in _lines(writer, statement)]
+    return [*lines, *_moving(row), ending]
+
+
+def returning(writer: Writer, row: Row) -> list[str]:
+    """For a method that returns its outputs. Most rows can do so without building a list."""
+    if row.reject:
+        return appending(writer, row, "")
+    last = list(dropwhile(lambda one: not isinstance(one, Emit | terms.Send), row.statements))
+    emits = [(_conditions(writer, one), one) for one in last if isinstance(one, Emit)]
+    if len(emits) < len(last) or (len(emits) > 1 and any(tests for tests, _ in emits)):
+        out = writer.local("out")
+        return [f"{out} = []", *appending(writer, row, f"return {out}")]
+    first = row.statements[: len(row.statements) - len(last)]
+    result = f"[{', '.join(_built(writer, emit) for _, emit in emits)}]"
+    if emits and (tests := emits[0][0]):
+        result += f" if {' and '.join(tests)} else []"
+    return [
+        *(line for one in first for line in _lines(writer, one)),
+        *_moving(row),
+        f"return {result}",
+    ]
+
+
+def _moving(row: Row) -> list[str]:
+    return [f"self.state = {literal(row.to)}"] if row.to else []
+
+
+def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
+    spec = writer.spec
+    match statement:
+        case terms.Assign(name, terms.Constant(constant="")) if name in writer.streams:
+            yield f"self._buffer_{name} = StringIO()"
+        case terms.Assign(name, given) if name in writer.streams:
+            writer.needs.add("_buffer")
+            yield f"self._buffer_{name} = _buffer({writer.value(given)})"
+        case terms.Assign(name, given):
+            yield f"self.{name} = {writer.value(given)}"
+        case terms.Append(name, given):
+            text, option = writer.value(given), spec.variables[name].only_if
+            line = (
+                f"self._buffer_{name}.write({text})"
+                if name in writer.streams
+                else f"self.{name} += {text}"
+            )
+            yield from _under([f"self.{option}"] if option else [], line)
+        case terms.Count():
+            yield f"self.{statement}"
+        case Emit():
+            line = f"{writer.local('out')}.append({_built(writer, statement)})"
+            yield from _under(_conditions(writer, statement), line)
+        case terms.Effect(name, arguments):
+            yield writer.call(f"self._host.{name}", arguments)
+        case terms.Send():
+            yield from _sending(writer, statement)
+        case terms.Forget(children, key):
+            yield writer.call(f"self._forget_{children}", (key,))
+
+
+def _under(tests: list[str], line: str) -> list[str]:
+    return [f"if {' and '.join(tests)}:", f"    {line}"] if tests else [line]
+
+
+def _sending(writer: Writer, send: terms.Send) -> Iterator[str]:
+    out, one, key = map(writer.local, ("out", f"one_of_{send.children}", "key"))
+    if send.key is None:
+        yield f"for {key}, {one} in list(self._open_{send.children}.items()):"
+    else:
+        yield f"{key} = {writer.value(send.key)}"
+        yield f"{one} = self._one_of_{send.children}({key})"
+    indent = "    " * (send.key is None)
+    yield f"{indent}{out} += {writer.call(f'{one}.{send.input}', send.arguments)}"
+    yield f"{indent}self._keep_{send.children}({key}, {one})"
+
+
+def _never_empty(text: Expression) -> bool:
+    match text:
+        case terms.Constant(constant=constant):
+            return bool(constant)
+        case terms.Join(pieces=pieces):
+            return any(map(_never_empty, pieces))
+        case terms.Escaped(operand=operand):
+            return _never_empty(operand)
+    return text == terms.TEXT
+
+
+def _computed_piece(writer: Writer, emit: Emit) -> Expression | None:
+    """The fragment, if it has to be computed before it can be tested."""
+    if emit.fragment is None or _never_empty(piece := emit.arguments[emit.fragment]):
+        return None
+    return None if writer.value(piece).removeprefix("self.").isidentifier() else piece
+
+
+def _conditions(writer: Writer, emit: Emit) -> list[str]:
+    tests = [f"self.{emit.only_if}"] if emit.only_if else []
+    if piece := _computed_piece(writer, emit):
+        tests.append(f"({writer.local('piece')} := {writer.value(piece)})")
+    elif emit.fragment is not None and not _never_empty(emit.arguments[emit.fragment]):
+        tests.append(writer.value(emit.arguments[emit.fragment]))
+    return tests
+
+
+def _built(writer: Writer, emit: Emit) -> str:
+    arguments = list(map(writer.value, emit.arguments))
+    if emit.fragment is not None and _computed_piece(writer, emit):
+        arguments[emit.fragment] = writer.local("piece")
+    return f"{emit.name}({', '.join(arguments)})"

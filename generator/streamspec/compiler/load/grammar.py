@@ -1,0 +1,131 @@
+"""The shape of a spec file. The descriptions reach editors through the JSON Schema."""
+
+from streamspec.compiler.load.shape import Flag, Keys, ListOf, ListOr, Number, Scalar, Shape
+
+MAX_EXPLORED_KEYS = 6
+MAX_BUFFER_LIMIT = 1 << 40
+
+_ABOUT = {"about": Scalar(about="A description, for docstrings and pages.")}
+_TYPE = ListOr(ListOf(Scalar()), Scalar(), about="A type's name, a range, or an enum's members.")
+_ONLY_IF = {"only_if": Scalar(about="A boolean option without which this is skipped.")}
+
+
+def _names(about: str) -> Shape:
+    return ListOf(Scalar(), or_one=True, about=about)
+
+
+def _section(entry: Shape, about: str) -> Shape:
+    return Keys(rest=entry, about=about)
+
+
+_FIELDS = Keys(_ABOUT, rest=_TYPE)
+_METHOD = Keys(_ABOUT | {"gives": _TYPE}, rest=_TYPE)
+_SLOT = Keys(_ABOUT | {"type": _TYPE}, required=("type",), short="type")
+_FINITE = Keys(_ABOUT | {"type": _TYPE, "initial": Scalar()}, required=("type",), short="type")
+_BUFFER = Keys(_ABOUT | _ONLY_IF | {"limit": Number(MAX_BUFFER_LIMIT, about="For `full()`.")})
+_PATTERN = Keys(
+    _ABOUT | {"regex": Scalar(), "fallback_of": _names("Patterns that win over this, or `all`.")},
+    required=("regex",),
+    short="regex",
+)
+_CHILDREN = Keys(
+    _ABOUT | {"spec": Scalar(), "explore": Number(MAX_EXPLORED_KEYS, about="Instances checked.")},
+    required=("spec",),
+    short="spec",
+)
+_STATEMENTS = _names("Statements, separated by `;` or given as a list.")
+_ROWS = ListOf(
+    Keys(
+        _ABOUT
+        | {
+            "input": _names("The inputs that the row handles, or `any`."),
+            "match": _names("The patterns that the row handles."),
+            "if": Scalar(about="A guard, or `otherwise`."),
+            "do": _STATEMENTS,
+            "to": Scalar(about="The next state."),
+            "reject": Scalar(about="The rejection to raise."),
+            "peek": Flag(about="Leave the text for the next state."),
+            "rescan": Scalar(about="A buffer, or `held`, to read before ending again."),
+            "use": Scalar(about="A group whose rows stand here."),
+            "except": _names("Inputs whose rows are not taken from the group."),
+        }
+    )
+)
+_STATE = Keys(
+    _ABOUT
+    | {
+        "final": Flag(about="The state is never left."),
+        "cluster": Scalar(about="States of one cluster are drawn together."),
+        "attributes": _section(Scalar(), "A guard for each attribute that can be true here."),
+        "rows": _ROWS,
+    },
+    short="rows",
+)
+_PROPERTY = Keys(
+    _ABOUT
+    | {
+        "always": Scalar(about="A guard that is true after every run."),
+        "reachable": Scalar(about="A guard that some run makes true."),
+        "can_reach": Scalar(about="A guard that every run can go on to make true."),
+        "order": Scalar(about="A sequence of which every run is a prefix."),
+        "whole": Flag(about="A run in a final state is all of the `order`."),
+        "never": Scalar(about="A sequence that no run contains."),
+        "after": _names("The inputs that `then` is claimed for, or `any`."),
+        "if": Scalar(about="A guard that holds before the step."),
+        "then": Scalar(about="A guard that holds after the step."),
+    }
+)
+_ANSWERS = _section(Scalar(), "The host's answers, by name or by call.")
+_STEP = Keys(
+    _ABOUT
+    | {
+        "send": Scalar(about="An input with literal arguments."),
+        "text": Scalar(about="A chunk for a scanner."),
+        "facts": _ANSWERS,
+        "expect": _names("All the outputs, in order, or `nothing`."),
+        "effects": _names("All the effects, in order, or `nothing`."),
+        "refused": Scalar(about="The rejection that the step raises."),
+        "state": Scalar(about="The state afterwards."),
+        "then": Scalar(about="A guard that holds afterwards."),
+    }
+)
+_EXAMPLE = Keys(
+    _ABOUT | {"options": Keys(rest=Scalar()), "facts": _ANSWERS, "steps": ListOf(_STEP)},
+    required=("steps",),
+    short="steps",
+)
+
+SECTIONS = {
+    "types": _section(ListOr(ListOf(Scalar()), _FIELDS), "Named enums and records."),
+    "options": _section(_FINITE, "Finite keyword arguments of the constructor."),
+    "registers": _section(_FINITE, "Finite variables."),
+    "buffers": Keys(rest=_BUFFER, or_names=True, about="Unbounded text."),
+    "slots": _section(_SLOT, "Data that the machine carries and never looks at."),
+    "inputs": Keys(rest=_FIELDS, or_names=True, about="Inputs, with their typed fields."),
+    "outputs": Keys(rest=Keys(_ABOUT | _ONLY_IF, rest=_TYPE), or_names=True, about="Outputs."),
+    "rejections": _section(Scalar(), "Rejections, with their messages."),
+    "facts": _section(_METHOD, "Pure questions for the host, with finite answers."),
+    "functions": _section(_METHOD, "What the host computes; without `gives`, an effect."),
+    "actions": _section(_STATEMENTS, "Named statements: `fail(message): ...`."),
+    "attributes": _section(Scalar(), "Boolean properties of the class, with descriptions."),
+    "patterns": _section(_PATTERN, "Bounded regular expressions."),
+    "children": _section(_CHILDREN, "Keyed instances of other machines."),
+    "groups": _section(_ROWS, "Named lists of rows."),
+    "states": _section(_STATE, "The states, with their rows."),
+    "properties": _section(_PROPERTY, "Claims that the checker proves."),
+    "examples": _section(_EXAMPLE, "Runs that the checker replays."),
+}
+FILE = Keys(
+    _ABOUT
+    | {
+        "streamspec": Scalar(about="The language version: 1."),
+        "machine": Scalar(about="The name of an event machine."),
+        "scanner": Scalar(about="The name of a text scanner."),
+        "include": _names("Files whose sections are merged in."),
+        "initial": Scalar(about="The first state."),
+        "defaults": _ROWS,
+    }
+    | SECTIONS,
+    required=("streamspec",),
+    about="A streamspec state machine.",
+)

@@ -1,0 +1,277 @@
+"""A loaded spec. Includes, groups, defaults and actions are already expanded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from streamspec.compiler.faults import Position
+from streamspec.compiler.patterns.pattern import Pattern
+from streamspec.compiler.patterns.tree import Node
+from streamspec.compiler.terms import TRUE, Expression, Statement, Term, any_of, negation
+from streamspec.compiler.types import READ_TEXT, STR, Type
+
+LANGUAGE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Signature:
+    """An input, output, record, fact or function."""
+
+    name: str
+    fields: Mapping[str, Type]
+    gives: Type | None = None
+    about: str = ""
+    only_if: str = ""
+
+    @property
+    def fragment(self) -> int | None:
+        kinds = [type.kind for type in self.fields.values()]
+        return kinds.index("fragment") if "fragment" in kinds else None
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A variable of the machine."""
+
+    name: str
+    role: Literal["option", "register", "buffer", "slot"]
+    type: Type
+    initial: Any
+    about: str = ""
+    limit: int | None = None
+    only_if: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One row for one input. A row written for several inputs gives several with the same `at`."""
+
+    at: Position
+    input: str
+    guard: Expression | None = TRUE
+    """`None` for `otherwise`."""
+    statements: tuple[Statement, ...] = ()
+    to: str | None = None
+    reject: str | None = None
+    peek: bool = False
+    rescan: Expression | None = None
+    about: str = ""
+    written_if: str = ""
+    written_do: str = ""
+
+    def terms(self) -> Iterator[Term]:
+        for term in (self.guard, *self.statements, self.rescan):
+            if term is not None:
+                yield from term.walk()
+
+    @property
+    def result(self) -> str:
+        """What the row does, on one line."""
+        parts = [
+            self.written_do,
+            f"reject {self.reject}" if self.reject else "",
+            "peek" * self.peek,
+            f"rescan {self.rescan}" if self.rescan else "",
+            f"to {self.to}" if self.to else "",
+        ]
+        return "; ".join(filter(None, parts))
+
+    @property
+    def label(self) -> str:
+        if self.guard is None:
+            return f"{self.input} otherwise"
+        return f"{self.input} if {self.written_if}" if self.written_if else self.input
+
+
+def condition(row: Row, siblings: tuple[Row, ...]) -> Expression:
+    """When a row applies, with `otherwise` spelled out."""
+    if row.guard is not None:
+        return row.guard
+    return negation(any_of(*(other.guard for other in siblings if other.guard is not None)))
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    at: Position
+    rows: Mapping[str, tuple[Row, ...]]
+    """By input or pattern, with an `otherwise` row last."""
+    patterns: tuple[Pattern, ...] = ()
+    """Each before its fallbacks."""
+    attributes: Mapping[str, Expression] = field(default_factory=dict)
+    final: bool = False
+    cluster: str = ""
+    about: str = ""
+
+    def all_rows(self) -> Iterator[Row]:
+        for rows in self.rows.values():
+            yield from rows
+
+
+@dataclass(frozen=True)
+class Children:
+    spec: Spec
+    explore: int
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """A regular expression over events. An event's symbol is its index in `watched`."""
+
+    watched: tuple[str, ...]
+    tree: Node
+
+
+PropertyKind = Literal["always", "reachable", "can_reach", "order", "never", "after"]
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    at: Position
+    kind: PropertyKind
+    written: str
+    about: str = ""
+    guard: Expression = TRUE
+    """The claim of `always`, `reachable` and `can_reach`; the `then` of `after`."""
+    sequence: Sequence | None = None
+    whole: bool = False
+    inputs: tuple[str, ...] = ()
+    given: Expression = TRUE
+    """The `if` of `after`."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One call of a machine, and what its host answers meanwhile.
+
+    A scanner's chunk is the input `text`.
+    """
+
+    input: str
+    arguments: tuple[Any, ...] = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"{self.input}({', '.join(map(repr, self.arguments))})"
+
+
+@dataclass(frozen=True)
+class ExampleStep:
+    at: Position
+    step: Step
+    expect: tuple[Any, ...] | None = None
+    """Records, in which `...` matches any value, or bare names."""
+    effects: tuple[Any, ...] | None = None
+    refused: str | None = None
+    state: str | None = None
+    then: Expression = TRUE
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    at: Position
+    options: Mapping[str, Any]
+    steps: tuple[ExampleStep, ...]
+    about: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    name: str
+    path: Path
+    is_scanner: bool
+    about: str
+    initial: str
+    enums: Mapping[str, Type]
+    records: Mapping[str, Signature]
+    variables: Mapping[str, Declared]
+    inputs: Mapping[str, Signature]
+    """The declared ones. A scanner also has `text`, `eof` and its patterns."""
+    outputs: Mapping[str, Signature]
+    rejections: Mapping[str, str]
+    facts: Mapping[str, Signature]
+    functions: Mapping[str, Signature]
+    attributes: Mapping[str, str]
+    patterns: Mapping[str, Pattern]
+    children: Mapping[str, Children]
+    state_type: Type
+    states: Mapping[str, State] = field(default_factory=dict)
+    properties: tuple[Property, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+    @property
+    def class_name(self) -> str:
+        return self.name.title().replace("_", "")
+
+    @property
+    def options(self) -> dict[str, Declared]:
+        return {name: one for name, one in self.variables.items() if one.role == "option"}
+
+    @property
+    def required_inputs(self) -> tuple[str, ...]:
+        """What every state must handle."""
+        return (*(("text", "eof") if self.is_scanner else ()), *self.inputs)
+
+    @cached_property
+    def key_registers(self) -> tuple[str, ...]:
+        return tuple(name for name, one in self.variables.items() if one.type.kind == "key")
+
+    @cached_property
+    def family(self) -> tuple[Spec, ...]:
+        """This spec and its children's."""
+        return (self, *dict.fromkeys(children.spec for children in self.children.values()))
+
+    @cached_property
+    def all_outputs(self) -> dict[str, Signature]:
+        return {name: one for spec in self.family for name, one in spec.outputs.items()}
+
+    @cached_property
+    def all_rejections(self) -> dict[str, str]:
+        return {name: one for spec in self.family for name, one in spec.rejections.items()}
+
+    @cached_property
+    def all_records(self) -> dict[str, Signature]:
+        return {name: one for spec in self.family for name, one in spec.records.items()}
+
+    @cached_property
+    def events(self) -> tuple[str, ...]:
+        """What a property can name."""
+        effects = (name for name, one in self.host_methods.items() if not one.gives)
+        names = (*self.required_inputs, *self.patterns, *effects)
+        return (*names, *self.all_outputs, *self.all_rejections)
+
+    @cached_property
+    def host_methods(self) -> dict[str, Signature]:
+        return {
+            name: one
+            for spec in self.family
+            for name, one in (*spec.facts.items(), *spec.functions.items())
+        }
+
+    def fields_of(self, input: str) -> Mapping[str, Type]:
+        """What a row for this input or pattern can read."""
+        if input in self.inputs:
+            return self.inputs[input].fields
+        if input == "eof":
+            return {"held": STR}
+        captures = self.patterns[input].groups.values() if input in self.patterns else ()
+        return {"text": READ_TEXT} | dict.fromkeys(captures, STR)
+
+    def rows(self) -> Iterator[Row]:
+        """Each row once, though several states may share it."""
+        return iter(dict.fromkeys(row for one in self.states.values() for row in one.all_rows()))
+
+    def terms(self) -> Iterator[Term]:
+        """Every term of the rows and attributes."""
+        for row in self.rows():
+            yield from row.terms()
+        for state in self.states.values():
+            for guard in state.attributes.values():
+                yield from guard.walk()

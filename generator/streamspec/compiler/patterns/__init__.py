@@ -1,0 +1,1 @@
+"""Bounded regular expressions: their syntax, their automata, and the `re` text they become."""

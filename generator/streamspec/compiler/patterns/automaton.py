@@ -1,0 +1,109 @@
+"""Automata over trees, built only as far as they are walked.
+
+A *rest* is what remains to be matched: a stack of nodes, and a state of the nondeterministic
+automaton. Counted repeats make the full automata far too large to build, as libraries do.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from streamspec.compiler.patterns import tree
+from streamspec.compiler.patterns.tree import Ahead, Capture, Choice, Node, Ranges, Repeat, Series
+
+_Counted = tuple[Repeat, int]
+_Rest = tuple[Node | _Counted, ...]
+
+
+@lru_cache(maxsize=1 << 16)
+def _moves(start: _Rest) -> tuple[bool, tuple[tuple[Ranges, _Rest], ...]]:
+    """Whether a rest may stop here, and where each symbol takes it."""
+    accepts, moves = False, []
+    pending, seen = [start], set[_Rest]()
+    while pending:
+        if (rest := pending.pop()) in seen:
+            continue
+        seen.add(rest)
+        if not rest:
+            accepts = True
+            continue
+        after = rest[1:]
+        match rest[0]:
+            case tree.Symbols(ranges) | Ahead(ranges):
+                moves.append((ranges, after))
+            case Series(items):
+                pending.append((*items, *after))
+            case Choice(items):
+                pending += [(item, *after) for item in reversed(items)]
+            case Capture(item=item):
+                pending.append((item, *after))
+            case Repeat() as repeat:
+                pending.append(((repeat, 0), *after))
+            case (repeat, done):
+                if repeat.most is None or done < repeat.most:
+                    more = min(done + 1, repeat.most or repeat.least)
+                    pending.append((repeat.item, (repeat, more), *after))
+                if done >= repeat.least:
+                    pending.append(after)
+    return accepts, tuple(moves)
+
+
+class Progress:
+    """A state of the deterministic automaton for several trees at once."""
+
+    def __init__(self, rests: frozenset[_Rest], known: dict[frozenset[_Rest], Progress]) -> None:
+        self._rests, self._known = rests, known
+        self._next: dict[int, Progress] = {}
+        self._moves = [move for rest in rests for move in _moves(rest)[1]]
+        self.accepts = any(_moves(rest)[0] for rest in rests)
+        self.can_go_on = bool(self._moves)
+        self.is_dead = not rests
+
+    @classmethod
+    def of(cls, trees: Iterable[Node]) -> Progress:
+        return cls(frozenset((node,) for node in trees), {})
+
+    def after(self, symbol: int) -> Progress:
+        if symbol not in self._next:
+            rests = frozenset(rest for ranges, rest in self._moves if tree.contains(ranges, symbol))
+            if rests not in self._known:
+                self._known[rests] = Progress(rests, self._known)
+            self._next[symbol] = self._known[rests]
+        return self._next[symbol]
+
+    @cached_property
+    def branches(self) -> list[tuple[tuple[int, int], Progress]]:
+        """The ranges of characters that keep a match possible, in order."""
+        cuts = {cut for ranges, _ in self._moves for low, high in ranges for cut in (low, high + 1)}
+        spans = pairwise(sorted({min(cut, tree.END) for cut in cuts}))
+        branches = [((low, end - 1), self.after(low)) for low, end in spans]
+        return [(span, progress) for span, progress in branches if not progress.is_dead]
+
+
+def common_start(one: Node, other: Node) -> str | None:
+    """The shortest text at whose start both could match, if there is any."""
+    start: tuple[_Rest, _Rest] = ((one,), (other,))
+    pending, seen = deque([(start, "")]), {start}
+    while pending:
+        (left, right), text = pending.popleft()
+        (left_accepts, left_moves), (right_accepts, right_moves) = _moves(left), _moves(right)
+        if left_accepts or right_accepts:
+            return text
+        for left_ranges, left_rest in left_moves:
+            for right_ranges, right_rest in right_moves:
+                pair = (left_rest, right_rest)
+                if pair not in seen and (shared := tree.intersection(left_ranges, right_ranges)):
+                    seen.add(pair)
+                    pending.append((pair, text + plainest(shared)))
+    return None
+
+
+def plainest(ranges: Ranges) -> str:
+    """A readable member of a class."""
+    for character in "xa0 .\n":
+        if tree.contains(ranges, ord(character)):
+            return character
+    return "" if ranges[0][0] == tree.END else chr(ranges[0][0])

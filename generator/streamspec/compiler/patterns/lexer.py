@@ -1,0 +1,78 @@
+"""Joins a state's patterns into the three expressions by which generated code reads text.
+
+Patterns that begin alike share their beginning, so that it is compiled and matched only once.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from streamspec.compiler.patterns import regex, tree
+from streamspec.compiler.patterns.pattern import Pattern, automaton
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class Lexer:
+    start: str
+    """Matches wherever a pattern might."""
+    unfinished: str
+    """Matches, to the end of the text, what more text could extend to a match."""
+    whole: str
+    """Its last group is named after the pattern that matched."""
+    first: tree.Ranges
+    """The characters that a match can begin with."""
+
+
+def lexer(patterns: tuple[Pattern, ...]) -> Lexer:
+    shared = _factored([_flat(p.tree) for p in patterns], regex.whole, tree.Series, tree.Choice)
+    return Lexer(
+        regex.start(pattern.tree for pattern in patterns),
+        regex.unfinished(shared) + r"\Z",
+        "|".join(map(_whole, _tiers(patterns))),
+        tree.merged(span for span, _ in automaton(patterns).branches),
+    )
+
+
+def _tiers(patterns: tuple[Pattern, ...]) -> list[list[Pattern]]:
+    """Sharing may reorder alternatives, so a fallback never shares with what it yields to."""
+    tiers: list[list[Pattern]] = [[]]
+    for pattern in patterns:
+        if any(map(pattern.yields_to, tiers[-1])):
+            tiers.append([])
+        tiers[-1].append(pattern)
+    return tiers
+
+
+def _whole(tier: list[Pattern]) -> str:
+    texts = []
+    for pattern in tier:
+        groups = iter(pattern.groups)
+        items = [regex.whole(item, groups) for item in _flat(pattern.tree)]
+        texts.append([*items, f"(?P<{pattern.name}>)"])
+    return _factored(texts, str, "".join, lambda options: f"(?:{'|'.join(options)})")
+
+
+def _flat(node: tree.Node) -> list[tree.Node]:
+    if isinstance(node, tree.Series):
+        return [item for part in node.items for item in _flat(part)]
+    return [node]
+
+
+def _factored(
+    rows: list[list[_Item]],
+    key: Callable[[_Item], Hashable],
+    series: Callable[[tuple[_Item, ...]], _Item],
+    choice: Callable[[tuple[_Item, ...]], _Item],
+) -> _Item:
+    shared = 0
+    while all(len(row) > shared for row in rows) and len({key(row[shared]) for row in rows}) == 1:
+        shared += 1
+    forks: dict[Hashable, list[list[_Item]]] = {}
+    for row in rows:
+        forks.setdefault(key(row[shared]) if len(row) > shared else None, []).append(row[shared:])
+    if len(forks) == 1:
+        return series(tuple(rows[0]))
+    options = tuple(_factored(fork, key, series, choice) for fork in forks.values())
+    return series((*rows[0][:shared], choice(options)))

@@ -1,0 +1,55 @@
+"""A spec run on the `transitions` library, which chooses the rows and keeps the state.
+
+It tests every guard as written, so it shares none of the shortcuts that generated code takes.
+"""
+
+from functools import cache, partial
+
+from transitions import Machine
+
+from streamspec.compiler.model import Row, Spec, Step, condition
+from streamspec.compiler.outcome import Outcome, outcome_of
+from streamspec.compiler.run import Run
+from streamspec.compiler.terms import Expression, Scope
+
+
+class Reference(Run):
+    __slots__ = ()
+
+    def outcome(self, step: Step) -> Outcome:
+        self.send(step)
+        return outcome_of(self)
+
+    def take(self, input: str, scope: Scope) -> Row:
+        cursor, taken = _Cursor(self.state), len(self.log.rows)
+        _machine(self.spec).events[input].trigger(cursor, self, scope)
+        self.values["state"] = cursor.state
+        return self.log.rows[taken][1]
+
+
+class _Cursor:
+    """The model whose state `transitions` moves."""
+
+    def __init__(self, state: str) -> None:
+        self.state = state
+
+
+def _holds(guard: Expression, run: Run, scope: Scope) -> bool:
+    return bool(guard.value(run, scope))
+
+
+def _perform(row: Row, run: Run, scope: Scope) -> None:
+    run.perform(row, scope)
+
+
+@cache
+def _machine(spec: Spec) -> Machine:
+    machine = Machine([], list(spec.states), spec.initial, auto_transitions=False)
+    for state in spec.states.values():
+        for input, rows in state.rows.items():
+            for row in reversed(rows):
+                holds = partial(_holds, condition(row, rows))
+                machine.add_transition(
+                    input, state.name, row.to, holds, before=partial(_perform, row)
+                )
+    return machine

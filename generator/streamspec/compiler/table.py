@@ -1,0 +1,85 @@
+"""The faults that show in a spec's table alone: gaps, overlaps, and rows that break a rule."""
+
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from typing import Any
+
+from streamspec.compiler.faults import Fault
+from streamspec.compiler.logic import MAX_CASES, TooManyCases, satisfy
+from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.patterns.pattern import overlap
+from streamspec.compiler.terms import all_of, any_of, negation
+
+MAX_ROWS_FOR_AN_INPUT = 100
+
+
+def table_faults(spec: Spec, unsure: Collection[str] = ()) -> Iterator[Fault]:
+    """`unsure` states have lost a row to another fault, so their gaps mean nothing."""
+    for state in spec.states.values():
+        yield from _pattern_overlaps(state)
+        for row in state.all_rows():
+            if state.final and row.to not in (None, state.name):
+                yield Fault(row.at, f"this row leaves the final state '{state.name}'")
+        if state.name in unsure:
+            continue
+        if missing := [input for input in spec.required_inputs if input not in state.rows]:
+            yield Fault(state.at, f"state '{state.name}' has no row for {', '.join(missing)}")
+        for rows in state.rows.values():
+            try:
+                yield from _guard_faults(state, rows)
+            except TooManyCases:
+                yield Fault(rows[0].at, f"these guards have more than {MAX_CASES:,} cases")
+    if spec.is_scanner:
+        yield from _partial_refusals(spec)
+
+
+def _when(values: dict[str, Any]) -> str:
+    parts = [
+        f"{'' if value else 'not '}{name}" if isinstance(value, bool) else f"{name} == {value}"
+        for name, value in values.items()
+    ]
+    return f" when {' and '.join(parts)}" if parts else ""
+
+
+def _guard_faults(state: State, rows: tuple[Row, ...]) -> Iterator[Fault]:
+    where = f"state '{state.name}' handles {rows[0].input}"
+    if len(rows) > MAX_ROWS_FOR_AN_INPUT:
+        yield Fault(rows[0].at, f"{where} in more than {MAX_ROWS_FOR_AN_INPUT} rows")
+        return
+    for one, other in combinations(rows, 2):
+        if one.guard is None or other.guard is None:
+            both: dict[str, Any] | None = {} if one.guard is other.guard else None
+        else:
+            both = satisfy(all_of(one.guard, other.guard))
+        if both is not None:
+            yield Fault(other.at, f"{where} twice{_when(both)}: here and at {one.at.brief}")
+    guards = [row.guard for row in rows if row.guard is not None]
+    if len(guards) == len(rows) and (gap := satisfy(negation(any_of(*guards)))) is not None:
+        yield Fault(rows[0].at, f"state '{state.name}' has no row for {rows[0].input}{_when(gap)}")
+
+
+def _pattern_overlaps(state: State) -> Iterator[Fault]:
+    for one, other in combinations(state.patterns, 2):
+        if not other.yields_to(one) and (text := overlap(one, other)) is not None:
+            yield Fault(
+                state.rows[other.name][0].at,
+                f"in state '{state.name}', the patterns {one.name} and {other.name} can both match "
+                f"at {text!r}; make one the 'fallback_of' the other",
+            )
+
+
+def _partial_refusals(spec: Spec) -> Iterator[Fault]:
+    def reads_text(row: Row) -> bool:
+        return row.input not in spec.inputs and row.input != "eof"
+
+    entered_midway = {
+        row.to or state.name
+        for state in spec.states.values()
+        for row in state.all_rows()
+        if not row.reject and (reads_text(row) or row.rescan)
+    }
+    for state in spec.states.values():
+        for row in state.all_rows():
+            if row.reject and reads_text(row) and state.name in entered_midway:
+                why = "text leads to it, so part of a chunk would be lost"
+                yield Fault(row.at, f"state '{state.name}' cannot reject text: {why}")

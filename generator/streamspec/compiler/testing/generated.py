@@ -1,0 +1,81 @@
+"""Drives a generated class by steps, with a stub for a host, as the interpreter is driven."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields
+from types import ModuleType
+from typing import Any
+
+from streamspec.compiler.hosts import TypedStub
+from streamspec.compiler.model import Spec, Step
+from streamspec.compiler.outcome import Outcome, changed, outcome
+from streamspec.compiler.run import Log
+from streamspec.compiler.terms import Record
+
+
+class Generated:
+    def __init__(self, spec: Spec, module: ModuleType, options: Mapping[str, Any]) -> None:
+        self._spec, self._module = spec, module
+        self._stub, self._log = TypedStub(spec), Log()
+        host = type(
+            "Host", (), {name: staticmethod(self._method(name)) for name in spec.host_methods}
+        )
+        hosts = [host()] * bool(spec.host_methods)
+        self.machine = getattr(module, spec.class_name)(*hosts, **options)
+
+    def send(self, step: Step) -> Outcome:
+        spec, machine = self._spec, self.machine
+        self._log, self._stub.answers = Log(), step.facts
+        name = step.input
+        if name not in spec.inputs:
+            name = "push" if name == "text" else "finish"
+        self._set_limits()
+        try:
+            outputs = getattr(machine, name)(*map(self._real, step.arguments))
+            self._log.events += map(self._plain, outputs)
+        except self._module.Refused as refusal:
+            self._log.refused = type(refusal).__name__
+        self._set_limits()
+        return outcome(spec, self._log, machine.state, changed(spec, self._values(spec, machine)))
+
+    def _set_limits(self) -> None:
+        """A step that says that a buffer is full is given no room in it."""
+        for spec, machine in self._machines():
+            for name, variable in spec.variables.items():
+                if variable.limit:
+                    is_full = self._stub.answer("full", (name,), False)
+                    setattr(machine, f"{name}_limit", 0 if is_full else variable.limit)
+
+    def _machines(self) -> Iterator[tuple[Spec, Any]]:
+        yield self._spec, self.machine
+        for name, children in self._spec.children.items():
+            yield from ((children.spec, one) for one in getattr(self.machine, name).values())
+
+    def _values(self, spec: Spec, machine: Any) -> dict[str, Any]:
+        names = ("state", *spec.variables, *spec.attributes, *["held"] * spec.is_scanner)
+        values = {name: self._plain(getattr(machine, name)) for name in names}
+        for name, children in spec.children.items():
+            instances = getattr(machine, name).items()
+            values[name] = {key: self._values(children.spec, one) for key, one in instances}
+        return values
+
+    def _method(self, name: str) -> Callable[..., Any]:
+        gives = self._spec.host_methods[name].gives
+
+        def method(*given: Any) -> Any:
+            arguments = tuple(map(self._plain, given))
+            if gives is None:
+                return self._log.events.append(Record(name, arguments))
+            return self._real(self._stub.function(name, arguments, gives))
+
+        return method
+
+    def _real(self, value: Any) -> Any:
+        if isinstance(value, Record):
+            return getattr(self._module, value.name)(*map(self._real, value.values))
+        return value
+
+    def _plain(self, value: Any) -> Any:
+        if type(value) is getattr(self._module, type(value).__name__, None):
+            parts = (getattr(value, field.name) for field in fields(value))
+            return Record(type(value).__name__, tuple(map(self._plain, parts)))
+        return value
