@@ -179,6 +179,20 @@ class Every(Expression):
 
 
 @dataclass(frozen=True)
+class AnyIn(Expression):
+    """Whether some keyed instance is in a state."""
+
+    children: str
+    state: str
+
+    def value(self, run: Run, scope: Scope) -> Any:
+        return any(one.state == self.state for one in run.instances[self.children].values())
+
+    def __str__(self) -> str:
+        return _call("any_in", (self.children, self.state))
+
+
+@dataclass(frozen=True)
 class Unary(Expression):
     operand: Expression
 

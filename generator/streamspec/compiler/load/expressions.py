@@ -27,7 +27,8 @@ _SIGNS = {
     ast.Is: "is",
     ast.IsNot: "is not",
 }
-_BUILT_IN_ARITY = {"empty": 1, "escaped": 1, "full": 1, "matches": 2, "starts": 2, "every": 2}
+_BUILT_IN_ARITY = dict.fromkeys(("empty", "escaped", "full"), 1)
+_BUILT_IN_ARITY |= dict.fromkeys(("matches", "starts", "every", "any_in"), 2)
 _OBSERVERS: dict[str, Place] = {"seen": "always", "emitted": "then"}
 
 
@@ -43,6 +44,8 @@ class Reader:
     bound: Mapping[str, tuple[Reader, ast.expr]] = field(default_factory=dict)
     """The arguments of the action being expanded, each with the reader of its caller."""
     in_guard: bool = False
+    input: str = ""
+    """What the row being read handles."""
 
     def on(self, text: Text) -> Reader:
         return replace(self, code=Code(text))
@@ -117,9 +120,8 @@ class Reader:
 
     def _readable(self) -> dict[str, Expression]:
         spec = self.spec
-        known: dict[str, Expression] = {
-            name: terms.Variable(one.type, name) for name, one in spec.variables.items()
-        }
+        known: dict[str, Expression] = {"input": Constant(STR, self.input)} if self.input else {}
+        known |= {name: terms.Variable(one.type, name) for name, one in spec.variables.items()}
         known |= {name: terms.Field(type, name) for name, type in self.fields.items()}
         if self.place != "row":
             known |= {name: terms.Attribute(BOOL, name) for name in spec.attributes}
@@ -243,6 +245,10 @@ class Reader:
             case "full":
                 limited = [one.name for one in spec.variables.values() if one.limit]
                 return terms.Full(BOOL, self.name(first, "buffer with a limit", limited))
+            case "any_in":
+                group = self.name(first, "children", spec.children)
+                states = spec.children[group].spec.states
+                return terms.AnyIn(BOOL, group, self.name(last, f"state of {group}", states))
         if self.place == "row":
             raise self.code.fault(call, "only a property or an example may use every()")
         group = self.name(first, "children", spec.children)

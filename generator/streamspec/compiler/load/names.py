@@ -32,7 +32,7 @@ _RESERVED: dict[Space, set[str]] = {
     "module": {"Any", "Callable", "Exception", "Final", "Host", "Literal", "Output", "Protocol"}
     | {"Never", "Refused", "State", "StringIO", "TypeAlias"},
     "class": {"host", "otherwise", "refused", "state"},
-    "call": {"emitted", "empty", "escaped", "every", "full", "matches", "seen", "starts"},
+    "call": {"any_in", "emitted", "empty", "escaped", "every", "full", "matches", "seen", "starts"},
     "event": {"any", "nothing"},
 }
 _IN_SCANNERS: dict[Space, set[str]] = {

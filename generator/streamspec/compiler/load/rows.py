@@ -138,7 +138,7 @@ class StateReader:
         if input == "any":
             faults.add(table.at, "'any' cannot be a default")
             return None
-        reader = replace(self._reader, fields=spec.fields_of(input))
+        reader = replace(self._reader, fields=spec.fields_of(input), input=input)
         keys: dict[str, Any] = {}
         with faults.caught():
             if "to" in table:

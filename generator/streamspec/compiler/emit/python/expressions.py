@@ -101,6 +101,9 @@ class Writer:
                 return name
             case terms.Member(children=children, key=key, variable=variable):
                 return f"self._one_of_{children}({self.value(key)}).{variable.name}"
+            case terms.AnyIn(children=children, state=state):
+                among = self._instances(children, state)
+                return f"any(one.state == {literal(state)} for one in {among}.values())"
             case terms.Not(operand=operand):
                 return self._negated(operand)
             case terms.Empty(operand=text):
@@ -131,6 +134,13 @@ class Writer:
                 return self.call(name, arguments)
         assert isinstance(term, terms.Applied), term
         return self.call(f"self._host.{term.name}", term.arguments)
+
+    def _instances(self, children: str, state: str) -> str:
+        """The smallest table that holds all the instances in a state."""
+        sends = (term for term in self.spec.terms() if isinstance(term, terms.Send))
+        has_open_table = any(send.children == children and send.key is None for send in sends)
+        is_final = self.spec.children[children].spec.states[state].final
+        return f"self._open_{children}" if has_open_table and not is_final else f"self.{children}"
 
     def _tight(self, term: Expression) -> str:
         return f"({self.value(term)})" if isinstance(term, _BINDS_LOOSELY) else self.value(term)
