@@ -14,3 +14,9 @@ class Variants:
         for union in cls.__bases__:
             if Variants in union.__bases__ and cls.__module__ == union.__module__:
                 setattr(union, cls.__name__, cls)
+
+
+def not_a_variant(union: type[Variants], stranger: object) -> TypeError:
+    """Names the stranger's module too, since several unions have a `Usage` or an `Error`."""
+    kind = type(stranger)
+    return TypeError(f"expected a {union.__name__}, not {kind.__module__}.{kind.__qualname__}")

@@ -1,5 +1,6 @@
 """A model's stream as JSON events between a server and its client."""
 
+from streamspec.wire.accumulator import StreamAccumulator
 from streamspec.wire.errors import UnknownEventType, WireError, WireErrorKind
 from streamspec.wire.events import WireStreamEvent
 from streamspec.wire.messages import (
@@ -25,6 +26,7 @@ __all__ = [
     "ImageBlock",
     "Message",
     "Response",
+    "StreamAccumulator",
     "TextBlock",
     "ToolCall",
     "UnknownEventType",

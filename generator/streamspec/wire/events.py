@@ -45,7 +45,8 @@ class WireStreamEvent(Variants):
         A `type` that is not known here raises the subclass `UnknownEventType`.
         """
         try:
-            fields = strict_json.loads(text if isinstance(text, str) else text.decode())
+            source = text if isinstance(text, str) else text.decode()
+            fields = strict_json.loads(source.removeprefix("\N{BYTE ORDER MARK}"))
             tag = msgspec.convert(fields, _Envelope).type
             if tag in _VARIANTS:
                 return msgspec.convert(fields, _VARIANTS[tag], dec_hook=encoding.read_error)
@@ -131,6 +132,10 @@ class Error(WireStreamEvent, Struct, frozen=True, tag="error"):
     """Ends the stream with a failure."""
 
     error: WireError
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.error, WireError):
+            raise TypeError(f"an error event carries a WireError, not {type(self.error).__name__}")
 
 
 class _Envelope(Struct):
