@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
     from streamspec.turn.events import StreamEvent as StreamEvent
+    from streamspec.turn.runner import TurnRunner as TurnRunner
+    from streamspec.wire.accumulator import StreamAccumulator as StreamAccumulator
     from streamspec.wire.errors import UnknownEventType as UnknownEventType
     from streamspec.wire.errors import WireError as WireError
     from streamspec.wire.events import WireStreamEvent as WireStreamEvent
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "text.parser": ("Parser", "parse"),
     "turn.events": ("StreamEvent",),
+    "turn.runner": ("TurnRunner",),
+    "wire.accumulator": ("StreamAccumulator",),
     "wire.errors": ("UnknownEventType", "WireError"),
     "wire.events": ("WireStreamEvent",),
 }
