@@ -4,7 +4,7 @@ import signal
 
 import typer
 
-from streamspec.cli import compile
+from streamspec.cli import audit, compile
 
 app = typer.Typer(
     help="Compile stream state machines from YAML specs, and run the ones that ship.",
@@ -16,6 +16,7 @@ for command in (
     compile.check,
     compile.generate,
     compile.diagram,
+    audit.mutate,
 ):
     app.command()(command)
 

@@ -10,10 +10,10 @@ from streamspec.compiler.run import Run
 from streamspec.compiler.terms import Broken, Record, Variable
 
 
-def example_faults(spec: Spec) -> Iterator[Fault]:
+def example_faults(spec: Spec, runner: type[Run] = Run) -> Iterator[Fault]:
     """The first step that goes wrong in each example."""
     for example in spec.examples:
-        run = Run(spec, Stub(), example.options)
+        run = runner(spec, Stub(), example.options)
         for step in example.steps:
             if problem := _problem(run, step):
                 yield Fault(step.at, f"the example '{example.name}' fails: {problem}")

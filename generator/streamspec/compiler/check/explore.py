@@ -164,13 +164,13 @@ class _Explorer:
             return None
         states = self._spec.states
         before, after = states[self.graph.runs[source].state].patterns, states[run.state].patterns
-        return _after_peek(
+        return after_peek(
             self._spec.patterns.get(row.input), before, after, self._spec.required_inputs
         )
 
 
 @cache
-def _after_peek(
+def after_peek(
     peeked: Pattern | None,
     before: tuple[Pattern, ...],
     after: tuple[Pattern, ...],

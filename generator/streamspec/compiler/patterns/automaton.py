@@ -101,6 +101,21 @@ def common_start(one: Node, other: Node) -> str | None:
     return None
 
 
+def distinction(one: Node, other: Node) -> str | None:
+    """The shortest text that is a whole match of just one of them, if there is any."""
+    start = Progress.of([one]), Progress.of([other])
+    pending, seen = [(start, "")], {start}
+    for (left, right), text in pending:
+        if left.accepts != right.accepts:
+            return text
+        spans = [span for side in (left, right) for span, _ in side.branches]
+        for low, end in pairwise(sorted({cut for low, high in spans for cut in (low, high + 1)})):
+            if (pair := (left.after(low), right.after(low))) not in seen:
+                seen.add(pair)
+                pending.append((pair, text + plainest(((low, end - 1),))))
+    return None
+
+
 def plainest(ranges: Ranges) -> str:
     """A readable member of a class."""
     for character in "xa0 .\n":

@@ -1,0 +1,77 @@
+"""What a user can see of a machine after a call. Two specs are alike if this never differs.
+
+It is the outputs and effects with their values, the refusal, the attributes, and the *results*:
+the variables that no row reads, which can only be there for the user. The names of states and the
+other variables are how a spec gets there, so they count only if `internals` is asked for.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from streamspec.compiler import terms
+from streamspec.compiler.model import Spec
+from streamspec.compiler.run import Run
+from streamspec.compiler.types import BOOL
+
+View = dict[str, Any]
+
+
+class Observer:
+    def __init__(self, old: Spec, new: Spec, internals: bool = False) -> None:
+        shared = [name for name in old.variables if name in new.variables]
+        results = _results(old)
+        self._variables = ["state", *shared] if internals else [n for n in shared if n in results]
+        self._children = {
+            name: Observer(one.spec, new.children[name].spec, internals)
+            for name, one in old.children.items()
+            if name in new.children
+        }
+        self.attributes = [terms.Attribute(BOOL, n) for n in old.attributes if n in new.attributes]
+
+    def view(self, run: Run) -> View:
+        log, spec = run.log, run.spec
+        view: View = {
+            "outputs": log.outputs(spec),
+            "effects": log.effects(spec),
+            "refused": log.refused,
+        }
+        view |= {attribute.name: run.holds(attribute) for attribute in self.attributes}
+        return view | self.variables(run)
+
+    def variables(self, run: Run) -> View:
+        view = {name: run.values[name] for name in self._variables}
+        for name, observer in self._children.items():
+            if observer._variables:
+                view[name] = {k: observer.variables(one) for k, one in run.instances[name].items()}
+        return view
+
+
+def contrast(one: View, other: View) -> str:
+    """The parts of one view that differ from the other."""
+    return "; ".join(_told(name, value) for name, value in one.items() if value != other[name])
+
+
+def _told(name: str, value: Any) -> str:
+    if isinstance(value, list):
+        return "; ".join(map(repr, value)) or f"no {name}"
+    if name == "refused":
+        return f"refused with {value}" if value else "accepted"
+    return f"{name} is {value!r}"
+
+
+def _results(spec: Spec) -> set[str]:
+    switches = [one.only_if for one in spec.variables.values()]
+    switches += [one.only_if for one in spec.outputs.values()]
+    return set(spec.variables).difference(switches, _read(spec))
+
+
+def _read(spec: Spec) -> Iterator[str]:
+    """A variable that is only read to compute its own next value is not read."""
+    for state in spec.states.values():
+        readers: list[terms.Term | None] = [*state.attributes.values()]
+        readers += [t for row in state.all_rows() for t in (row.guard, row.rescan, *row.statements)]
+        for reader in filter(None, readers):
+            own = reader.variable if isinstance(reader, terms.Assign) else None
+            for part in reader.walk():
+                if isinstance(part, terms.Variable) and part.name != own:
+                    yield part.name

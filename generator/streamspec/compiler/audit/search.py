@@ -1,0 +1,197 @@
+"""Looks for a real input on which two specs differ. To find none proves nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from streamspec.compiler.audit.changes import Changes
+from streamspec.compiler.audit.observe import Observer, View
+from streamspec.compiler.check.moves import Moves
+from streamspec.compiler.check.walk import Walk
+from streamspec.compiler.check.witnesses import Witness
+from streamspec.compiler.hosts import FIRST_NEW_KEY, TypedStub
+from streamspec.compiler.model import Signature, Spec, State, Step
+from streamspec.compiler.patterns.automaton import distinction
+from streamspec.compiler.run import Run
+from streamspec.compiler.terms import Matches
+
+
+@dataclass(frozen=True)
+class Difference:
+    run: Witness
+    old: View
+    new: View
+    """What each spec shows after the last step."""
+
+
+class _Pair(NamedTuple):
+    runs: tuple[Run, Run]
+    next_keys: tuple[int, int]
+    witness: Witness
+
+
+class Search:
+    """Breadth first from the start. Given `leads`, it goes on from the ends of those runs too."""
+
+    def __init__(self, old: Spec, new: Spec, observer: Observer, changes: Changes) -> None:
+        self._specs, self._observer, self._changes = (old, new), observer, changes
+        self._hosts = TypedStub(old), TypedStub(new)
+        self._walks = [
+            Walk(replace(spec, inputs=_shared_inputs(old, new)), _Moves(spec, other, changes))
+            for spec, other in ((old, new), (new, old))
+        ]
+        self._queue: list[tuple[int, int, int, _Pair]] = []
+        self._order = count()
+        self._visited: set[Hashable] = set()
+        self._is_led = False
+        self.steps = 0
+        self.depth = 0
+        """Without leads, every run of this many steps has been tried."""
+        for options in self._walks[0].options():
+            self._offer(self._start(Witness(options, ())))
+
+    @property
+    def is_exhausted(self) -> bool:
+        return not self._queue
+
+    def follow(self, leads: Iterable[Witness]) -> Difference | None:
+        """Try these runs, and from now on prefer those where the two specs have parted."""
+        self._is_led = True
+        self._queue = [(self._rank(entry[-1]), *entry[1:]) for entry in self._queue]
+        for lead in leads:
+            if difference := self._replay(lead, offering=True):
+                return self._shrunk(difference)
+        return None
+
+    def advance(self, steps: int) -> Difference | None:
+        limit = self.steps + steps
+        while self._queue and self.steps < limit:
+            pair = heappop(self._queue)[-1]
+            self.depth = len(pair.witness.steps)
+            for step in self._moves(pair):
+                self.steps += 1
+                after, difference = self._take(pair, step)
+                if difference:
+                    return self._shrunk(difference)
+                self._offer(after)
+        return None
+
+    def _start(self, witness: Witness) -> _Pair:
+        old, new = (
+            Run(spec, host, {n: v for n, v in witness.options.items() if n in spec.options})
+            for spec, host in zip(self._specs, self._hosts, strict=True)
+        )
+        return _Pair((old, new), (FIRST_NEW_KEY, FIRST_NEW_KEY), replace(witness, steps=()))
+
+    def _moves(self, pair: _Pair) -> Iterator[Step]:
+        tried = set()
+        for walk, run, next_key in zip(self._walks, pair.runs, pair.next_keys, strict=True):
+            run = run.copy()
+            run.host = walk.host
+            for after, step in walk.successors(run, next_key):
+                self._observer.view(after)  # Its attributes may have questions of their own.
+                if (move := repr(step)) not in tried:
+                    tried.add(move)
+                    yield step
+
+    def _take(self, pair: _Pair, step: Step) -> tuple[_Pair, Difference | None]:
+        old, new = (run.copy() for run in pair.runs)
+        for run, next_key in zip((old, new), pair.next_keys, strict=True):
+            run.host.next_key = next_key
+            run.send(step)
+        witness = pair.witness.then(step)
+        views = self._observer.view(old), self._observer.view(new)
+        after = _Pair((old, new), (old.host.next_key, new.host.next_key), witness)
+        return after, Difference(witness, *views) if views[0] != views[1] else None
+
+    def _replay(self, witness: Witness, offering: bool = False) -> Difference | None:
+        pair = self._start(witness)
+        shared = _shared_inputs(*self._specs)
+        for step in witness.steps:
+            if step.input not in shared and any(step.input in s.inputs for s in self._specs):
+                break
+            pair, difference = self._take(pair, step)
+            if difference:
+                return difference
+            if offering:
+                self._offer(pair)
+        return None
+
+    def _shrunk(self, difference: Difference) -> Difference:
+        """Without any step, answer or option that it can do without."""
+        for simpler in _simpler(difference.run):
+            if still := self._replay(simpler):
+                return self._shrunk(still)
+        return difference
+
+    def _offer(self, pair: _Pair) -> None:
+        identity = [_unequal(*pair.runs)]
+        for walk, run in zip(self._walks, pair.runs, strict=True):
+            identity.append((run.state, run.held, *walk.features(run)))
+        if tuple(identity) not in self._visited and all(r.is_within_bounds for r in pair.runs):
+            self._visited.add(tuple(identity))
+            rank = self._rank(pair), len(pair.witness.steps), next(self._order)
+            heappush(self._queue, (*rank, pair))
+
+    def _rank(self, pair: _Pair) -> int:
+        old, new = pair.runs
+        if not self._is_led or _unequal(old, new):
+            return 0
+        return 1 if any(state == old.state for state, _ in self._changes.places) else 2
+
+
+class _Moves(Moves):
+    """Also varies what the changes touch, and tries text that tells their patterns apart."""
+
+    def __init__(self, spec: Spec, other: Spec, changes: Changes) -> None:
+        super().__init__(spec)
+        finite = [name for name, one in spec.variables.items() if one.type.values]
+        fields = [n for one in spec.inputs.values() for n, t in one.fields.items() if t.values]
+        self.tracked |= {*finite, *fields, *changes.variables}
+        rewritten = [
+            distinction(pattern.tree, other.patterns[name].tree)
+            for name, pattern in spec.patterns.items()
+            if name in other.patterns and other.patterns[name].text != pattern.text
+        ]
+        self._telling = tuple(filter(None, rewritten))
+        self._probe_texts += self._telling
+
+    def _probing(self, state: State) -> list[str]:
+        tests = (part for guard in state.attributes.values() for part in guard.walk())
+        held = [test.pattern.samples[0] for test in tests if isinstance(test, Matches)]
+        halves = [p.samples[0][: len(p.samples[0]) // 2] for p in state.patterns[:1]]
+        return [*super()._probing(state), *self._telling, *held, *halves]
+
+
+def _shared_inputs(old: Spec, new: Spec) -> dict[str, Signature]:
+    return {
+        name: one
+        for name, one in old.inputs.items()
+        if name in new.inputs and [*one.fields.values()] == [*new.inputs[name].fields.values()]
+    }
+
+
+def _unequal(old: Run, new: Run) -> tuple[Hashable, ...]:
+    names = [name for name, value in old.values.items() if new.values.get(name, value) != value]
+    for children, keyed in old.instances.items():
+        others = new.instances.get(children, {})
+        if [one.values for one in keyed.values()] != [one.values for one in others.values()]:
+            names.append(children)
+    return tuple(names)
+
+
+def _simpler(witness: Witness) -> Iterator[Witness]:
+    steps = witness.steps
+    for width in (8, 4, 3, 2, 1):
+        for at in range(len(steps) - width + 1):
+            yield replace(witness, steps=steps[:at] + steps[at + width :])
+    for at, step in enumerate(steps):
+        for question in step.facts:
+            fewer = replace(step, facts={q: a for q, a in step.facts.items() if q != question})
+            yield replace(witness, steps=(*steps[:at], fewer, *steps[at + 1 :]))
+    for option in witness.options:
+        yield replace(witness, options={n: v for n, v in witness.options.items() if n != option})
