@@ -16,6 +16,7 @@ for command in (
     compile.check,
     compile.generate,
     compile.diagram,
+    audit.diff,
     audit.mutate,
 ):
     app.command()(command)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
@@ -11,6 +12,25 @@ from streamspec.cli.specs import SpecFiles, reporting_faults, spec_files
 
 if TYPE_CHECKING:
     from streamspec.compiler.audit.mutation import Score, Verdict
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(metavar="OLD", exists=True, dir_okay=False)],
+    new: Annotated[Path, typer.Argument(metavar="NEW", exists=True, dir_okay=False)],
+    internals: Annotated[
+        bool, typer.Option("--internals", help="Compare state names and all variables too.")
+    ] = False,
+) -> None:
+    """Say whether two versions of a spec behave alike, or give an input on which they differ."""
+    from streamspec.compiler.audit.diff import compare
+    from streamspec.compiler.audit.telling import comparison_lines
+    from streamspec.compiler.load import load
+
+    with reporting_faults():
+        comparison = compare(load(old), load(new), internals)
+    show("\n".join(comparison_lines(comparison)))
+    if comparison.declarations or comparison.difference:
+        raise typer.Exit(1)
 
 
 def mutate(

@@ -148,8 +148,6 @@ def _symbolic(spec: Spec) -> Spec:
 
 class _Proof:
     def __init__(self, old: Spec, new: Spec, observer: Observer, changes: Changes) -> None:
-        if _interface(old) != _interface(new):
-            raise _Unproved
         self._observer, self._host = observer, _Symbols()
         self._specs = _symbolic(old), _symbolic(new)
         self._remembered = Slice(replace(old, properties=())).tracked | changes.variables
@@ -167,14 +165,15 @@ class _Proof:
         }
 
     def complete(self, steps: int) -> None:
-        host, options = self._host, self._specs[0].options
+        host, options = self._host, self._observer.options
         for values in product(*(option.type.values for option in options.values())):
             host.begin()
             chosen = dict(zip(options, values, strict=True))
             self._reach(*(Run(spec, host, chosen) for spec in self._specs), expected=None)
         for old, new, expected in self._pending:
             self._compare_at_rest(old, new)
-            for input in expected or old.spec.states[old.state].rows:
+            inputs = expected or old.spec.states[old.state].rows
+            for input in (one for one in inputs if one not in self._observer.unshared_inputs):
                 for _ in host.every_way():
                     if (steps := steps - 1) < 0:
                         raise _Unproved
@@ -269,11 +268,6 @@ class _Proof:
 
 def _is_key(type: Type) -> bool:
     return type.kind == "key"
-
-
-def _interface(spec: Spec) -> object:
-    inputs = {name: list(one.fields.values()) for name, one in spec.inputs.items()}
-    return spec.is_scanner, inputs, {name: one.type for name, one in spec.options.items()}
 
 
 def _lexer(state: State) -> Hashable:

@@ -17,7 +17,20 @@ View = dict[str, Any]
 
 
 class Observer:
+    """It uses and sees only what both specs declare."""
+
     def __init__(self, old: Spec, new: Spec, internals: bool = False) -> None:
+        self.inputs = {
+            name: one
+            for name, one in old.inputs.items()
+            if name in new.inputs and [*one.fields.values()] == [*new.inputs[name].fields.values()]
+        }
+        self.unshared_inputs = {*old.inputs, *new.inputs}.difference(self.inputs)
+        self.options = {
+            name: one
+            for name, one in old.options.items()
+            if name in new.options and one.type == new.options[name].type
+        }
         shared = [name for name in old.variables if name in new.variables]
         results = _results(old)
         self._variables = ["state", *shared] if internals else [n for n in shared if n in results]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from streamspec.compiler.audit.changes import Changes
 from streamspec.compiler.audit.observe import Observer, View
@@ -14,10 +14,11 @@ from streamspec.compiler.check.moves import Moves
 from streamspec.compiler.check.walk import Walk
 from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.hosts import FIRST_NEW_KEY, TypedStub
-from streamspec.compiler.model import Signature, Spec, State, Step
+from streamspec.compiler.model import Spec, State, Step
 from streamspec.compiler.patterns.automaton import distinction
 from streamspec.compiler.run import Run
 from streamspec.compiler.terms import Matches
+from streamspec.compiler.types import Type
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Search:
         self._specs, self._observer, self._changes = (old, new), observer, changes
         self._hosts = TypedStub(old), TypedStub(new)
         self._walks = [
-            Walk(replace(spec, inputs=_shared_inputs(old, new)), _Moves(spec, other, changes))
+            Walk(replace(spec, inputs=observer.inputs), _Moves(spec, other, changes))
             for spec, other in ((old, new), (new, old))
         ]
         self._queue: list[tuple[int, int, int, _Pair]] = []
@@ -49,19 +50,14 @@ class Search:
         self._visited: set[Hashable] = set()
         self._is_led = False
         self.steps = 0
-        self.depth = 0
-        """Without leads, every run of this many steps has been tried."""
         for options in self._walks[0].options():
             self._offer(self._start(Witness(options, ())))
-
-    @property
-    def is_exhausted(self) -> bool:
-        return not self._queue
 
     def follow(self, leads: Iterable[Witness]) -> Difference | None:
         """Try these runs, and from now on prefer those where the two specs have parted."""
         self._is_led = True
         self._queue = [(self._rank(entry[-1]), *entry[1:]) for entry in self._queue]
+        heapify(self._queue)
         for lead in leads:
             if difference := self._replay(lead, offering=True):
                 return self._shrunk(difference)
@@ -71,7 +67,6 @@ class Search:
         limit = self.steps + steps
         while self._queue and self.steps < limit:
             pair = heappop(self._queue)[-1]
-            self.depth = len(pair.witness.steps)
             for step in self._moves(pair):
                 self.steps += 1
                 after, difference = self._take(pair, step)
@@ -81,11 +76,11 @@ class Search:
         return None
 
     def _start(self, witness: Witness) -> _Pair:
+        options = {n: v for n, v in witness.options.items() if n in self._observer.options}
         old, new = (
-            Run(spec, host, {n: v for n, v in witness.options.items() if n in spec.options})
-            for spec, host in zip(self._specs, self._hosts, strict=True)
+            Run(spec, host, options) for spec, host in zip(self._specs, self._hosts, strict=True)
         )
-        return _Pair((old, new), (FIRST_NEW_KEY, FIRST_NEW_KEY), replace(witness, steps=()))
+        return _Pair((old, new), (FIRST_NEW_KEY, FIRST_NEW_KEY), Witness(options, ()))
 
     def _moves(self, pair: _Pair) -> Iterator[Step]:
         tried = set()
@@ -110,9 +105,8 @@ class Search:
 
     def _replay(self, witness: Witness, offering: bool = False) -> Difference | None:
         pair = self._start(witness)
-        shared = _shared_inputs(*self._specs)
         for step in witness.steps:
-            if step.input not in shared and any(step.input in s.inputs for s in self._specs):
+            if step.input in self._observer.unshared_inputs:
                 break
             pair, difference = self._take(pair, step)
             if difference:
@@ -151,6 +145,9 @@ class _Moves(Moves):
         super().__init__(spec)
         finite = [name for name, one in spec.variables.items() if one.type.values]
         fields = [n for one in spec.inputs.values() for n, t in one.fields.items() if t.values]
+        self._fields = sorted(
+            {n for s in (spec, other) for i in s.inputs.values() for n in i.fields}
+        )
         self.tracked |= {*finite, *fields, *changes.variables}
         rewritten = [
             distinction(pattern.tree, other.patterns[name].tree)
@@ -160,19 +157,16 @@ class _Moves(Moves):
         self._telling = tuple(filter(None, rewritten))
         self._probe_texts += self._telling
 
+    def values(self, name: str, type: Type, plain: Any = None) -> tuple[Any, ...]:
+        if type.kind == "int" and name in self._fields:
+            plain = self._fields.index(name) + 1
+        return (*super().values(name, type, plain), *[None] * type.optional)
+
     def _probing(self, state: State) -> list[str]:
         tests = (part for guard in state.attributes.values() for part in guard.walk())
         held = [test.pattern.samples[0] for test in tests if isinstance(test, Matches)]
         halves = [p.samples[0][: len(p.samples[0]) // 2] for p in state.patterns[:1]]
         return [*super()._probing(state), *self._telling, *held, *halves]
-
-
-def _shared_inputs(old: Spec, new: Spec) -> dict[str, Signature]:
-    return {
-        name: one
-        for name, one in old.inputs.items()
-        if name in new.inputs and [*one.fields.values()] == [*new.inputs[name].fields.values()]
-    }
 
 
 def _unequal(old: Run, new: Run) -> tuple[Hashable, ...]:

@@ -109,7 +109,8 @@ def distinction(one: Node, other: Node) -> str | None:
         if left.accepts != right.accepts:
             return text
         spans = [span for side in (left, right) for span, _ in side.branches]
-        for low, end in pairwise(sorted({cut for low, high in spans for cut in (low, high + 1)})):
+        cuts = {cut for low, high in spans for cut in (low, high + 1)}
+        for low, end in pairwise(sorted(cuts)):
             if (pair := (left.after(low), right.after(low))) not in seen:
                 seen.add(pair)
                 pending.append((pair, text + plainest(((low, end - 1),))))

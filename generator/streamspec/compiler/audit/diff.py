@@ -1,0 +1,97 @@
+"""Compares two versions of a spec by what their users can see."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from streamspec.compiler.audit.changes import changes
+from streamspec.compiler.audit.equivalence import prove_alike
+from streamspec.compiler.audit.observe import Observer
+from streamspec.compiler.audit.search import Difference, Search
+from streamspec.compiler.check import prove
+from streamspec.compiler.check.structure import live_rows
+from streamspec.compiler.check.witnesses import Witness, find_witnesses
+from streamspec.compiler.model import Spec
+
+_QUICK_SEARCH_STEPS = 1_000
+_PROOF_STEPS = 200_000
+_SEARCH_STEPS = 20_000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    declarations: list[str]
+    """How their declarations differ."""
+    difference: Difference | None = None
+    is_shortest: bool = False
+    """No run of fewer calls, with the values that the search tries, shows a difference."""
+    standing: str = ""
+    """How far they are proved alike; empty if they are not."""
+    steps: int = 0
+    """How many calls were tried in vain."""
+
+
+def compare(old: Spec, new: Spec, internals: bool = False) -> Comparison:
+    """Raises `SpecError` for a faulty table. Examples and properties need not hold."""
+    graphs = [prove(_without_claims(spec)) for spec in (old, new)]
+    if old.is_scanner != new.is_scanner:
+        return Comparison(["one is a scanner, and the other an event machine"])
+    declarations = list(_declaration_changes(old, new))
+    pair = old, new, Observer(old, new, internals), changes(old, new)
+    search = Search(*pair)
+    difference = search.advance(_QUICK_SEARCH_STEPS)
+    if not difference and prove_alike(*pair, _PROOF_STEPS):
+        return Comparison(declarations, standing=_standing(old, new))
+    if difference := difference or search.advance(_SEARCH_STEPS):
+        return Comparison(declarations, difference, is_shortest=True)
+    leads = [Witness.of(example) for example in (*old.examples, *new.examples)]
+    for spec, graph in zip((old, new), graphs, strict=True):
+        leads += find_witnesses(spec, live_rows(graph)).values()
+    difference = search.follow(leads) or search.advance(_SEARCH_STEPS)
+    return Comparison(declarations, difference, steps=search.steps)
+
+
+def _standing(*specs: Spec) -> str:
+    bounds = [one.explore for spec in specs for one in spec.children.values()]
+    return f"proved for up to {min(bounds)} keys at a time" if bounds else "proved"
+
+
+def _without_claims(spec: Spec) -> Spec:
+    children = {n: replace(one, spec=_without_claims(one.spec)) for n, one in spec.children.items()}
+    return replace(spec, properties=(), examples=(), children=children)
+
+
+def _declaration_changes(old: Spec, new: Spec) -> Iterator[str]:
+    before, after = dict(_declarations(old)), dict(_declarations(new))
+    for name in before | after:
+        if name not in after:
+            yield f"{name} is gone"
+        elif name not in before:
+            yield f"{name} is new"
+        elif before[name] != after[name]:
+            yield f"{name} was {before[name]}, and is {after[name]}"
+    limits = _limits(new)
+    for name, limit in _limits(old).items():
+        if limits.get(name, limit) != limit:
+            yield f"the limit of {name} was {limit:,}, and is {limits[name]:,}"
+
+
+def _declarations(spec: Spec) -> Iterator[tuple[str, str]]:
+    """What code that uses the machine depends on."""
+    sections = {"input": spec.inputs, "output": spec.all_outputs, "record": spec.all_records}
+    for kind, signatures in sections.items():
+        for name, one in signatures.items():
+            yield f"the {kind} {name}", _listed(f"{n}: {type}" for n, type in one.fields.items())
+    for name, one in spec.host_methods.items():
+        yield f"the host's {name}", f"{_listed(one.fields.values())} -> {one.gives}"
+    for name, option in spec.options.items():
+        yield f"the option {name}", f"{option.type} = {option.initial!r}"
+    yield from ((f"the rejection {name}", repr(text)) for name, text in spec.all_rejections.items())
+    yield from ((f"the attribute {name}", "") for name in spec.attributes)
+
+
+def _limits(spec: Spec) -> dict[str, int]:
+    return {name: v.limit for one in spec.family for name, v in one.variables.items() if v.limit}
+
+
+def _listed(parts: Iterable[object]) -> str:
+    return f"({', '.join(map(str, parts))})"
