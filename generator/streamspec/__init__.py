@@ -8,6 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from streamspec.render.dsml_parser import TOOL_START_SCAN_HOLD as TOOL_START_SCAN_HOLD
+    from streamspec.render.dsml_parser import DsmlParser as DsmlParser
+    from streamspec.render.dsml_parser import DsmlState as DsmlState
+    from streamspec.render.dsml_parser import find_tool_start as find_tool_start
+    from streamspec.render.renderer import StreamRenderer as StreamRenderer
+    from streamspec.render.sinks import CollectingSink as CollectingSink
+    from streamspec.render.sinks import RenderSink as RenderSink
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
     from streamspec.turn.events import StreamEvent as StreamEvent
@@ -18,6 +25,9 @@ if TYPE_CHECKING:
     from streamspec.wire.events import WireStreamEvent as WireStreamEvent
 
 _EXPORTS = {
+    "render.dsml_parser": ("TOOL_START_SCAN_HOLD", "DsmlParser", "DsmlState", "find_tool_start"),
+    "render.renderer": ("StreamRenderer",),
+    "render.sinks": ("CollectingSink", "RenderSink"),
     "text.parser": ("Parser", "parse"),
     "turn.events": ("StreamEvent",),
     "turn.runner": ("TurnRunner",),

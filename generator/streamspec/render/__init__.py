@@ -1,0 +1,1 @@
+"""Live display of a model's output, and the strict DSML format."""

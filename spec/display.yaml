@@ -1,0 +1,204 @@
+streamspec: 1
+machine: display
+about: >-
+  What of a model's output is shown. It follows the events of a DSML scanner, hides thinking on
+  request, keeps a block inside thinking silent until it is known to count, and stops once frozen.
+initial: prose
+
+options:
+  show_thinking: {type: bool, initial: true}
+  thinking_tool_calls: {type: bool, about: A block inside thinking is an ordinary block.}
+registers:
+  thinking: bool
+  dsml_in_think: {type: bool, about: 'A block opened, or a marker was written, inside thinking.'}
+
+inputs:
+  set_show_thinking: {on: bool}
+  set_thinking_tool_calls: {on: bool}
+  text: {words: str}
+  think_start: {}
+  think_end: {}
+  maybe_block: {about: A wrapper in thinking that may only be a quotation.}
+  block_start: {}
+  part: {event: any, about: 'A piece of a block: the start or end of a call or a parameter, or a value.'}
+  block_end: {raw: str}
+  malformed: {message: str, raw: str}
+  unfinished: {raw: str}
+  loose_marker: {}
+  pseudo_tool: {line: str}
+  freeze: {}
+  end: {}
+
+outputs:
+  Prose: {text: fragment}
+  Thought: {text: fragment}
+  AnswerStart: {about: 'Thinking ended outside a block, so an empty line is due.'}
+  BlockShown: {}
+  Draw: {event: any}
+  Withhold: {event: any, about: Keep this part for `CatchUp`.}
+  CatchUp: {about: Draw the parts that were withheld.}
+  BlockOver: {about: 'The block on display ended, well or badly.'}
+  Completed: {}
+  Ignored: {reason: str, raw: str}
+  Invalid: {message: str, raw: str}
+  Interrupted: {}
+  LooseMarker: {}
+  PseudoTool: {line: str}
+
+facts:
+  scanner_is_greedy: {}
+
+attributes:
+  greedy: A sampler should take its likeliest token.
+  in_block: A block is open and counts.
+  in_silent_block: A block is open and will be ignored unless thinking ends first.
+
+rejections:
+  OutOfOrder: A DSML scanner never sends this here.
+
+actions:
+  ignore(raw): Ignored('tool calling is not allowed inside <think></think>', raw)
+
+defaults:
+  - {input: set_show_thinking, do: show_thinking = on}
+  - {input: set_thinking_tool_calls, do: thinking_tool_calls = on}
+
+groups:
+  thought:
+    - {input: text, if: show_thinking, do: Thought(words), to: prose}
+    - {input: text, if: not show_thinking, to: prose}
+  block_in_thinking:
+    - {input: block_start, if: thinking_tool_calls, do: BlockShown(), to: block}
+    - {input: block_start, if: not thinking_tool_calls, to: silent}
+
+states:
+  prose:
+    about: Outside a block.
+    attributes: {greedy: scanner_is_greedy()}
+    rows:
+      - {input: text, if: not thinking, do: Prose(words)}
+      - {input: text, if: thinking and show_thinking, do: Thought(words)}
+      - {input: text, if: thinking and not show_thinking}
+      - {input: think_start, do: thinking = True}
+      - {input: think_end, do: thinking = False; AnswerStart()}
+      - {input: maybe_block, if: thinking, do: dsml_in_think = True, to: undecided}
+      - {input: maybe_block, if: not thinking, reject: OutOfOrder}
+      - {input: block_start, if: not thinking, do: BlockShown(), to: block}
+      - {input: block_start, if: thinking and thinking_tool_calls, do: dsml_in_think = True; BlockShown(), to: block}
+      - {input: block_start, if: thinking and not thinking_tool_calls, do: dsml_in_think = True, to: silent}
+      - {input: loose_marker, if: not thinking, do: LooseMarker()}
+      - {input: loose_marker, if: thinking, do: dsml_in_think = True}
+      - {input: pseudo_tool, if: not thinking, do: PseudoTool(line)}
+      - {input: pseudo_tool, if: thinking}
+      - {input: malformed, about: The tolerant format finds faults between blocks too., do: 'Invalid(message, raw)'}
+      - {input: unfinished, do: Interrupted()}
+      - {input: [part, block_end], reject: OutOfOrder}
+      - {input: freeze, to: frozen}
+      - {input: end, to: ended}
+
+  undecided:
+    about: After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
+    attributes: {greedy: scanner_is_greedy(), in_block: thinking_tool_calls, in_silent_block: not thinking_tool_calls}
+    rows:
+      - {use: thought}
+      - {use: block_in_thinking}
+      - input: [think_start, think_end, maybe_block, part, block_end, malformed, unfinished, loose_marker, pseudo_tool, freeze, end]
+        reject: OutOfOrder
+
+  block:
+    attributes: {greedy: scanner_is_greedy(), in_block: true}
+    rows:
+      - {input: part, do: Draw(event)}
+      - {input: think_end, do: thinking = False}
+      - {input: block_end, do: BlockOver(); Completed(), to: prose}
+      - {input: malformed, do: 'BlockOver(); Invalid(message, raw)', to: prose}
+      - {input: unfinished, do: BlockOver(); Interrupted(), to: prose}
+      - input: [text, think_start, maybe_block, block_start, loose_marker, pseudo_tool, freeze, end]
+        reject: OutOfOrder
+
+  silent:
+    about: A block inside thinking. It is judged when it ends, since thinking may end first.
+    attributes: {greedy: scanner_is_greedy(), in_silent_block: true}
+    rows:
+      - {input: part, do: Withhold(event)}
+      - {input: think_end, do: thinking = False; BlockShown(); CatchUp(), to: block}
+      - {input: block_end, do: ignore(raw), to: prose}
+      - {input: unfinished, do: ignore(raw), to: prose}
+      - {input: malformed, do: "Ignored('malformed tool call inside <think></think>', raw)", to: prose}
+      - input: [text, think_start, maybe_block, block_start, loose_marker, pseudo_tool, freeze, end]
+        reject: OutOfOrder
+
+  frozen: {final: true, rows: [{input: any}]}
+  ended: {final: true, rows: [{input: any}]}
+
+properties:
+  never_greedy_while_frozen: {always: not (seen(freeze) and greedy)}
+  never_greedy_after_the_end: {always: not (seen(end) and greedy)}
+  nothing_is_shown_once_stopped: {never: (freeze | end) .* (Prose | Thought | AnswerStart | BlockShown | Draw | Ignored | Invalid)}
+  can_always_stop: {can_reach: state == ended or state == frozen}
+  parts_are_drawn_only_in_a_shown_block: {order: (BlockShown CatchUp? Draw* BlockOver Completed?)*}
+  withheld_parts_are_drawn_or_dropped: {order: (Withhold* (CatchUp | Ignored))*}
+  hidden_thinking_stays_hidden: {after: any, if: not show_thinking, then: not emitted(Thought)}
+  thinking_is_never_prose: {after: any, if: thinking, then: not emitted(Prose)}
+  only_thinking_silences_a_block: {always: not in_silent_block or (thinking and dsml_in_think)}
+
+examples:
+  thinking and the answer:
+    - {send: text('a'), expect: Prose('a')}
+    - {send: think_start(), expect: nothing, state: prose}
+    - {send: text('b'), expect: Thought('b'), state: prose}
+    - {send: set_show_thinking(False)}
+    - {send: text('c'), expect: nothing, state: prose}
+    - {send: think_end(), expect: AnswerStart}
+    - {send: text('d'), expect: Prose('d'), state: prose}
+    - {send: end(), state: ended}
+  blocks end in three ways:
+    - {send: block_start(), expect: BlockShown, then: in_block and not dsml_in_think}
+    - {send: part(1), expect: Draw(1)}
+    - {send: text('a'), refused: OutOfOrder}
+    - {send: block_end('raw'), expect: BlockOver; Completed, then: not in_block}
+    - {send: part(1), refused: OutOfOrder}
+    - {send: block_start()}
+    - {send: "malformed('why', 'raw')", expect: "BlockOver; Invalid('why', 'raw')"}
+    - {send: block_start()}
+    - {send: unfinished('raw'), expect: BlockOver; Interrupted, state: prose}
+  a block in thinking is judged when it ends:
+    - {send: think_start()}
+    - {send: block_start(), expect: nothing, then: in_silent_block and not in_block}
+    - {send: part(1), expect: Withhold(1)}
+    - {send: block_end('raw'), expect: "Ignored('tool calling is not allowed inside <think></think>', 'raw')"}
+    - {send: block_start()}
+    - {send: "malformed('why', 'raw')", expect: "Ignored('malformed tool call inside <think></think>', 'raw')"}
+    - {send: block_start()}
+    - {send: unfinished('raw'), expect: "Ignored('tool calling is not allowed inside <think></think>', 'raw')"}
+    - {send: block_start()}
+    - {send: think_end(), expect: BlockShown; CatchUp, then: in_block and not thinking}
+  a block in thinking can be allowed:
+    - {send: set_thinking_tool_calls(True)}
+    - {send: think_start()}
+    - {send: block_start(), expect: BlockShown, then: dsml_in_think}
+    - {send: block_end(''), expect: BlockOver; Completed, then: thinking}
+    - {send: maybe_block(), expect: nothing, then: in_block and not in_silent_block}
+    - {send: block_start(), expect: BlockShown}
+    - {send: think_end(), expect: nothing, state: block, then: not thinking}
+  a quoted wrapper is thinking:
+    - {send: think_start()}
+    - {send: maybe_block(), then: in_silent_block and not in_block}
+    - {send: text('a'), expect: Thought('a'), state: prose}
+    - {send: set_show_thinking(False)}
+    - {send: maybe_block()}
+    - {send: text('a'), expect: nothing, state: prose}
+    - {send: maybe_block()}
+    - {send: block_start(), expect: nothing, state: silent}
+  the detectors are faults only in the answer:
+    - {send: loose_marker(), expect: LooseMarker, then: not dsml_in_think}
+    - {send: pseudo_tool('<a>'), expect: PseudoTool('<a>')}
+    - {send: think_start()}
+    - {send: pseudo_tool('<a>'), expect: nothing}
+    - {send: loose_marker(), expect: nothing, state: prose, then: dsml_in_think}
+  faults between blocks:
+    - {send: "malformed('why', 'raw')", expect: "Invalid('why', 'raw')"}
+    - {send: unfinished(''), expect: Interrupted, state: prose}
+  think tags do nothing once frozen:
+    - {send: freeze(), state: frozen}
+    - {send: think_start(), expect: nothing, then: not thinking}

@@ -1,0 +1,164 @@
+streamspec: 1
+machine: verdict
+about: >-
+  What a renderer makes of the blocks and faults that it meets: which calls count, which error is
+  reported, which notices appear, and when output freezes.
+initial: clean
+
+options:
+  freeze_on_error: bool
+  live: {type: bool, initial: true, about: 'Not a replay, which was diagnosed when it was new.'}
+registers:
+  in_think_rejected: {type: bool, about: 'A block was ignored, and no pseudo-tool was reported.'}
+  preflight_failed: bool
+slots:
+  error: str?
+  preflight_error: str?
+
+inputs:
+  set_freeze_on_error: {on: bool}
+  set_replay: {on: bool}
+  completed: {}
+  interrupted: {}
+  ignored: {reason: str, raw: str}
+  malformed: {message: str, raw: str}
+  loose_marker: {}
+  pseudo_tool: {line: str}
+  selector_closed: {about: The `old` of an `edit` is complete.}
+  selector_refused: {message: str}
+
+outputs:
+  Accept: {about: The calls of the block count.}
+  Notice: {text: str}
+  Log: {message: str, raw: str, only_if: live}
+  Freeze: {only_if: freeze_on_error}
+  Preflight: {about: Ask the hook about the open call.}
+
+actions:
+  invalid(message, raw): "Notice(f'invalid tool call: {message}'); Log(message, raw); Freeze()"
+  fail(message, raw): error = message; invalid(message, raw)
+  ignore(reason, raw): "Notice(f'tool call ignored: {reason}'); Log(reason, raw)"
+
+defaults:
+  - {input: set_freeze_on_error, do: freeze_on_error = on}
+  - {input: set_replay, do: live = not on}
+  - {input: selector_closed, if: not preflight_failed, do: Preflight()}
+  - {input: selector_closed, if: preflight_failed}
+  - input: selector_refused
+    do: >-
+      preflight_failed = True;
+      preflight_error = f'edit old selector failed before new was generated: {message}'
+  - {input: interrupted, if: not preflight_failed, do: Notice('tool call interrupted')}
+  - {input: interrupted, if: preflight_failed, do: "Notice('tool call stopped: edit old selector failed')"}
+
+groups:
+  pseudo_tools:
+    - {input: pseudo_tool, if: not live}
+    - input: pseudo_tool
+      if: live
+      do:
+        - in_think_rejected = False
+        - fail(f'{line} is not a tool call; tools are invoked with the DSML syntax in the system prompt', '')
+      to: imitated
+
+states:
+  clean:
+    - {input: completed, do: Accept()}
+    - {input: malformed, do: 'fail(message, raw)', to: failed}
+    - {input: loose_marker, do: "fail('DSML markup outside a valid tool_calls block', '')", to: failed}
+    - {use: pseudo_tools}
+    - input: ignored
+      do:
+        - in_think_rejected = True
+        - error = 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'
+        - ignore(reason, raw)
+      to: rebuked
+    - input: interrupted
+      if: not preflight_failed
+      do: error = 'incomplete DSML tool call'; Notice('tool call interrupted')
+    - input: interrupted
+      if: preflight_failed
+      do: "error = 'incomplete DSML tool call'; Notice('tool call stopped: edit old selector failed')"
+
+  rebuked:
+    about: A block in thinking was ignored. Later blocks count, and only a pseudo-tool outranks this error.
+    rows:
+      - {input: completed, do: Accept()}
+      - {input: ignored, do: 'ignore(reason, raw)'}
+      - {input: malformed, do: 'invalid(message, raw)', to: failed}
+      - {input: loose_marker, about: A model that rehearses calls goes on to talk about them.}
+      - {use: pseudo_tools}
+
+  failed:
+    about: The error stays, and no later call counts, so the remains of a broken block never run.
+    final: true
+    rows:
+      - {input: [completed, malformed, loose_marker, pseudo_tool]}
+      - {input: ignored, do: 'in_think_rejected = True; ignore(reason, raw)'}
+
+  imitated:
+    about: The same after a pseudo-tool, which also outranks every block in thinking.
+    final: true
+    rows:
+      - {input: [completed, malformed, loose_marker, pseudo_tool]}
+      - {input: ignored, do: 'ignore(reason, raw)'}
+
+properties:
+  no_call_counts_after_a_fault: {never: (malformed | Freeze) Accept}
+  freezes_once: {order: 'Freeze?'}
+  freezes_only_on_request: {after: any, then: not emitted(Freeze) or (freeze_on_error and emitted(Notice))}
+  a_replay_logs_nothing: {after: any, if: not live, then: not emitted(Log)}
+  an_ignored_block_never_freezes: {after: ignored, then: not emitted(Freeze)}
+  a_replay_skips_pseudo_tools: {after: pseudo_tool, if: not live, then: not emitted()}
+  the_hook_fails_once: {never: selector_refused Preflight}
+  a_pseudo_tool_outranks_thinking: {always: not (state == imitated and in_think_rejected)}
+
+examples:
+  the first fault stays:
+    - {send: completed(), expect: Accept, state: clean}
+    - send: malformed('bad', '<x>')
+      expect: "Notice('invalid tool call: bad'); Log('bad', '<x>')"
+    - {send: loose_marker(), expect: nothing}
+    - {send: completed(), expect: nothing}
+    - {send: interrupted(), expect: Notice('tool call interrupted')}
+    - {send: "ignored('why', '<y>')", expect: Notice; Log, then: error == 'bad' and in_think_rejected}
+  a loose marker freezes on request, and a replay is not for the log:
+    - {send: set_freeze_on_error(True)}
+    - {send: set_replay(True)}
+    - {send: pseudo_tool('<bash>'), state: clean}
+    - send: loose_marker()
+      expect: "Notice('invalid tool call: DSML markup outside a valid tool_calls block'); Freeze"
+      state: failed
+      then: error == 'DSML markup outside a valid tool_calls block'
+  an ignored block outranks a parser error and mutes loose markers:
+    - {send: "ignored('why', '<y>')", expect: "Notice('tool call ignored: why'); Log('why', '<y>')"}
+    - {send: loose_marker(), expect: nothing}
+    - {send: completed(), expect: Accept}
+    - {send: "ignored('again', '')", expect: Notice; Log, state: rebuked}
+    - send: malformed('bad', '')
+      expect: Notice; Log
+      state: failed
+      then: >-
+        in_think_rejected and
+        error == 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'
+  a pseudo-tool outranks an ignored block:
+    - {send: "ignored('why', '')"}
+    - {send: pseudo_tool('<bash>'), expect: Notice; Log}
+    - send: ignored('why', '')
+      expect: Notice; Log
+      then: >-
+        not in_think_rejected and
+        error == '<bash> is not a tool call; tools are invoked with the DSML syntax in the system prompt'
+  a cut block is incomplete:
+    - {send: interrupted(), expect: Notice('tool call interrupted'), state: clean, then: error == 'incomplete DSML tool call'}
+  a failed preflight changes only the notice:
+    - {send: selector_closed(), expect: Preflight}
+    - send: selector_refused('no match')
+      then: "preflight_error == 'edit old selector failed before new was generated: no match'"
+    - {send: completed(), expect: Accept}
+    - send: interrupted()
+      expect: "Notice('tool call stopped: edit old selector failed')"
+      state: clean
+      then: error == 'incomplete DSML tool call'
+    - {send: "malformed('bad', '')"}
+    - {send: interrupted(), expect: "Notice('tool call stopped: edit old selector failed')"}
