@@ -16,6 +16,7 @@ for command in (
     compile.check,
     compile.generate,
     compile.diagram,
+    audit.trace,
     audit.diff,
     audit.mutate,
 ):

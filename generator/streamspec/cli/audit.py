@@ -7,11 +7,67 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
-from streamspec.cli.console import fail, show
-from streamspec.cli.specs import SpecFiles, reporting_faults, spec_files
+from streamspec.cli.console import InputFile, fail, read_text, show
+from streamspec.cli.hosts import HostName, host_for
+from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
 
 if TYPE_CHECKING:
     from streamspec.compiler.audit.mutation import Score, Verdict
+    from streamspec.compiler.check.witnesses import Witness
+    from streamspec.compiler.model import Spec
+
+
+def trace(
+    spec_file: SpecFile,
+    file: InputFile = None,
+    example: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Run this example of the spec, not a file.")
+    ] = None,
+    chunk: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Give a scanner N characters a call.")
+    ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the machine.")
+    ] = None,
+    fact: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An answer of the stub host.")
+    ] = None,
+    host: HostName = None,
+) -> None:
+    """Run text, or a call a line, through a spec's generated class, and print each row it takes."""
+    from streamspec.compiler.audit.listing import Listing
+    from streamspec.compiler.audit.script import read_script
+    from streamspec.compiler.audit.telling import call_lines
+    from streamspec.compiler.audit.trace import Tracer
+    from streamspec.compiler.check import prove, without_claims
+    from streamspec.compiler.load import load
+
+    with reporting_faults():
+        spec = load(spec_file)
+        prove(without_claims(spec))
+        if example is None:
+            text, source = "".join(read_text(file)), file or Path("standard input")
+            run = read_script(spec, text, source, option or [], fact or [], chunk)
+        elif file or chunk or option or fact or host:
+            raise typer.BadParameter("an example brings its own input", param_hint="--example")
+        else:
+            run = _example(spec, example)
+    real_host = None if example or fact else host_for(spec, host)
+    if real_host is None and spec.host_methods and not example:
+        show("A stub stands in for the host; see --fact and --host.", err=True)
+    tracer = Tracer(Listing(spec), run.options, real_host)
+    for step in run.steps:
+        show("\n".join(call_lines(tracer.send(step), spec)))
+
+
+def _example(spec: Spec, name: str) -> Witness:
+    from streamspec.compiler.check.witnesses import Witness
+    from streamspec.compiler.faults import unknown
+
+    examples = {example.name: example for example in spec.examples}
+    if name not in examples:
+        raise typer.BadParameter(unknown("example", name, examples), param_hint="--example")
+    return Witness.of(examples[name])
 
 
 def diff(

@@ -1,13 +1,13 @@
 """Compares two versions of a spec by what their users can see."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from streamspec.compiler.audit.changes import changes
 from streamspec.compiler.audit.equivalence import prove_alike
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.audit.search import Difference, Search
-from streamspec.compiler.check import prove
+from streamspec.compiler.check import prove, without_claims
 from streamspec.compiler.check.structure import live_rows
 from streamspec.compiler.check.witnesses import Witness, find_witnesses
 from streamspec.compiler.model import Spec
@@ -32,7 +32,7 @@ class Comparison:
 
 def compare(old: Spec, new: Spec, internals: bool = False) -> Comparison:
     """Raises `SpecError` for a faulty table. Examples and properties need not hold."""
-    graphs = [prove(_without_claims(spec)) for spec in (old, new)]
+    graphs = [prove(without_claims(spec)) for spec in (old, new)]
     if old.is_scanner != new.is_scanner:
         return Comparison(["one is a scanner, and the other an event machine"])
     declarations = list(_declaration_changes(old, new))
@@ -53,11 +53,6 @@ def compare(old: Spec, new: Spec, internals: bool = False) -> Comparison:
 def _standing(*specs: Spec) -> str:
     bounds = [one.explore for spec in specs for one in spec.children.values()]
     return f"proved for up to {min(bounds)} keys at a time" if bounds else "proved"
-
-
-def _without_claims(spec: Spec) -> Spec:
-    children = {n: replace(one, spec=_without_claims(one.spec)) for n, one in spec.children.items()}
-    return replace(spec, properties=(), examples=(), children=children)
 
 
 def _declaration_changes(old: Spec, new: Spec) -> Iterator[str]:

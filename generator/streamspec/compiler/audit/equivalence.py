@@ -19,7 +19,7 @@ from typing import Any
 from streamspec.compiler import terms
 from streamspec.compiler.audit.changes import Changes
 from streamspec.compiler.audit.observe import Observer
-from streamspec.compiler.check.explore import Expected, after_peek
+from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.hosts import FIRST_NEW_KEY, Chooser
 from streamspec.compiler.model import Row, Spec, State
@@ -150,8 +150,9 @@ class _Proof:
     def __init__(self, old: Spec, new: Spec, observer: Observer, changes: Changes) -> None:
         self._observer, self._host = observer, _Symbols()
         self._specs = _symbolic(old), _symbolic(new)
+        self._peeks = Peeks(self._specs[0])
         self._remembered = Slice(replace(old, properties=())).tracked | changes.variables
-        self._pending: list[tuple[Run, Run, Expected]] = []
+        self._pending: list[tuple[Run, Run, Peeked | None]] = []
         self._seen: set[Hashable] = set()
         self._lexers = {
             id(state): _lexer(state) for spec in self._specs for state in spec.states.values()
@@ -172,12 +173,12 @@ class _Proof:
             self._reach(*(Run(spec, host, chosen) for spec in self._specs), expected=None)
         for old, new, expected in self._pending:
             self._compare_at_rest(old, new)
-            inputs = expected or old.spec.states[old.state].rows
+            inputs = self._peeks.inputs(old.spec.states[old.state], expected)
             for input in (one for one in inputs if one not in self._observer.unshared_inputs):
                 for _ in host.every_way():
                     if (steps := steps - 1) < 0:
                         raise _Unproved
-                    self._step(old, new, input)
+                    self._step(old, new, input, expected)
 
     def _compare_at_rest(self, old: Run, new: Run) -> None:
         host = self._host
@@ -198,18 +199,14 @@ class _Proof:
         may_hold = any(pattern.hold_back for pattern in run.spec.states[run.state].patterns)
         return self._host.symbol("held") if may_hold else ""
 
-    def _step(self, before: Run, other: Run, input: str) -> None:
+    def _step(self, before: Run, other: Run, input: str, expected: Peeked | None) -> None:
         self._host.begin()
         arguments = list(self._arguments(before, other, input))
         old, new = before.copy(), other.copy()
         peeks, *seen = self._take(old, input, arguments)
         if [peeks, *seen] != self._take(new, input, arguments):
             raise _Unproved
-        expected = None
-        if peeks:
-            spec = old.spec
-            patterns = (spec.states[run.state].patterns for run in (before, old))
-            expected = after_peek(spec.patterns.get(input), *patterns, spec.required_inputs)
+        expected = self._peeks.after(old.spec.states[before.state], old.log.rows[0][1], expected)
         if old.is_within_bounds and new.is_within_bounds:
             self._reach(old, new, expected=expected)
 
@@ -238,7 +235,7 @@ class _Proof:
         rescanned = row.rescan and row.rescan.value(run, scope)
         return [row.peek, rescanned, log.outputs(spec), log.effects(spec)]
 
-    def _reach(self, *runs: Run, expected: Expected) -> None:
+    def _reach(self, *runs: Run, expected: Peeked | None) -> None:
         old, new = runs
         if self._observer.variables(old) != self._observer.variables(new):
             raise _Unproved

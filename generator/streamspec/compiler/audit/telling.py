@@ -1,12 +1,13 @@
-"""Tells runs and differences in words, with steps written as a spec's examples write them."""
+"""Tells runs, traces and differences in words."""
 
 from collections.abc import Iterator
 
 from streamspec.compiler.audit.diff import Comparison
 from streamspec.compiler.audit.observe import contrast
 from streamspec.compiler.audit.search import Difference
+from streamspec.compiler.audit.trace import Call, Taken
 from streamspec.compiler.check.witnesses import Witness
-from streamspec.compiler.model import Step
+from streamspec.compiler.model import Spec, Step
 
 
 def step_line(step: Step) -> str:
@@ -18,6 +19,30 @@ def run_lines(run: Witness) -> Iterator[str]:
     if run.options:
         yield "with " + ", ".join(f"{name}={value!r}" for name, value in run.options.items())
     yield from map(step_line, run.steps)
+
+
+def call_lines(call: Call, spec: Spec) -> Iterator[str]:
+    """The call, a line for each row that it took, and what the machine is left with."""
+    yield str(call.step)
+    children = (f"{child.name}.{state}" for child in spec.family[1:] for state in child.states)
+    width = max(map(len, [*spec.states, *children]))
+    for taken in call.taken:
+        where = taken.state if taken.spec is spec else f"{taken.spec.name}.{taken.state}"
+        moved = f" -> {taken.target}" * (taken.target != taken.state)
+        yield f"  {where:{width}}  {read(taken)}{moved}  [{taken.row.at.brief}]"
+        yield from (f"  {'':{width}}    => {event!r}" for event in taken.events)
+    yield f"  = {standing(call)}"
+
+
+def read(taken: Taken) -> str:
+    row = taken.row
+    guard = row.label.removeprefix(row.input)
+    return row.input + f" {taken.text!r}" * bool(taken.text) + " (peek)" * row.peek + guard
+
+
+def standing(call: Call) -> str:
+    parts = [call.state, *call.attributes, f"holding {call.held!r}" * bool(call.held)]
+    return ", ".join(filter(None, [*parts, call.refused and f"refused with {call.refused}"]))
 
 
 def difference_lines(difference: Difference, old: str, new: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Proves what can be proved of a loaded spec."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from streamspec.compiler.check.examples import example_faults
@@ -48,6 +48,12 @@ def prove(spec: Spec) -> Graph:
         faults += list(loop_faults(spec, graph)) or example_faults(spec)
     faults.raise_any()
     return graph
+
+
+def without_claims(spec: Spec) -> Spec:
+    """For a spec that is being worked on: it is safe to run once this much is proved."""
+    children = {n: replace(one, spec=without_claims(one.spec)) for n, one in spec.children.items()}
+    return replace(spec, properties=(), examples=(), children=children)
 
 
 def check(spec: Spec) -> Checked:

@@ -5,7 +5,7 @@ from dataclasses import fields
 from types import ModuleType
 from typing import Any
 
-from streamspec.compiler.hosts import TypedStub
+from streamspec.compiler.hosts import Stub, TypedStub
 from streamspec.compiler.model import Spec, Step
 from streamspec.compiler.outcome import Outcome, changed, outcome
 from streamspec.compiler.run import Log
@@ -13,29 +13,31 @@ from streamspec.compiler.terms import Record
 
 
 class Generated:
-    def __init__(self, spec: Spec, module: ModuleType, options: Mapping[str, Any]) -> None:
-        self._spec, self._module = spec, module
-        self._stub, self._log = TypedStub(spec), Log()
-        host = type(
-            "Host", (), {name: staticmethod(self._method(name)) for name in spec.host_methods}
-        )
-        hosts = [host()] * bool(spec.host_methods)
+    def __init__(
+        self, spec: Spec, module: ModuleType, options: Mapping[str, Any], host: object = None
+    ) -> None:
+        """`host` is a real one, or another stub than the typed one."""
+        self._spec, self._module, self.log = spec, module, Log()
+        self._stub = host if isinstance(host, Stub) else TypedStub(spec)
+        self._real_host = None if isinstance(host, Stub) else host
+        methods = {name: staticmethod(self._method(name)) for name in spec.host_methods}
+        hosts = [type("Host", (), methods)()] * bool(methods)
         self.machine = getattr(module, spec.class_name)(*hosts, **options)
 
     def send(self, step: Step) -> Outcome:
         spec, machine = self._spec, self.machine
-        self._log, self._stub.answers = Log(), step.facts
+        self.log, self._stub.answers = Log(), step.facts
         name = step.input
         if name not in spec.inputs:
             name = "push" if name == "text" else "finish"
         self._set_limits()
         try:
             outputs = getattr(machine, name)(*map(self._real, step.arguments))
-            self._log.events += map(self._plain, outputs)
+            self.log.events += map(self.plain, outputs)
         except self._module.Refused as refusal:
-            self._log.refused = type(refusal).__name__
+            self.log.refused = type(refusal).__name__
         self._set_limits()
-        return outcome(spec, self._log, machine.state, changed(spec, self._values(spec, machine)))
+        return outcome(spec, self.log, machine.state, changed(spec, self._values(spec, machine)))
 
     def _set_limits(self) -> None:
         """A step that says that a buffer is full is given no room in it."""
@@ -52,7 +54,7 @@ class Generated:
 
     def _values(self, spec: Spec, machine: Any) -> dict[str, Any]:
         names = ("state", *spec.variables, *spec.attributes, *["held"] * spec.is_scanner)
-        values = {name: self._plain(getattr(machine, name)) for name in names}
+        values = {name: self.plain(getattr(machine, name)) for name in names}
         for name, children in spec.children.items():
             instances = getattr(machine, name).items()
             values[name] = {key: self._values(children.spec, one) for key, one in instances}
@@ -62,10 +64,12 @@ class Generated:
         gives = self._spec.host_methods[name].gives
 
         def method(*given: Any) -> Any:
-            arguments = tuple(map(self._plain, given))
+            arguments = tuple(map(self.plain, given))
             if gives is None:
-                return self._log.events.append(Record(name, arguments))
-            return self._real(self._stub.function(name, arguments, gives))
+                self.log.events.append(Record(name, arguments))
+            if self._real_host is not None:
+                return getattr(self._real_host, name)(*given)
+            return gives and self._real(self._stub.function(name, arguments, gives))
 
         return method
 
@@ -74,8 +78,8 @@ class Generated:
             return getattr(self._module, value.name)(*map(self._real, value.values))
         return value
 
-    def _plain(self, value: Any) -> Any:
+    def plain(self, value: Any) -> Any:
         if type(value) is getattr(self._module, type(value).__name__, None):
             parts = (getattr(value, field.name) for field in fields(value))
-            return Record(type(value).__name__, tuple(map(self._plain, parts)))
+            return Record(type(value).__name__, tuple(map(self.plain, parts)))
         return value

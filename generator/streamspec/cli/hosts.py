@@ -1,0 +1,38 @@
+"""Finds a real host for a spec that is traced."""
+
+from __future__ import annotations
+
+import pkgutil
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from streamspec.compiler.model import Spec
+
+HostName = Annotated[
+    str | None,
+    typer.Option(metavar="MODULE:NAME", help="A class or function that makes the real host."),
+]
+
+_SHIPPED: dict[str, str] = {}
+
+
+def host_for(spec: Spec, named: str | None = None) -> object:
+    """The named host, else the library's own for a spec that it ships, else `None`."""
+    if named is None:
+        host = pkgutil.resolve_name(_SHIPPED[spec.name])() if spec.name in _SHIPPED else None
+        return None if _lacking(host, spec) else host
+    sys.path.insert(0, "")
+    try:
+        host = pkgutil.resolve_name(named)()
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise typer.BadParameter(f"cannot make {named}: {error}", param_hint="--host") from None
+    if lacking := _lacking(host, spec):
+        raise typer.BadParameter(f"{named} lacks {', '.join(lacking)}", param_hint="--host")
+    return host
+
+
+def _lacking(host: object, spec: Spec) -> list[str]:
+    return [name for name in spec.host_methods if not hasattr(host, name)]
