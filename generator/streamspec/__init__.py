@@ -15,6 +15,18 @@ if TYPE_CHECKING:
     from streamspec.render.renderer import StreamRenderer as StreamRenderer
     from streamspec.render.sinks import CollectingSink as CollectingSink
     from streamspec.render.sinks import RenderSink as RenderSink
+    from streamspec.reply import Block as Block
+    from streamspec.reply import CallFragment as CallFragment
+    from streamspec.reply import Driver as Driver
+    from streamspec.reply import Finish as Finish
+    from streamspec.reply import Flow as Flow
+    from streamspec.reply import Out as Out
+    from streamspec.reply import ProviderError as ProviderError
+    from streamspec.reply import Reply as Reply
+    from streamspec.reply import ReplyEvent as ReplyEvent
+    from streamspec.reply import Truncated as Truncated
+    from streamspec.reply import WriterRevoked as WriterRevoked
+    from streamspec.reply import drive as drive
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
     from streamspec.turn.events import StreamEvent as StreamEvent
@@ -28,6 +40,20 @@ _EXPORTS = {
     "render.dsml_parser": ("TOOL_START_SCAN_HOLD", "DsmlParser", "DsmlState", "find_tool_start"),
     "render.renderer": ("StreamRenderer",),
     "render.sinks": ("CollectingSink", "RenderSink"),
+    "reply": (
+        "Block",
+        "CallFragment",
+        "Driver",
+        "Finish",
+        "Flow",
+        "Out",
+        "ProviderError",
+        "Reply",
+        "ReplyEvent",
+        "Truncated",
+        "WriterRevoked",
+        "drive",
+    ),
     "text.parser": ("Parser", "parse"),
     "turn.events": ("StreamEvent",),
     "turn.runner": ("TurnRunner",),

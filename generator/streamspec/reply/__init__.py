@@ -1,0 +1,57 @@
+"""The reply writer: a decoder writes to `Out`, and the consumer gets events and one `Reply`."""
+
+from streamspec.reply.arguments import ToolFunction
+from streamspec.reply.blocks import Block, CallFragment, ImageData
+from streamspec.reply.citations import (
+    Citation,
+    Location,
+    Range,
+    Source,
+    Span,
+    Unit,
+    WireCitation,
+    WireSpan,
+)
+from streamspec.reply.content import Content
+from streamspec.reply.driver import Decoder, Driver, FreeDecoder, FreeDriver, Reassembler, drive
+from streamspec.reply.errors import ProviderError, Truncated, WriterRevoked
+from streamspec.reply.events import Event, ReplyEvent
+from streamspec.reply.flow import Flow
+from streamspec.reply.items import merge
+from streamspec.reply.out import FreeOut, Out
+from streamspec.reply.response import Finish, FreeReply, Reply, Usage
+
+__all__ = [
+    "Block",
+    "CallFragment",
+    "Citation",
+    "Content",
+    "Decoder",
+    "Driver",
+    "Event",
+    "Finish",
+    "Flow",
+    "FreeDecoder",
+    "FreeDriver",
+    "FreeOut",
+    "FreeReply",
+    "ImageData",
+    "Location",
+    "Out",
+    "ProviderError",
+    "Range",
+    "Reassembler",
+    "Reply",
+    "ReplyEvent",
+    "Source",
+    "Span",
+    "ToolFunction",
+    "Truncated",
+    "Unit",
+    "Usage",
+    "WireCitation",
+    "WireSpan",
+    "WriterRevoked",
+    "drive",
+    "merge",
+]

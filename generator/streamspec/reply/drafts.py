@@ -1,0 +1,209 @@
+"""Blocks in the making. Each is the host of the machine that decides what the consumer sees."""
+
+from __future__ import annotations
+
+import logging
+from abc import ABC, abstractmethod
+from typing import Any, Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from streamspec.reply import content, events
+from streamspec.reply.argument_text import MAX_ARGUMENT_BYTES, ArgumentText, null_prefix, utf8_size
+from streamspec.reply.arguments import ToolFunction, compact
+from streamspec.reply.blocks import Block
+from streamspec.reply.call_ids import CallIds
+from streamspec.reply.citations import Citation, WireCitation, resolve
+from streamspec.reply.items import copied
+from streamspec_machines.out_call import OutCall
+from streamspec_machines.out_part import Kind, OutPart
+
+logger = logging.getLogger("streamspec")
+
+Log: TypeAlias = "list[events.ReplyEvent | Draft]"
+"""Events in the order written. A draft stands for its `End`, which may change until it is taken."""
+
+
+class Draft(ABC):
+    machine: OutPart | OutCall
+
+    def __init__(self, log: Log, part: int, index: int, item: Any) -> None:
+        self._log = log
+        self.part = part
+        self.index = index
+        self.item = item
+
+    @abstractmethod
+    def completed(self, replayable: bool = True) -> content.AnyContent:
+        """The block as it stands now, sharing nothing that a later edit could change."""
+
+    def keeps_item(self) -> bool:
+        return self.machine.has_native
+
+    def has_item(self) -> bool:
+        return self.item is not None
+
+    def emit_end(self) -> None:
+        self._log.append(self)
+
+    def drop_citations(self) -> None:
+        self._warn("dropped a citation: the part is not text in the reply")
+
+    def _native(self, replayable: bool) -> Any:
+        return copied(self.item) if replayable and self.machine.has_native else None
+
+    def _warn(self, problem: str) -> None:
+        logger.warning("part %d: %s", self.part, problem)
+
+
+class PartDraft(Draft):
+    """Text, reasoning, an image or an opaque item."""
+
+    machine: OutPart
+
+    def __init__(self, log: Log, part: int, index: int, item: Any, block: Block) -> None:
+        super().__init__(log, part, index, item)
+        self._block = block
+        self._fragment = events.Text if isinstance(block, Block.Text) else events.Reasoning
+        self._held: list[WireCitation] = []
+        self._citations: list[Citation] = []
+        self.machine = OutPart(self)
+        self.machine.open(_kind(block))
+
+    def completed(self, replayable: bool = True) -> content.AnyContent:
+        return self.holding(self.machine.body, replayable)
+
+    def holding(self, text: str, replayable: bool) -> content.AnyContent:
+        match self._block:
+            case Block.Reasoning(redacted):
+                return content.Reasoning(text, redacted, self._native(replayable))
+            case Block.Image(image):
+                grown = replace(image, data=image.data + text)
+                return content.Image(grown, self._native(replayable))
+            case Block.Opaque(replay):
+                replays = replay and replayable and self.machine.has_native
+                return content.Opaque(copied(self.item), replays)
+        return content.Text(text, self._citations.copy(), self._native(replayable))
+
+    def keeps_item(self) -> bool:
+        return self.has_item() if isinstance(self._block, Block.Opaque) else super().keeps_item()
+
+    def emit_start(self) -> None:
+        kind = self.machine.kind
+        self._log.append(events.Start(self.part, "reasoning" if kind == "redacted" else kind))
+
+    def emit_fragment(self, piece: str) -> None:
+        self._log.append(self._fragment(self.part, piece))
+
+    def hold_citations(self, citations: list[WireCitation], replacing: bool) -> None:
+        if replacing:
+            self._held, self._citations = [], []
+        self._held += (replace(one, sources=list(one.sources)) for one in citations)
+
+    def resolve_citations(self) -> None:
+        text = self.machine.body
+        for citation in self._held:
+            try:
+                self._citations.append(resolve(citation, text))
+            except ValueError as problem:
+                self._warn(f"dropped a citation: {problem}")
+        self._held.clear()
+
+
+def _kind(block: Block) -> Kind:
+    match block:
+        case Block.Text():
+            return "text"
+        case Block.Reasoning(redacted):
+            return "redacted" if redacted else "reasoning"
+        case Block.Image():
+            return "image"
+    return "opaque"
+
+
+class CallDraft(Draft):
+    machine: OutCall
+    _function: ToolFunction
+
+    def __init__(
+        self, log: Log, part: int, index: int, item: Any, ids: CallIds, has_id_slot: bool
+    ) -> None:
+        super().__init__(log, part, index, item)
+        self._ids = ids
+        self.id = ""
+        self._id_is_local = False
+        self.text = ArgumentText()
+        self.fallback: Any = None
+        self.machine = OutCall(self, has_id_slot=has_id_slot)
+
+    def identify(self, id: str) -> None:
+        """Take the provider's id or, if that is empty, one issued here."""
+        self.id, self._id_is_local = id or self._ids.issue(), not id
+        self._ids.assign(self.index, self.id)
+
+    def completed(self, replayable: bool = True) -> content.ToolCall:
+        function = replace(self._function, arguments=copied(self._function.arguments))
+        native = self._native(replayable)
+        return content.ToolCall(self.id, function, native, self._id_is_local, self._source())
+
+    def _source(self) -> str:
+        """The text that the arguments are read from."""
+        if self.text.size or self.fallback is None:
+            return str(self.text)
+        return self.fallback if isinstance(self.fallback, str) else compact(self.fallback)
+
+    def id_status(self) -> Literal["own", "missing", "taken"]:
+        return "missing" if not self.id else "taken" if self.id in self._ids.claimed else "own"
+
+    def is_blank(self) -> bool:
+        return self.text.head == ""
+
+    def arrival(self, piece: str) -> Literal["extends", "displaces", "overflows"]:
+        if self.text.size + utf8_size(piece) > MAX_ARGUMENT_BYTES:
+            return "overflows"
+        is_null = self.text.head in ("null", "null ")
+        return "displaces" if is_null and not piece.isspace() else "extends"
+
+    def stays_null(self, piece: str) -> bool:
+        return self.text.head is not None and self.starts_null(self.text.head + piece)
+
+    def starts_null(self, piece: str) -> bool:
+        return null_prefix(piece) is not None
+
+    def is_too_long(self, piece: str) -> bool:
+        return utf8_size(piece) > MAX_ARGUMENT_BYTES
+
+    def add_text(self, piece: str) -> None:
+        self.text.add(piece)
+
+    def set_text(self, piece: str) -> None:
+        self.text = ArgumentText()
+        self.text.add(piece)
+
+    def read_arguments(self, invalid: bool) -> None:
+        function = ToolFunction.parse(self.machine.tool, self._source())
+        if invalid:
+            function = replace(function, invalid_arguments=str(self.text))
+        self._function = function
+
+    def arguments_json(self) -> str:
+        return compact(self._function.arguments)
+
+    def claim_id(self) -> None:
+        if self.id in self._ids.claimed:
+            self._warn("the call repeats an earlier call's id, and is issued a new one")
+        if self.id_status() != "own":
+            self.id, self._id_is_local = self._ids.issue(), True
+        self._ids.claimed.add(self.id)
+
+    def emit_start(self, given: str) -> None:
+        self._log.append(events.Start(self.part, "tool_call", given))
+
+    def emit_fragment(self, piece: str) -> None:
+        self._log.append(events.Arguments(self.part, piece))
+
+    def warn_of_overflow(self) -> None:
+        self._warn(f"discarded the call's arguments past {MAX_ARGUMENT_BYTES:,} bytes")
+
+    def warn_of_no_name(self) -> None:
+        self._warn("dropped a call that was never named")

@@ -1,0 +1,180 @@
+"""Steps a decoder through the frames of one reply, whatever the operation.
+
+Each step gets a writer of its own. What it writes goes to a log, and the consumer takes events from
+there, so those written before a failure are delivered before it is raised.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Sequence
+from typing import Any, Generic, TypeVar
+
+from streamspec.reply.errors import ProviderError, Truncated
+from streamspec.reply.flow import Flow
+from streamspec.reply.writer import Writer
+from streamspec_machines.out_reply import OutReply, Unfinished
+from streamspec_machines.out_writer import Misuse, OutWriter
+
+FrameT = TypeVar("FrameT")
+EventT = TypeVar("EventT")
+ResponseT = TypeVar("ResponseT")
+
+
+class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
+    def __init__(
+        self, decoder: Any, writer: type[Writer[Any]], state: object, log: Sequence[object]
+    ) -> None:
+        self._decoder = decoder
+        self._writer = writer
+        self._state = state
+        self._log = log
+        self._taken = 0
+        self._reply = OutReply(self)
+
+    @property
+    def wants_frames(self) -> bool:
+        """False once the reply has ended or failed. Later frames are not read."""
+        return self._reply.wants_frames
+
+    def push(self, frame: FrameT) -> list[EventT]:
+        """Decode a frame and return its events.
+
+        A `ProviderError` that has events before it is raised by the next call instead.
+        """
+        return self.extend((frame,))
+
+    def extend(self, frames: Iterable[FrameT]) -> list[EventT]:
+        """Push several frames at once. A `ProviderError` from `frames` itself fails the reply."""
+        self._read(frames)
+        return self._deliver()
+
+    def finish(self) -> list[EventT]:
+        """Say that there are no more frames, and return the last events."""
+        self._exhaust()
+        return self._deliver()
+
+    def result(self) -> ResponseT:
+        """The response of a reply that has ended. A failed one raises its error."""
+        self._raise_failure()
+        return self._response()
+
+    def run(self, frames: Iterable[FrameT]) -> ResponseT:
+        """Decode all the frames and return the response."""
+        self._read(frames)
+        self._exhaust()
+        self._taken = len(self._log)
+        return self.result()
+
+    def stream(self, frames: Iterable[FrameT]) -> Iterator[EventT]:
+        """Yield the events of all the frames, reading each frame only when it is needed."""
+        try:
+            for frame in frames:
+                self._read((frame,))
+                yield from self._one_by_one()
+                if not self.wants_frames:
+                    break
+        except Exception as error:
+            self._fail(error)
+        yield from self._last_events()
+
+    async def astream(self, frames: AsyncIterable[FrameT]) -> AsyncIterator[EventT]:
+        """`stream`, for frames that arrive asynchronously."""
+        try:
+            async for frame in frames:
+                self._read((frame,))
+                for event in self._one_by_one():
+                    yield event
+                if not self.wants_frames:
+                    break
+        except Exception as error:
+            self._fail(error)
+        for event in self._last_events():
+            yield event
+
+    def truncated(self) -> Truncated:
+        return Truncated()
+
+    @abstractmethod
+    def _events(self, start: int, stop: int) -> list[EventT]:
+        """A stretch of the log, as the consumer receives it."""
+
+    @abstractmethod
+    def _response(self) -> ResponseT: ...
+
+    def _observe(self, frame: FrameT) -> None:
+        """Sees each frame before the decoder does."""
+
+    def _annotate(self, error: ProviderError) -> None:
+        """Sees the reply's failure before the consumer does."""
+
+    def _read(self, frames: Iterable[FrameT]) -> None:
+        reply, decode = self._reply, self._decoder.decode
+        try:
+            for frame in frames if reply.wants_frames else ():
+                self._observe(frame)
+                self._step(decode, frame)
+                if not reply.wants_frames:
+                    break
+        except ProviderError as error:
+            self._fail(error)
+        except Exception as error:
+            self._fail(error)
+            raise
+
+    def _exhaust(self) -> None:
+        if self.wants_frames and hasattr(self._decoder, "eof"):
+            try:
+                self._step(lambda _, out: self._decoder.eof(out), None)
+            except Exception as error:
+                self._fail(error)
+        self._reply.exhaust()
+
+    def _step(self, decode: Callable[[Any, Any], Flow], frame: object) -> None:
+        out = object.__new__(self._writer)
+        lease = out._lease = OutWriter()
+        out._state, out._ended = self._state, None
+        try:
+            flow = decode(frame, out)
+        except BaseException:
+            lease.raised()
+            raise
+        if flow is Flow.More:
+            outcome = lease.returned("more")
+        elif isinstance(flow, Flow):
+            outcome = lease.returned("own_end" if flow is out._ended else "other_end")
+        else:
+            outcome = lease.returned("no_flow")
+        for output in outcome:
+            if isinstance(output, Misuse):
+                raise TypeError(f"{type(self._decoder).__name__} {output.problem}")
+            self._reply.end()
+
+    def _fail(self, error: Exception) -> None:
+        self._reply.fail(error)
+
+    def _deliver(self) -> list[EventT]:
+        start, self._taken = self._taken, len(self._log)
+        if start < self._taken:
+            return self._events(start, self._taken)
+        if not self._reply.wants_frames:
+            self._raise_failure()
+        return []
+
+    def _one_by_one(self) -> Iterator[EventT]:
+        while self._taken < len(self._log):
+            self._taken += 1
+            yield from self._events(self._taken - 1, self._taken)
+
+    def _last_events(self) -> Iterator[EventT]:
+        self._exhaust()
+        yield from self._one_by_one()
+        self._raise_failure()
+
+    def _raise_failure(self) -> None:
+        try:
+            failures = self._reply.result()
+        except Unfinished as refusal:
+            raise RuntimeError(str(refusal)) from None
+        for failure in failures:
+            if isinstance(failure.error, ProviderError):
+                self._annotate(failure.error)
+            raise failure.error

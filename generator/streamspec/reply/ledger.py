@@ -1,0 +1,139 @@
+"""The data of one completion: its drafts and the events written so far.
+
+`out_items` decides which draft a decoder's call reaches, and whether it may. This is its host, and
+decides neither.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from streamspec.reply import events
+from streamspec.reply.blocks import Block
+from streamspec.reply.call_ids import CallIds
+from streamspec.reply.citations import WireCitation
+from streamspec.reply.content import AnyContent
+from streamspec.reply.drafts import CallDraft, Draft, Log, PartDraft, logger
+from streamspec.reply.response import Finish
+from streamspec_machines.out_items import OutItems
+
+FIRST_FRESH_INDEX = 1 << 30
+MAX_OPEN_ITEMS = 1 << 16
+
+
+class Ledger:
+    def __init__(self, issue_id: Callable[[], str], has_id_slot: bool) -> None:
+        self.items = OutItems(self)
+        self.log: Log = []
+        self.ids = CallIds(issue_id)
+        self.next_fresh_index = FIRST_FRESH_INDEX
+        self.finish = Finish()
+        self.lapses: list[str] = []
+        self._has_id_slot = has_id_slot
+        self._drafts: list[Draft] = []
+        self._open = 0
+        self._leader: Draft | None = None
+        self._sorted_from = math.inf
+
+    def order_by_index(self) -> None:
+        self._sorted_from = min(self._sorted_from, len(self._drafts))
+
+    def choice(self) -> list[AnyContent]:
+        """The blocks of an ended reply. One may depend on those before it, broken ones included."""
+        broken = next((draft.part for draft in self._drafts if draft.machine.is_broken), math.inf)
+        kept = self._in_order(draft for draft in self._drafts if draft.machine.is_kept)
+        return [draft.completed(replayable=draft.part < broken) for draft in kept]
+
+    def partial_choice(self, taken: int) -> list[AnyContent]:
+        """The blocks as far as the first `taken` events show them."""
+        ended: set[Draft] = set()
+        fragments = defaultdict[Draft, list[str]](list)
+        for entry in self.log[:taken]:
+            if isinstance(entry, Draft):
+                ended.add(entry)
+            elif isinstance(entry, events.Text | events.Reasoning):
+                fragments[self._drafts[entry.part]].append(entry.text)
+        choice = []
+        for draft in self._in_order({*ended, *fragments}):
+            if draft not in ended and isinstance(draft, PartDraft):
+                choice.append(draft.holding("".join(fragments[draft]), replayable=False))
+            elif draft.machine.is_kept:
+                choice.append(draft.completed(replayable=False))
+        return choice
+
+    def _in_order(self, drafts: Iterable[Draft]) -> list[Draft]:
+        def rank(draft: Draft) -> tuple[bool, float, int]:
+            index = draft.index if draft.part >= self._sorted_from else math.inf
+            return draft is not self._leader, index, draft.part
+
+        return sorted(drafts, key=rank)
+
+    def has_room(self) -> bool:
+        return self._open < MAX_OPEN_ITEMS
+
+    def has_item(self, draft: Draft) -> bool:
+        return draft.keeps_item()
+
+    def has_other_id(self, draft: CallDraft, id: str) -> bool:
+        return bool(id and draft.id) and id != draft.id
+
+    def progress(self, draft: CallDraft) -> Literal["partial", "blank", "complete"]:
+        if draft.machine.is_overflowed:
+            return "partial"
+        return "blank" if draft.is_blank() else "complete" if draft.text.is_object() else "partial"
+
+    def fresh_index(self) -> int:
+        self.next_fresh_index += 1
+        return self.next_fresh_index - 1
+
+    def new_draft(self, at: int, block: Block, item: Any) -> Draft:
+        if isinstance(block, Block.Call):
+            call = self.new_call(at, item)
+            call.identify(block.id)
+            call.machine.name(block.name)
+            return call
+        draft = PartDraft(self.log, len(self._drafts), at, item, block)
+        self._enter(draft)
+        return draft
+
+    def new_call(self, at: int, item: Any = None) -> CallDraft:
+        call = CallDraft(self.log, len(self._drafts), at, item, self.ids, self._has_id_slot)
+        self._enter(call)
+        return call
+
+    def _enter(self, draft: Draft) -> None:
+        self._drafts.append(draft)
+        self._open += 1
+
+    def absorb(self, draft: CallDraft, id: str, name: str, arguments: str) -> None:
+        if id and id != draft.id:
+            draft.identify(id)
+        draft.machine.push(arguments)
+        draft.machine.name(name)
+
+    def append(self, draft: Draft, text: str) -> None:
+        draft.machine.push(text)
+
+    def replace(self, draft: Draft, text: str) -> None:
+        draft.machine.restate(text)
+
+    def set_fallback(self, draft: CallDraft, value: Any) -> None:
+        draft.fallback = value
+
+    def put_first(self, draft: Draft) -> None:
+        self._leader = self._leader or draft
+
+    def attach(self, draft: Draft, citations: list[WireCitation], replacing: bool) -> None:
+        draft.machine.cite(citations, replacing)
+
+    def drop_citations(self) -> None:
+        logger.warning("dropped a citation: no item has opened at its index")
+
+    def cut_off(self, draft: CallDraft) -> None:
+        draft.machine.cut_off()
+
+    def seal(self, draft: Draft, complete: bool) -> None:
+        self._open -= 1
+        self.ids.of_open_calls.pop(draft.index, None)
+        draft.machine.stop(complete)

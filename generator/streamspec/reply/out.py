@@ -1,0 +1,206 @@
+"""The writers that a decoder is given: `Out` for a completion, `FreeOut` for anything else."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, TypeVarTuple, final
+
+from streamspec.reply.blocks import Block, CallFragment
+from streamspec.reply.citations import WireCitation
+from streamspec.reply.errors import ProviderError
+from streamspec.reply.events import Event, Unknown
+from streamspec.reply.flow import Flow
+from streamspec.reply.items import copied
+from streamspec.reply.ledger import FIRST_FRESH_INDEX, Ledger
+from streamspec.reply.response import Finish
+from streamspec.reply.writer import Writer
+from streamspec_machines.out_items import Editable, Form, Lapse, Output, Refused
+
+EventT = TypeVar("EventT")
+EndT = TypeVar("EndT")
+_Fields = TypeVarTuple("_Fields")
+
+
+@final
+class Out(Writer[Ledger]):
+    """Where a decoder writes one completion, during one step.
+
+    An `index` is the provider's number for an item, and an `item` is the provider's own JSON for
+    it. A call that the item's state does not allow raises `ProviderError` and changes nothing.
+    """
+
+    __slots__ = ()
+
+    def open(self, index: int, block: Block, item: Any = None) -> None:
+        """Open a block at the next position. `item` is the base for later edits."""
+        ledger = self._write()
+        _send(ledger.items.open, _usable(ledger, index), _form(block), block, copied(item))
+
+    def push(self, index: int, fragment: str) -> None:
+        """Append to an open block's text, reasoning, argument JSON or base64 data."""
+        try:
+            self._write().items.push(index, fragment)
+        except Refused as refusal:
+            raise _error(refusal, index) from None
+
+    def edit(self, index: int, fn: Callable[[Any], Any]) -> None:
+        """Change an item, even one that has ended, if its block kept it.
+
+        `fn(item)` changes the item in place and returns `None`, or returns its replacement.
+        """
+        for output in _send(self._write().items.edit, index):
+            if isinstance(output, Editable):
+                edited = fn(output.draft.item)
+                if edited is not None and edited is not output.draft.item:
+                    output.draft.item = copied(edited)
+
+    def close(self, index: int) -> None:
+        """End an item that was never declared complete. Neither it nor a later block replays."""
+        _send(self._write().items.stop, index, False)
+
+    def finish(self, index: int) -> None:
+        """End an item that was declared complete. Its JSON becomes the block's native."""
+        _send(self._write().items.stop, index, True)
+
+    def finish_open(self) -> None:
+        """Finish every open item, for a wire whose end vouches for them."""
+        self._write().items.finish_open()
+
+    def whole(self, index: int, block: Block, item: Any = None, text: str = "") -> None:
+        """Open a block, push `text` and finish it."""
+        ledger = self._write()
+        _send(ledger.items.whole, _usable(ledger, index), _form(block), block, copied(item), text)
+
+    def order_by_index(self) -> None:
+        """Sort the response by wire index. Call it before any item opens."""
+        self._write().order_by_index()
+
+    def lead(self, index: int) -> None:
+        """Put an open block first in the response, unless another leads already."""
+        _send(self._write().items.lead, index)
+
+    def restate(self, index: int, text: str) -> None:
+        """Replace an open block's whole text, reasoning or argument JSON. It is not streamed."""
+        _send(self._write().items.restate, index, text)
+
+    def fragment(self, index: int | None, fragment: CallFragment) -> None:
+        """Write a piece of a tool call to the call that it belongs to, or open one for it."""
+        ledger = self._write()
+        id = "" if fragment.id == "null" else fragment.id or ""
+        name, arguments = fragment.name or "", fragment.arguments or ""
+        try:
+            if index is None:
+                ledger.items.loose_fragment(ledger.ids.holder(id), id, name, arguments)
+            else:
+                ledger.items.fragment(_usable(ledger, index), id, name, arguments)
+        except Refused as refusal:
+            raise _error(refusal, index) from None
+
+    def announce(self, index: int, value: Any) -> None:
+        """Give an open call the arguments to use if it ends with no argument text."""
+        _send(self._write().items.announce, index, copied(value))
+
+    def fresh_index(self) -> int:
+        """An index that no provider item uses. It opens nothing."""
+        return self._write().fresh_index()
+
+    def run(self, block: Block, fragment: str) -> int:
+        """Continue the current run of text or reasoning, or finish it and begin a run of `block`.
+
+        Returns the run's index, for `edit`.
+        """
+        items = self._write().items
+        try:
+            items.run(_form(block), block, fragment)
+        except Refused as refusal:
+            raise _error(refusal, None) from None
+        assert items.current is not None
+        return items.current
+
+    def end_run(self) -> None:
+        """Finish the current run, if there is one."""
+        self._write().items.end_run()
+
+    def cite(self, index: int, citation: WireCitation) -> None:
+        """Add a citation to a text, open or ended. One that does not fit is logged and dropped."""
+        self._write().items.cite(index, [citation], False)
+
+    def set_citations(self, index: int, citations: Iterable[WireCitation]) -> None:
+        """Replace all of a text's citations."""
+        self._write().items.cite(index, list(citations), True)
+
+    def unknown(self, payload: Any) -> None:
+        """Pass JSON that the decoder does not model on to the consumer."""
+        self._write().log.append(Unknown(copied(payload)))
+
+    def end(self, finish: Finish) -> Flow:
+        """End the reply: finish the run and close all else. The step must return the result."""
+        ledger = self._write()
+        outputs = ledger.items.end(cut=finish.reason == "length")
+        ledger.lapses = [output.problem for output in outputs if isinstance(output, Lapse)]
+        ledger.finish = finish
+        return self._end()
+
+
+@dataclass
+class FreeLedger(Generic[EventT, EndT]):
+    log: list[Event[EventT] | Unknown] = field(default_factory=list)
+    raw: Any = None
+    end: EndT = field(init=False)
+
+
+@final
+class FreeOut(Writer[FreeLedger[EventT, EndT]]):
+    """Where a decoder writes the reply of an operation with events of its own, during one step."""
+
+    __slots__ = ()
+
+    def event(self, event: EventT) -> None:
+        """Pass an event on to the consumer."""
+        self._write().log.append(Event(event))
+
+    def raw(self, document: Any) -> None:
+        """Record the provider's document, for a reply that is not one JSON body."""
+        self._write().raw = copied(document)
+
+    def unknown(self, payload: Any) -> None:
+        """Pass JSON that the decoder does not model on to the consumer."""
+        self._write().log.append(Unknown(copied(payload)))
+
+    def end(self, value: EndT) -> Flow:
+        """End the reply. The step must return the result."""
+        self._write().end = value
+        return self._end()
+
+
+def _form(block: Block) -> Form:
+    if isinstance(block, Block.Text):
+        return "prose"
+    match block:
+        case Block.Reasoning():
+            return "single" if block.redacted else "thought"
+        case Block.Image():
+            return "single" if block.image.source == "base64" else "fixed"
+        case Block.Call():
+            return "named_call"
+        case Block.Opaque():
+            return "fixed"
+    raise TypeError(f"expected a block such as Block.Text(), not {block!r:.80}")
+
+
+def _usable(ledger: Ledger, index: int) -> int:
+    if index >= ledger.next_fresh_index:
+        raise ProviderError(f"index {index}: A provider's index must be below {FIRST_FRESH_INDEX}.")
+    return index
+
+
+def _send(
+    input: Callable[[int, *_Fields], list[Output]], index: int, *fields: *_Fields
+) -> list[Output]:
+    try:
+        return input(index, *fields)
+    except Refused as refusal:
+        raise _error(refusal, index) from None
+
+
+def _error(refusal: Refused, index: int | None) -> ProviderError:
+    return ProviderError(str(refusal) if index is None else f"index {index}: {refusal}")

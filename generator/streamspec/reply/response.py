@@ -1,0 +1,72 @@
+"""How a reply ended, and the reply as a whole."""
+
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from streamspec.reply.content import AnyContent, Reasoning, Text, ToolCall
+
+EventT = TypeVar("EventT")
+EndT = TypeVar("EndT")
+
+
+class Usage(Struct, frozen=True):
+    """Tokens as the provider counts them; `None` for a count that it did not report."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    total_tokens: int | None = None
+    cached_input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    tool_use_prompt_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+class Finish(Struct, frozen=True):
+    """What the provider said at the end of a completion."""
+
+    usage: Usage | None = None
+    reason: str | None = None
+    """`stop`, `length`, `tool_calls`, `content_filter`, or the provider's word for another."""
+    response_id: str | None = None
+    model: str | None = None
+    error: str | None = None
+    provider_reason: str | None = None
+    """The reason as it was sent, if `reason` is a translation."""
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    """A completion: its blocks in order, and how it ended."""
+
+    choice: list[AnyContent]
+    usage: Usage = Usage()
+    finish_reason: str | None = None
+    provider_finish_reason: str | None = None
+    provider: str | None = None
+    requested_model: str | None = None
+    model: str | None = None
+    """The model that the provider reported."""
+    response_id: str | None = None
+    error: str | None = None
+    """Why the reply should not be taken as whole, if it should not."""
+    aborted: bool = False
+    """The consumer stopped reading before the end."""
+    raw: Any = None
+    """The provider's own document for the reply."""
+
+    def text(self) -> str:
+        return "".join(block.text for block in self.choice if isinstance(block, Text))
+
+    def reasoning(self) -> str:
+        return "".join(block.text for block in self.choice if isinstance(block, Reasoning))
+
+    def tool_calls(self) -> list[ToolCall]:
+        return [block for block in self.choice if isinstance(block, ToolCall)]
+
+
+class FreeReply(Struct, Generic[EventT, EndT], frozen=True):
+    """The result of a free operation: its events, its end value and the provider's document."""
+
+    events: list[EventT]
+    end: EndT
+    raw: Any = None
