@@ -82,10 +82,10 @@ groups:
       do: del calls[call]; calls[call].delta(id, arguments)
     - input: tool_call_end
       if: calls[call].state != ended
-      do: calls[call].end(id, name, arguments); has_calls = True
+      do: calls[call].end(id, name, arguments); del calls[call]; has_calls = True
     - input: tool_call_end
       if: calls[call].state == ended
-      do: del calls[call]; calls[call].end(id, name, arguments)
+      do: del calls[call]; calls[call].end(id, name, arguments); del calls[call]
     - input: turn_complete
       about: A turn only fills in what did not stream.
       if: not has_calls and empty(answer)
@@ -273,6 +273,16 @@ examples:
       - send: turn_complete('Rain', True, 'two')
         effects: record(_, 'cat', ''); adopt_results('two')
         state: streaming
+  an id is free again after a turn:
+    facts: {supported: true}
+    steps:
+      - {send: "message_start(1, 'mini', 'openai')"}
+      - {send: "tool_call_start(1, 'a', 'ls')"}
+      - {send: "tool_call_start(2, 'b', 'ls')"}
+      - {send: "turn_complete('', False, 'one')"}
+      - {send: "tool_call_end(1, 'a', 'cat', '1')", effects: "record(_, 'cat', '1')"}
+      - {send: "tool_call_delta(2, 'b', '2')", effects: nothing, state: streaming}
+      - {send: "tool_call_end(2, 'b', 'rm', '')", effects: "record(_, 'rm', '2')"}
   a stop must not end a nameless call:
     facts: {supported: true}
     steps:
@@ -286,7 +296,9 @@ examples:
     steps:
       - {send: "message_start(1, 'mini', 'openai')"}
       - {send: "tool_call_delta(1, 'a', '1')"}
-      - {send: "turn_complete('Sunny', False, 'one')", effects: nothing, then: answer == ''}
+      - send: turn_complete('Sunny', False, 'one')
+        effects: nothing
+        then: answer == '' and not any_in(calls, nameless)
       - {send: "tool_call_delta(2, 'b', '2')"}
       - {send: "turn_complete('Rain', False, 'two')", effects: nothing, then: answer == ''}
       - {send: "turn_complete('Snow', False, 'three')", then: answer == 'Snow'}

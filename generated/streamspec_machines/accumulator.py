@@ -375,21 +375,23 @@ class Accumulator:
             return []
         if self.state in ("streaming", "spoiled"):
             if self._one_of_calls(call).state != "ended":
-                # accumulator.yaml:83: if calls[call].state != ended: calls[call].end(id, name, arguments); has_calls = True
+                # accumulator.yaml:83: if calls[call].state != ended: calls[call].end(id, name, arguments); del calls[call]; has_calls = True
                 out = []
                 key = call
                 one_of_calls = self._one_of_calls(key)
                 out += one_of_calls.end(id, name, arguments)
                 self._keep_calls(key, one_of_calls)
+                self._forget_calls(call)
                 self.has_calls = True
                 return out
-            # accumulator.yaml:86: if calls[call].state == ended: del calls[call]; calls[call].end(id, name, arguments)
+            # accumulator.yaml:86: if calls[call].state == ended: del calls[call]; calls[call].end(id, name, arguments); del calls[call]
             out = []
             self._forget_calls(call)
             key = call
             one_of_calls = self._one_of_calls(key)
             out += one_of_calls.end(id, name, arguments)
             self._keep_calls(key, one_of_calls)
+            self._forget_calls(call)
             return out
         if self.state == "stopped":
             # accumulator.yaml:142: violation = f'{input} came after message_stop'; to broken
@@ -449,6 +451,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 self._host.adopt_calls(turn)
                 self.has_calls = brings_calls
@@ -460,6 +463,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 self._host.adopt_calls(turn)
                 self.has_calls = brings_calls
@@ -470,6 +474,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 self._buffer_answer.write(text)
                 return out
@@ -479,6 +484,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 return out
             # accumulator.yaml:128: otherwise: blame_nameless(); to spoiled
@@ -486,6 +492,7 @@ class Accumulator:
             for key, one_of_calls in list(self._open_calls.items()):
                 out += one_of_calls.close()
                 self._keep_calls(key, one_of_calls)
+            self._open_calls = dict(self._open_calls)  # Sheds the gaps.
             self.violation = "turn_complete" + " ended the tool call " + self._host.nameless_id() + ", which has no name"
             self.state = "spoiled"
             return out
@@ -501,6 +508,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 self._host.adopt_calls(turn)
                 self.has_calls = brings_calls
@@ -512,6 +520,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 self._host.adopt_calls(turn)
                 self.has_calls = brings_calls
@@ -522,6 +531,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 self._buffer_answer.write(text)
                 return out
@@ -531,6 +541,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self._host.adopt_results(turn)
                 return out
             # accumulator.yaml:158: otherwise: calls.close()
@@ -538,6 +549,7 @@ class Accumulator:
             for key, one_of_calls in list(self._open_calls.items()):
                 out += one_of_calls.close()
                 self._keep_calls(key, one_of_calls)
+            self._open_calls = dict(self._open_calls)  # Sheds the gaps.
             return out
         # accumulator.yaml:102: nothing
         return []
@@ -555,6 +567,7 @@ class Accumulator:
                 for key, one_of_calls in list(self._open_calls.items()):
                     out += one_of_calls.close()
                     self._keep_calls(key, one_of_calls)
+                self._open_calls = dict(self._open_calls)  # Sheds the gaps.
                 self.finish_reason = reason
                 self.state = "stopped"
                 return out
@@ -563,6 +576,7 @@ class Accumulator:
             for key, one_of_calls in list(self._open_calls.items()):
                 out += one_of_calls.close()
                 self._keep_calls(key, one_of_calls)
+            self._open_calls = dict(self._open_calls)  # Sheds the gaps.
             self.violation = "message_stop" + " ended the tool call " + self._host.nameless_id() + ", which has no name"
             self.state = "broken"
             return out

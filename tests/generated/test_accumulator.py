@@ -108,18 +108,18 @@ CASES = [
     ),
     Case(
         "streaming: tool_call_delta if calls[call].state == ended (accumulator.yaml:80)",
-        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": True}), Step("tool_call_end", (0, "id", "name", "arguments")), Step("tool_call_delta", (0, "id", "arguments"))],
-        Outcome(state="streaming", values="has_calls=True, version=8, model_name='model', provider_name='provider', calls[0].state='nameless', calls[0].buffered='arguments', calls[0].place=11"),
+        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": True}), Step("tool_call_start", (0, "id", "name")), Step("turn_complete", ("text", False, "turn")), Step("tool_call_delta", (0, "id", "arguments"))],
+        Outcome(state="streaming", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider', calls[0].state='nameless', calls[0].buffered='arguments', calls[0].place=11"),
     ),
     Case(
         "streaming: tool_call_end if calls[call].state != ended (accumulator.yaml:83)",
         [Step("message_start", (8, "model", "provider"), facts={"supported(8)": True}), Step("tool_call_end", (0, "id", "name", "arguments"))],
-        Outcome(state="streaming", effects="record(11, 'name', 'arguments')", values="has_calls=True, version=8, model_name='model', provider_name='provider', calls[0].state='ended', calls[0].place=11"),
+        Outcome(state="streaming", effects="record(11, 'name', 'arguments')", values="has_calls=True, version=8, model_name='model', provider_name='provider'"),
     ),
     Case(
         "streaming: tool_call_end if calls[call].state == ended (accumulator.yaml:86)",
-        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": True}), Step("tool_call_end", (0, "id", "name", "arguments")), Step("tool_call_end", (0, "id", "name", "arguments"))],
-        Outcome(state="streaming", effects="record(11, 'name', 'arguments')", values="has_calls=True, version=8, model_name='model', provider_name='provider', calls[0].state='ended', calls[0].place=11"),
+        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": True}), Step("tool_call_start", (0, "id", "name")), Step("turn_complete", ("text", False, "turn")), Step("tool_call_end", (0, "id", "name", "arguments"))],
+        Outcome(state="streaming", effects="record(11, 'name', 'arguments')", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider'"),
     ),
     Case(
         "streaming: turn_complete if not has_calls and empty(answer) (accumulator.yaml:89)",
@@ -138,8 +138,8 @@ CASES = [
     ),
     Case(
         "streaming: turn_complete if has_calls and not empty(answer) and not any_in(calls, nameless) (accumulator.yaml:97)",
-        [Step("message_start", (1, "mini", "openai"), facts={"supported": True}), Step("turn_complete", ("Sunny", False, "one"), facts={"supported": True}), Step("turn_complete", ("Rain", True, "two"), facts={"supported": True}), Step("turn_complete", ("Snow", True, "three"), facts={"supported": True})],
-        Outcome(state="streaming", effects="adopt_results('three')", values="has_calls=True, answer='Sunny', version=1, model_name='mini', provider_name='openai'"),
+        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": True}), Step("tool_call_start", (0, "id", "name")), Step("turn_complete", ("text", False, "turn")), Step("turn_complete", ("text", False, "turn"))],
+        Outcome(state="streaming", effects="adopt_results('turn')", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider', calls[0].state='ended', calls[0].place=11, calls[0].tool='name'"),
     ),
     Case(
         "streaming: turn_complete otherwise (accumulator.yaml:128)",
@@ -313,18 +313,18 @@ CASES = [
     ),
     Case(
         "spoiled: tool_call_delta if calls[call].state == ended (accumulator.yaml:80)",
-        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("tool_call_end", (0, "id", "name", "arguments")), Step("tool_call_delta", (0, "id", "arguments"))],
-        Outcome(state="spoiled", values="has_calls=True, version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported', calls[0].state='nameless', calls[0].buffered='arguments', calls[0].place=11"),
+        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("tool_call_start", (0, "id", "name")), Step("turn_complete", ("text", False, "turn")), Step("tool_call_delta", (0, "id", "arguments"))],
+        Outcome(state="spoiled", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported', calls[0].state='nameless', calls[0].buffered='arguments', calls[0].place=11"),
     ),
     Case(
         "spoiled: tool_call_end if calls[call].state != ended (accumulator.yaml:83)",
         [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("tool_call_end", (0, "id", "name", "arguments"))],
-        Outcome(state="spoiled", effects="record(11, 'name', 'arguments')", values="has_calls=True, version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported', calls[0].state='ended', calls[0].place=11"),
+        Outcome(state="spoiled", effects="record(11, 'name', 'arguments')", values="has_calls=True, version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported'"),
     ),
     Case(
         "spoiled: tool_call_end if calls[call].state == ended (accumulator.yaml:86)",
-        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("tool_call_end", (0, "id", "name", "arguments")), Step("tool_call_end", (0, "id", "name", "arguments"))],
-        Outcome(state="spoiled", effects="record(11, 'name', 'arguments')", values="has_calls=True, version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported', calls[0].state='ended', calls[0].place=11"),
+        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("tool_call_start", (0, "id", "name")), Step("turn_complete", ("text", False, "turn")), Step("tool_call_end", (0, "id", "name", "arguments"))],
+        Outcome(state="spoiled", effects="record(11, 'name', 'arguments')", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported'"),
     ),
     Case(
         "spoiled: turn_complete if not has_calls and empty(answer) (accumulator.yaml:89)",
@@ -343,8 +343,8 @@ CASES = [
     ),
     Case(
         "spoiled: turn_complete if has_calls and not empty(answer) and not any_in(calls, nameless) (accumulator.yaml:97)",
-        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("turn_complete", ("text", True, "turn")), Step("turn_complete", ("text", False, "turn"))],
-        Outcome(state="spoiled", effects="adopt_results('turn')", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported'"),
+        [Step("message_start", (8, "model", "provider"), facts={"supported(8)": False}), Step("tool_call_start", (0, "id", "name")), Step("turn_complete", ("text", False, "turn")), Step("turn_complete", ("text", False, "turn"))],
+        Outcome(state="spoiled", effects="adopt_results('turn')", values="has_calls=True, answer='text', version=8, model_name='model', provider_name='provider', violation='protocol version decimal(8) is not supported', calls[0].state='ended', calls[0].place=11, calls[0].tool='name'"),
     ),
     Case(
         "spoiled: turn_complete otherwise (accumulator.yaml:158)",

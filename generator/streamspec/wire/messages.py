@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 Count = Annotated[int, Meta(ge=0)]
+Role = Literal["system", "user", "assistant", "tool"]
 
 
 class Usage(Struct, frozen=True):
@@ -62,7 +63,7 @@ ContentBlock = TextBlock | ImageBlock | AudioBlock | VideoBlock | FileBlock
 class Message(Struct, frozen=True, omit_defaults=True):
     """One message of a conversation."""
 
-    role: Literal["system", "user", "assistant", "tool"]
+    role: Role
     content: str = ""
     content_blocks: list[ContentBlock] = field(default_factory=list)
     tool_calls: list[ToolCall] = field(default_factory=list)
