@@ -172,7 +172,7 @@ examples:
     - {send: name(''), effects: nothing}
     - {send: push('"a"')}
     - {send: name('f'), effects: "emit_start('f'); emit_fragment('{\"a\"')"}
-    - {send: name('g'), effects: nothing}
+    - {send: name('g'), effects: nothing, state: streaming}
     - {send: push(''), effects: nothing}
     - {send: push(':1'), effects: "add_text(':1'); emit_fragment(':1')"}
     - {send: cut_off()}
@@ -190,7 +190,9 @@ examples:
     - {send: push('nu'), facts: {stays_null: true}, effects: add_text('nu')}
     - {send: push('ll'), facts: {stays_null: true}, effects: add_text('ll')}
     - {send: push('null'), facts: {arrival: displaces, starts_null: true}, effects: set_text('null')}
+    - {send: push(''), then: held == 'null'}
     - {send: push('1'), facts: {arrival: displaces}, effects: set_text('1'); emit_fragment('1')}
+    - {send: push(''), state: streaming}
     - {send: push('2'), effects: add_text('2'); emit_fragment('2'), state: streaming}
   also before the name:
     - {send: push('null')}
@@ -210,13 +212,16 @@ examples:
   unless a token limit cut it off:
     - {send: name('f')}
     - {send: cut_off(), facts: {is_blank: true}}
-    - {send: stop(False), effects: claim_id; read_arguments(True); emit_end}
+    - {send: stop(False), effects: claim_id; read_arguments(True); emit_end, then: is_broken}
   a restatement is not streamed:
     - {send: name('f')}
     - {send: push('n'), facts: {stays_null: true}}
     - {send: restate('1'), effects: set_text('1'), state: streaming}
     - {send: restate('nu'), facts: {starts_null: true}, effects: set_text('nu'), state: holding}
-    - {send: stop(True), effects: claim_id; read_arguments(False); emit_end, then: not has_native}
+    - send: stop(True)
+      facts: {has_item: true}
+      effects: claim_id; read_arguments(False); emit_end
+      then: has_native
   nor is what it replaced:
     - {send: name('f')}
     - {send: push('n'), facts: {stays_null: true}}
@@ -226,6 +231,7 @@ examples:
     - {send: push('1')}
     - {send: restate('2'), effects: set_text('2'), then: is_restated}
     - {send: name('f'), effects: emit_start; emit_fragment('2')}
+    - {send: stop(False), then: is_broken}
   text past the limit is discarded:
     - {send: name('f')}
     - {send: push('1')}

@@ -126,6 +126,18 @@ properties:
     after: edit
     if: state in (growing, solid, call)
     then: emitted(Editable)
+  a_growing_item_stays_one:
+    after: any
+    if: state == growing
+    then: state == growing or emitted(seal)
+  a_solid_item_stays_one:
+    after: any
+    if: state == solid
+    then: state == solid or emitted(seal)
+  a_call_stays_one:
+    after: any
+    if: state == call
+    then: state == call or emitted(seal)
   the_end_of_the_reply_ends_the_item:
     after: [stop, conclude]
     if: state != unopened

@@ -42,11 +42,11 @@ rejections:
   AlreadyOpen: An item is already open at this index.
   NotACall: The item at this index is not a tool call.
   TakesNoFragments: An opaque item, or an image that is not base64, takes no fragments.
-  TooManyItems: Too many items are open at once.
+  TooManyItems: The limit on open items has been reached.
   ReplyEnded: The reply has ended.
 
 facts:
-  has_room: {about: Another item may be opened.}
+  is_full: {about: As many items are open as may be.}
   has_other_id: {about: 'The call and the fragment both have an id, and they differ.', draft: any, id: str}
   progress: {about: How far the call's arguments have come., draft: any, gives: [partial, blank, complete]}
 
@@ -73,11 +73,11 @@ groups:
   indexed:
     - {input: [open, whole], if: 'items[index].state in (growing, solid, call)', reject: AlreadyOpen}
     - input: open
-      if: items[index].state in (unopened, ended) and has_room() and index != latest
+      if: items[index].state in (unopened, ended) and not is_full() and index != latest
       do: reopen()
     - input: open
       about: The index now names a newer block than the call that the last fragment went to.
-      if: items[index].state in (unopened, ended) and has_room() and index == latest
+      if: items[index].state in (unopened, ended) and not is_full() and index == latest
       do: reopen(); latest = None
     - {input: open, if: otherwise, reject: TooManyItems}
     - input: whole
@@ -102,10 +102,10 @@ groups:
       do: feed(index)
     - {input: fragment, if: 'items[index].state in (growing, solid)', reject: NotACall}
     - input: fragment
-      if: items[index].state in (unopened, ended) and has_room()
+      if: items[index].state in (unopened, ended) and not is_full()
       do: del items[index]; new_call_at(index)
     - input: fragment
-      if: items[index].state in (unopened, ended) and not has_room()
+      if: items[index].state in (unopened, ended) and is_full()
       reject: TooManyItems
     - {input: loose_fragment, if: 'not empty(id) and items[holder].state == call', do: feed(holder)}
     - input: loose_fragment
@@ -116,7 +116,7 @@ groups:
       do: feed(latest)
     - input: loose_fragment
       if: >-
-        not has_room() and (not empty(id) and items[holder].state != call
+        is_full() and (not empty(id) and items[holder].state != call
         or empty(id) and (items[latest].state != call or progress(items[latest].draft) == complete
         or progress(items[latest].draft) == blank and not empty(name)))
       reject: TooManyItems
@@ -130,7 +130,7 @@ states:
     - {input: stop, do: 'items[index].stop(complete)'}
     - {input: finish_open, do: items.stop(True)}
     - {input: run, if: form == fixed and not empty(text), reject: TakesNoFragments}
-    - {input: run, if: (form != fixed or empty(text)) and has_room(), do: begin_run(), to: running}
+    - {input: run, if: (form != fixed or empty(text)) and not is_full(), do: begin_run(), to: running}
     - {input: run, if: otherwise, reject: TooManyItems}
     - {input: end_run}
     - {input: end, do: items.conclude(cut), to: over}
@@ -176,3 +176,94 @@ properties:
   an_accepted_fragment_reaches_an_open_call:
     after: [fragment, loose_fragment]
     then: refused or emitted(absorb) and items[latest].state == call
+
+examples:
+  an ended index can be used again:
+    - {send: "push(0, 'a')", refused: NotOpen}
+    - {send: "push(0, '')", effects: nothing}
+    - {send: "cite(0, 'c', False)", effects: drop_citations}
+    - {send: "open(0, prose, 'a', None)", state: no_run}
+    - {send: "open(0, prose, 'b', None)", refused: AlreadyOpen}
+    - {send: "whole(0, prose, 'b', None, '')", refused: AlreadyOpen}
+    - {send: "fragment(0, '', 'f', '')", refused: NotACall}
+    - {send: "push(0, 'x')", effects: "append('new_draft(0, a, None)', 'x')"}
+    - {send: "restate(0, 'y')", effects: "replace(_, 'y')"}
+    - {send: lead(0), effects: put_first}
+    - {send: edit(0), expect: Editable}
+    - {send: "stop(0, False)", effects: "seal(_, False)", state: no_run}
+    - {send: "cite(0, 'c', True)", effects: "attach(_, 'c', True)"}
+    - {send: "whole(0, prose, 'b', None, 'z')", effects: "append('new_draft(0, b, None)', 'z'); seal(_, True)"}
+    - {send: "whole(0, fixed, 'c', None, 'z')", refused: TakesNoFragments}
+    - {send: "whole(0, fixed, 'c', None, '')", effects: "seal(_, True)"}
+  the end closes what is open, oldest first:
+    - {send: "open(7, named_call, 'a', None)"}
+    - {send: "open(3, prose, 'b', None)"}
+    - {send: "announce(7, 1)", effects: "set_fallback(_, 1)"}
+    - {send: end_run(), effects: nothing, state: no_run}
+    - send: end(False)
+      effects: seal('new_draft(7, a, None)', False); seal('new_draft(3, b, None)', False)
+      expect: Lapse
+      state: over
+    - {send: "push(3, 'a')", refused: ReplyEnded}
+  finish_open finishes it:
+    - {send: "open(0, prose, 'a', None)"}
+    - {send: finish_open(), effects: "seal(_, True)", state: no_run}
+  a new id starts a call if the held one is complete, or if it names a tool:
+    - {send: "fragment(0, 'a', 'f', '1')", effects: "absorb('new_call(0)', 'a', 'f', '1')"}
+    - {send: "fragment(0, '', 'f', '2')", facts: {progress: complete}, effects: absorb}
+    - {send: "fragment(0, 'b', '', '3')", facts: {has_other_id: true}, effects: absorb}
+    - {send: "fragment(0, 'c', '', '4')", facts: {has_other_id: true, progress: blank}, effects: absorb}
+    - send: fragment(0, 'd', 'g', '5')
+      facts: {has_other_id: true}
+      effects: seal(_, False); absorb(_, 'd', 'g', '5')
+    - send: fragment(0, 'e', '', '6')
+      facts: {has_other_id: true, progress: complete}
+      effects: seal(_, True); absorb
+    - send: fragment(0, 'f', 'h', '7')
+      facts: {has_other_id: true, progress: blank}
+      effects: seal(_, True); absorb
+      state: no_run
+    - {send: "stop(0, True)"}
+    - {send: "fragment(0, 'f', '', '8')", effects: absorb}
+  with no index, the id or else the latest call decides:
+    - {send: "loose_fragment(None, 'a', 'f', '1')", effects: "absorb('new_call(100)', 'a', 'f', '1')"}
+    - {send: "loose_fragment(None, 'b', 'g', '')", effects: "absorb('new_call(101)', _, _, _)"}
+    - {send: "loose_fragment(None, '', '', '2')", facts: {progress: blank}, effects: "absorb('new_call(101)', _, _, _)"}
+    - {send: "loose_fragment(100, 'a', '', '3')", effects: "absorb('new_call(100)', _, _, _)"}
+    - {send: "loose_fragment(None, '', 'f', '4')", effects: "absorb('new_call(100)', _, _, _)"}
+    - {send: "loose_fragment(None, '', '', '5')", facts: {progress: complete}, effects: "absorb('new_call(102)', _, _, _)"}
+    - {send: "loose_fragment(None, '', 'h', '6')", facts: {progress: blank}, effects: "absorb('new_call(103)', _, _, _)"}
+  a call opened at the index of the latest is not the latest:
+    - {send: "fragment(0, 'a', 'f', '')"}
+    - {send: "stop(0, True)"}
+    - {send: "open(0, named_call, 'b', None)", then: 'items[0].state == call'}
+    - {send: "loose_fragment(None, '', '', '1')", effects: "absorb('new_call(100)', _, _, _)"}
+  a run lasts while its kind does:
+    - {send: "run(thought, 'r', 'a')", effects: "append('new_draft(100, r, None)', 'a')", state: running}
+    - {send: "run(thought, 'r', 'b')", effects: "append('new_draft(100, r, None)', 'b')"}
+    - {send: "run(fixed, 'o', 'x')", refused: TakesNoFragments}
+    - {send: "run(single, 's', 'c')", effects: "seal(_, True); append('new_draft(101, s, None)', 'c')"}
+    - {send: "run(single, 's', 'd')", effects: "seal(_, True); append('new_draft(102, s, None)', 'd')"}
+    - {send: end_run(), effects: "seal(_, True)", state: no_run}
+    - {send: "run(fixed, 'o', 'x')", refused: TakesNoFragments}
+  other output does not end the run, but ending its index does:
+    - {send: "run(prose, 't', 'a')"}
+    - {send: "fragment(0, 'a', 'f', '')", state: running}
+    - {send: "fragment(0, 'b', 'g', '')", facts: {has_other_id: true}, effects: seal; absorb, state: running}
+    - {send: "stop(0, False)", effects: "seal('new_call(0)', False)", state: running}
+    - {send: "stop(100, False)", effects: "seal('new_draft(100, t, None)', False)", state: no_run}
+    - {send: "run(named_call, 'c', '')"}
+    - {send: "fragment(101, 'b', 'g', '')", facts: {has_other_id: true}, effects: seal; absorb, state: no_run}
+    - {send: "run(prose, 't', 'a')"}
+    - {send: finish_open(), effects: "seal(_, True); seal(_, True)", state: no_run}
+  the end finishes the run and closes the rest:
+    - {send: "open(0, prose, 'a', None)"}
+    - {send: "run(prose, 't', 'a')"}
+    - {send: end(False), effects: "seal(_, False); seal(_, True)", state: over}
+  at the limit nothing more opens:
+    - {send: "fragment(0, 'a', 'f', '')"}
+    - {send: "open(1, prose, 'a', None)", facts: {is_full: true}, refused: TooManyItems}
+    - {send: "run(prose, 'a', '')", facts: {is_full: true}, refused: TooManyItems}
+    - {send: "fragment(1, '', '', '1')", facts: {is_full: true}, refused: TooManyItems}
+    - {send: "loose_fragment(None, 'b', '', '1')", facts: {is_full: true}, refused: TooManyItems}
+    - {send: "loose_fragment(None, '', '', '1')", facts: {is_full: true}, effects: absorb}

@@ -166,8 +166,12 @@ examples:
     - {send: restate('b')}
     - {send: stop(False), effects: emit_start; emit_end, then: body == 'a' and is_broken and is_kept}
   an opaque item is never dropped:
+    - {send: "cite('c', False)", state: new}
     - {send: open(opaque)}
-    - {send: stop(False), then: is_kept}
+    - {send: stop(False), then: is_kept and not is_broken}
+  a finished image keeps its native:
+    - {send: open(image)}
+    - {send: stop(True), facts: {has_item: true}, then: has_native}
   a citation waits for the final text:
     - {send: open(text)}
     - {send: "cite('c', False)", effects: "hold_citations('c', False)"}

@@ -61,7 +61,7 @@ class TakesNoFragments(Refused):
 
 class TooManyItems(Refused):
     def __str__(self) -> str:
-        return "Too many items are open at once." + f" ({self.input} in state {self.state})"
+        return "The limit on open items has been reached." + f" ({self.input} in state {self.state})"
 
 
 class ReplyEnded(Refused):
@@ -77,8 +77,8 @@ class NotOpen(Refused):
 class Host(Protocol):
     """Computes data for the machine. No method may raise or call the machine."""
 
-    def has_room(self) -> bool:
-        """Another item may be opened."""
+    def is_full(self) -> bool:
+        """As many items are open as may be."""
 
     def has_other_id(self, draft: Any, id: str) -> bool:
         """The call and the fragment both have an id, and they differ."""
@@ -333,9 +333,9 @@ class OutItems:
         if self._one_of_items(index).state in ("growing", "solid", "call"):
             # out_items.yaml:74: if items[index].state in (growing, solid, call): reject AlreadyOpen
             raise AlreadyOpen(self.state, "open")
-        has_room_here = self._host.has_room()
-        if has_room_here and index != self.latest:
-            # out_items.yaml:75: if items[index].state in (unopened, ended) and has_room() and index != latest: reopen()
+        is_full_here = self._host.is_full()
+        if not is_full_here and index != self.latest:
+            # out_items.yaml:75: if items[index].state in (unopened, ended) and not is_full() and index != latest: reopen()
             out = []
             self._forget_items(index)
             key = index
@@ -343,8 +343,8 @@ class OutItems:
             out += one_of_items.open(index, form, block, item)
             self._keep_items(key, one_of_items)
             return out
-        if has_room_here and index == self.latest:
-            # out_items.yaml:78: if items[index].state in (unopened, ended) and has_room() and index == latest: reopen(); latest = None
+        if not is_full_here and index == self.latest:
+            # out_items.yaml:78: if items[index].state in (unopened, ended) and not is_full() and index == latest: reopen(); latest = None
             out = []
             self._forget_items(index)
             key = index
@@ -542,8 +542,8 @@ class OutItems:
             if items_state in ("growing", "solid"):
                 # out_items.yaml:103: if items[index].state in (growing, solid): reject NotACall
                 raise NotACall(self.state, "fragment")
-            if items_state in ("unopened", "ended") and self._host.has_room():
-                # out_items.yaml:104: if items[index].state in (unopened, ended) and has_room(): del items[index]; new_call_at(index)
+            if items_state in ("unopened", "ended") and not self._host.is_full():
+                # out_items.yaml:104: if items[index].state in (unopened, ended) and not is_full(): del items[index]; new_call_at(index)
                 out = []
                 self._forget_items(index)
                 key = index
@@ -556,8 +556,8 @@ class OutItems:
                 self._keep_items(key, one_of_items)
                 self.latest = index
                 return out
-            if items_state in ("unopened", "ended") and not self._host.has_room():
-                # out_items.yaml:107: if items[index].state in (unopened, ended) and not has_room(): reject TooManyItems
+            if items_state in ("unopened", "ended") and self._host.is_full():
+                # out_items.yaml:107: if items[index].state in (unopened, ended) and is_full(): reject TooManyItems
                 raise TooManyItems(self.state, "fragment")
             # out_items.yaml:129: otherwise: displace()
             out = []
@@ -590,8 +590,8 @@ class OutItems:
             if items_state in ("growing", "solid"):
                 # out_items.yaml:103: if items[index].state in (growing, solid): reject NotACall
                 raise NotACall(self.state, "fragment")
-            if items_state in ("unopened", "ended") and self._host.has_room():
-                # out_items.yaml:104: if items[index].state in (unopened, ended) and has_room(): del items[index]; new_call_at(index)
+            if items_state in ("unopened", "ended") and not self._host.is_full():
+                # out_items.yaml:104: if items[index].state in (unopened, ended) and not is_full(): del items[index]; new_call_at(index)
                 out = []
                 self._forget_items(index)
                 key = index
@@ -604,8 +604,8 @@ class OutItems:
                 self._keep_items(key, one_of_items)
                 self.latest = index
                 return out
-            if items_state in ("unopened", "ended") and not self._host.has_room():
-                # out_items.yaml:107: if items[index].state in (unopened, ended) and not has_room(): reject TooManyItems
+            if items_state in ("unopened", "ended") and self._host.is_full():
+                # out_items.yaml:107: if items[index].state in (unopened, ended) and is_full(): reject TooManyItems
                 raise TooManyItems(self.state, "fragment")
             if index == self.current:
                 # out_items.yaml:140: if index == current and items[index].state == call and has_other_id(items[index].draft, id) and (not empty(name) or progress(items[index].draft) == complete): displace(); forget_run(); to no_run
@@ -672,8 +672,8 @@ class OutItems:
             self._keep_items(key, one_of_items)
             self.latest = self.latest
             return out
-        if not self._host.has_room():
-            # out_items.yaml:117: if not has_room() and (not empty(id) and items[holder].state != call or empty(id) and (items[latest].state != call or progress(items[latest].draft) == complete or progress(items[latest].draft) == blank and not empty(name))): reject TooManyItems
+        if self._host.is_full():
+            # out_items.yaml:117: if is_full() and (not empty(id) and items[holder].state != call or empty(id) and (items[latest].state != call or progress(items[latest].draft) == complete or progress(items[latest].draft) == blank and not empty(name))): reject TooManyItems
             raise TooManyItems(self.state, "loose_fragment")
         # out_items.yaml:123: otherwise: latest = fresh_index(); new_call_at(latest)
         out = []
@@ -695,8 +695,8 @@ class OutItems:
             if form == "fixed" and text:
                 # out_items.yaml:132: if form == fixed and not empty(text): reject TakesNoFragments
                 raise TakesNoFragments(self.state, "run")
-            if self._host.has_room():
-                # out_items.yaml:133: if (form != fixed or empty(text)) and has_room(): begin_run(); to running
+            if not self._host.is_full():
+                # out_items.yaml:133: if (form != fixed or empty(text)) and not is_full(): begin_run(); to running
                 out = []
                 self.current = self._host.fresh_index()
                 self.run_form = form

@@ -20,6 +20,7 @@ from streamspec.reply.flow import Flow
 from streamspec.reply.items import merge
 from streamspec.reply.out import FreeOut, Out
 from streamspec.reply.response import Finish, FreeReply, Reply, Usage
+from streamspec.reply.transcript import Transcript
 
 __all__ = [
     "Block",
@@ -46,6 +47,7 @@ __all__ = [
     "Source",
     "Span",
     "ToolFunction",
+    "Transcript",
     "Truncated",
     "Unit",
     "Usage",

@@ -69,8 +69,8 @@ class Ledger:
 
         return sorted(drafts, key=rank)
 
-    def has_room(self) -> bool:
-        return self._open < MAX_OPEN_ITEMS
+    def is_full(self) -> bool:
+        return self._open >= MAX_OPEN_ITEMS
 
     def has_item(self, draft: Draft) -> bool:
         return draft.keeps_item()
