@@ -65,7 +65,8 @@ groups:
   next_parameter:
     - {input: text, reject: OutOfOrder}
     - {input: parameter_start, if: 'tool == read and matches(name, path)', to: plain}
-    - {input: parameter_start, if: 'tool == read and not matches(name, path)', to: hidden}
+    - {input: parameter_start, if: 'tool == read and not matches(name, path) and not empty(name)', to: hidden}
+    - {input: parameter_start, if: empty(name), about: A JSON object in place of parameters., to: plain}
     - {input: parameter_start, if: 'tool == edit and matches(name, old)', do: removing = True; Break(); Ink('- '), to: diff}
     - {input: parameter_start, if: 'tool == edit and matches(name, new)', do: Break(); Ink('+ '), to: diff}
     - {input: parameter_start, if: 'tool == write and matches(name, body) and target_exists()', do: Break(), to: hidden}
@@ -186,9 +187,12 @@ examples:
     - {text: '9', expect: nothing}
     - {send: parameter_end(), expect: nothing, state: after_value}
     - {send: parameter_start('path'), expect: nothing}
-    - {text: a.txt, expect: Ink('a.txt')}
+    - {text: a.txt, expect: Ink('a.txt'), state: plain}
     - {send: parameter_end()}
     - {send: call_end(), expect: 'Ink("read_range()...\n")', state: idle, then: tool == other}
+  a body of JSON is bare:
+    - {send: call_start('read')}
+    - {send: parameter_start(''), expect: nothing, state: plain}
   an edit is a diff:
     - {send: call_start('edit'), expect: Break; Ink('🛠️ edit ')}
     - {send: parameter_start('old'), expect: Break; Ink('- ')}
@@ -204,6 +208,8 @@ examples:
     - {send: parameter_end(), state: after_value}
     - {send: parameter_start('text'), facts: {target_exists: true}, expect: Break}
     - {text: violets, expect: nothing}
+    - {send: parameter_end()}
+    - {send: parameter_start('text'), expect: Break, state: preview}
   with banners hidden the preview names its file:
     - {send: set_show_tool_calls(False)}
     - {send: call_start('write'), expect: nothing}

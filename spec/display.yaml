@@ -8,6 +8,7 @@ initial: prose
 options:
   show_thinking: {type: bool, initial: true}
   thinking_tool_calls: {type: bool, about: A block inside thinking is an ordinary block.}
+  tolerant: {type: bool, about: 'The scanner judges blocks in thinking, and lets the answer quote DSML.'}
 registers:
   thinking: bool
   dsml_in_think: {type: bool, about: 'A block opened, or a marker was written, inside thinking.'}
@@ -31,7 +32,7 @@ inputs:
 
 outputs:
   Prose: {text: fragment}
-  Thought: {text: fragment}
+  Thought: {text: fragment, only_if: show_thinking}
   AnswerStart: {about: 'Thinking ended outside a block, so an empty line is due.'}
   BlockShown: {}
   Draw: {event: any}
@@ -47,6 +48,9 @@ outputs:
 
 facts:
   scanner_is_greedy: {}
+  is_padding: {words: str, about: 'Only spaces, tabs and line ends.'}
+functions:
+  without_padding: {words: str, gives: str, about: Less those at its start.}
 
 attributes:
   greedy: A sampler should take its likeliest token.
@@ -64,44 +68,54 @@ defaults:
   - {input: set_thinking_tool_calls, do: thinking_tool_calls = on}
 
 groups:
-  thought:
-    - {input: text, if: show_thinking, do: Thought(words), to: prose}
-    - {input: text, if: not show_thinking, to: prose}
-  block_in_thinking:
-    - {input: block_start, if: thinking_tool_calls, do: BlockShown(), to: block}
-    - {input: block_start, if: not thinking_tool_calls, to: silent}
+  outside_a_block:
+    - {input: think_start, do: thinking = True, to: prose}
+    - {input: think_end, do: thinking = False; AnswerStart(), to: padding}
+    - {input: malformed, about: The tolerant format finds faults between blocks too., do: 'Invalid(message, raw)'}
+    - {input: unfinished, do: Interrupted()}
+    - {input: [part, block_end], reject: OutOfOrder}
+    - {input: freeze, to: frozen}
+    - {input: end, to: ended}
 
 states:
   prose:
     about: Outside a block.
     attributes: {greedy: scanner_is_greedy()}
     rows:
+      - {use: outside_a_block}
       - {input: text, if: not thinking, do: Prose(words)}
-      - {input: text, if: thinking and show_thinking, do: Thought(words)}
-      - {input: text, if: thinking and not show_thinking}
-      - {input: think_start, do: thinking = True}
-      - {input: think_end, do: thinking = False; AnswerStart()}
+      - {input: text, if: thinking, do: Thought(words)}
       - {input: maybe_block, if: thinking, do: dsml_in_think = True, to: undecided}
       - {input: maybe_block, if: not thinking, reject: OutOfOrder}
       - {input: block_start, if: not thinking, do: BlockShown(), to: block}
-      - {input: block_start, if: thinking and thinking_tool_calls, do: dsml_in_think = True; BlockShown(), to: block}
-      - {input: block_start, if: thinking and not thinking_tool_calls, do: dsml_in_think = True, to: silent}
-      - {input: loose_marker, if: not thinking, do: LooseMarker()}
+      - input: block_start
+        if: thinking and (thinking_tool_calls or tolerant)
+        do: dsml_in_think = True; BlockShown()
+        to: block
+      - {input: block_start, if: thinking and not (thinking_tool_calls or tolerant), do: dsml_in_think = True, to: silent}
       - {input: loose_marker, if: thinking, do: dsml_in_think = True}
+      - {input: loose_marker, if: not thinking and not tolerant, do: LooseMarker()}
+      - {input: loose_marker, if: not thinking and tolerant}
       - {input: pseudo_tool, if: not thinking, do: PseudoTool(line)}
       - {input: pseudo_tool, if: thinking}
-      - {input: malformed, about: The tolerant format finds faults between blocks too., do: 'Invalid(message, raw)'}
-      - {input: unfinished, do: Interrupted()}
-      - {input: [part, block_end], reject: OutOfOrder}
-      - {input: freeze, to: frozen}
-      - {input: end, to: ended}
+
+  padding:
+    about: Straight after `</think>`, whitespace is dropped.
+    attributes: {greedy: scanner_is_greedy()}
+    rows:
+      - {use: outside_a_block}
+      - {input: text, if: is_padding(words)}
+      - {input: text, if: otherwise, do: Prose(without_padding(words)), to: prose}
+      - {input: block_start, do: BlockShown(), to: block}
+      - {input: [maybe_block, loose_marker, pseudo_tool], reject: OutOfOrder}
 
   undecided:
     about: After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
     attributes: {greedy: scanner_is_greedy(), in_block: thinking_tool_calls, in_silent_block: not thinking_tool_calls}
     rows:
-      - {use: thought}
-      - {use: block_in_thinking}
+      - {input: text, do: Thought(words), to: prose}
+      - {input: block_start, if: thinking_tool_calls, do: BlockShown(), to: block}
+      - {input: block_start, if: not thinking_tool_calls, to: silent}
       - input: [think_start, think_end, maybe_block, part, block_end, malformed, unfinished, loose_marker, pseudo_tool, freeze, end]
         reject: OutOfOrder
 
@@ -135,6 +149,7 @@ properties:
   never_greedy_while_frozen: {always: not (seen(freeze) and greedy)}
   never_greedy_after_the_end: {always: not (seen(end) and greedy)}
   nothing_is_shown_once_stopped: {never: (freeze | end) .* (Prose | Thought | AnswerStart | BlockShown | Draw | Ignored | Invalid)}
+  a_block_that_ends_is_over: {after: [block_end, malformed, unfinished], then: refused or not (in_block or in_silent_block)}
   can_always_stop: {can_reach: state == ended or state == frozen}
   parts_are_drawn_only_in_a_shown_block: {order: (BlockShown CatchUp? Draw* BlockOver Completed?)*}
   withheld_parts_are_drawn_or_dropped: {order: (Withhold* (CatchUp | Ignored))*}
@@ -150,7 +165,14 @@ examples:
     - {send: set_show_thinking(False)}
     - {send: text('c'), expect: nothing, state: prose}
     - {send: think_end(), expect: AnswerStart}
-    - {send: text('d'), expect: Prose('d'), state: prose}
+    - {send: text(' '), facts: {is_padding: true, scanner_is_greedy: true}, expect: nothing, then: greedy}
+    - {send: loose_marker(), refused: OutOfOrder}
+    - {send: text(' d'), expect: Prose('without_padding( d)'), state: prose}
+    - {send: think_end()}
+    - {send: think_start(), state: prose}
+    - {send: think_end()}
+    - {send: block_start(), expect: BlockShown}
+    - {send: block_end('')}
     - {send: end(), state: ended}
   blocks end in three ways:
     - {send: block_start(), expect: BlockShown, then: in_block and not dsml_in_think}
@@ -196,9 +218,22 @@ examples:
     - {send: think_start()}
     - {send: pseudo_tool('<a>'), expect: nothing}
     - {send: loose_marker(), expect: nothing, state: prose, then: dsml_in_think}
+  until it stops, the display is as greedy as its scanner:
+    - {send: think_start(), facts: {scanner_is_greedy: true}, then: greedy}
+    - {send: maybe_block(), facts: {scanner_is_greedy: true}, then: greedy}
+    - {send: block_start(), facts: {scanner_is_greedy: true}, then: greedy}
+    - {send: think_end(), facts: {scanner_is_greedy: true}, then: greedy}
+    - {send: part(1), then: not greedy}
   faults between blocks:
+    - {send: maybe_block(), refused: OutOfOrder}
     - {send: "malformed('why', 'raw')", expect: "Invalid('why', 'raw')"}
     - {send: unfinished(''), expect: Interrupted, state: prose}
+  a tolerant scanner has judged already:
+    options: {tolerant: true}
+    steps:
+      - {send: loose_marker(), expect: nothing, state: prose}
+      - {send: think_start()}
+      - {send: block_start(), expect: BlockShown}
   think tags do nothing once frozen:
     - {send: freeze(), state: frozen}
     - {send: think_start(), expect: nothing, then: not thinking}

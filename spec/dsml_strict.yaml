@@ -10,7 +10,6 @@ patterns:
   wrapper: '{opens}tool_calls｜?>'
   bare_invoke: {regex: '{opens}invoke', about: The model left the wrapper out.}
   opener_so_far: '<[｜DS]'
-  padding: '[ \t\r\n]'
   bracket: '<'
 
 registers:
@@ -18,6 +17,8 @@ registers:
 buffers:
   quote: {about: 'A wrapper in thinking and the blanks after it, as written.'}
 
+inputs:
+  begin_in_think: {about: The prompt ended in `<think>`.}
 outputs:
   Text: {text: fragment, about: 'Prose or thinking, whichever the last think tag said.'}
   ThinkStart: {}
@@ -27,14 +28,18 @@ outputs:
 
 facts:
   holds_think_close: {raw: str, about: 'It contains `</think>`, which only a value can have kept.'}
+functions:
+  after_wrapper: {quote: str, gives: str, about: The blanks that end it.}
 
 rejections:
-  AfterEnd: The stream has ended.
+  AfterEnd: The stream has been finished; make a new reader for the next one.
+  TooLate: Thinking cannot begin inside a block or after the end.
 
 actions:
   end_thinking(): thinking = False; ThinkEnd()
 
 defaults:
+  - {input: begin_in_think, reject: TooLate}
   - {input: eof, about: The stream ends between tags or inside one., do: raw += held, rescan: held, to: cut}
 
 groups:
@@ -50,19 +55,12 @@ states:
     attributes: {greedy: 'starts(held, opener_so_far)'}
     rows:
       - {input: text, do: Text(text)}
-      - {match: think_open, do: thinking = True; ThinkStart()}
-      - {match: think_close, do: end_thinking(), to: after_think}
+      - {input: begin_in_think, match: think_open, do: thinking = True; ThinkStart()}
+      - {match: think_close, do: end_thinking()}
       - {match: wrapper, if: not thinking, do: open_block(), to: between}
       - {match: wrapper, if: thinking, do: quote = text; MaybeBlock(), to: maybe_quoted}
       - {match: bare_invoke, do: open_block(); keep(text), to: in_tag}
       - {input: eof, do: Text(held), to: done}
-
-  after_think:
-    about: The padding between thinking and the answer is dropped.
-    rows:
-      - {match: padding}
-      - {input: text, peek: true, to: outside}
-      - {input: eof, to: done}
 
   maybe_quoted:
     about: A model that thinks about the syntax may quote the wrapper. A real one is followed by a tag.
@@ -93,9 +91,6 @@ states:
 
   done: {final: true, rows: [{input: text, reject: AfterEnd}, {input: eof}]}
 
-functions:
-  after_wrapper: {quote: str, gives: str, about: The blanks that end it.}
-
 properties:
   blocks_nest:
     order: >-
@@ -105,18 +100,22 @@ properties:
     whole: true
   nothing_follows_a_cut: {never: Unfinished .}
   never_greedy_after_the_end: {always: not (seen(eof) and greedy)}
+  a_wrapper_in_thinking_is_greedy: {always: greedy or state != maybe_quoted}
+  a_block_starts_afresh: {after: [wrapper, bare_invoke, bracket], then: not emitted(BlockStart) or (empty(value) and not in_call)}
   can_always_end: {can_reach: state == done}
 
 examples:
-  think tags are removed, with the padding after the closer:
+  think tags are removed:
     - {text: 'a<think> b <th', expect: "Text('a'); ThinkStart; Text(' b ')", then: thinking}
-    - {text: "</think> \n\n< 5", expect: "Text('<th'); ThinkEnd; Text('< 5')", then: not thinking}
-    - {text: '<｜DS', expect: nothing}
+    - {text: "</think> < 5", expect: "Text('<th'); ThinkEnd; Text(' < 5')", then: not thinking}
+    - {text: '<', expect: nothing, then: not greedy}
+    - {text: '｜DS', expect: nothing, then: greedy}
     - {send: eof(), expect: Text('<｜DS'), state: done}
     - {text: a, refused: AfterEnd}
-  the stream may end with thinking:
-    - {text: '</think>', expect: ThinkEnd}
-    - {send: eof(), expect: nothing, state: done}
+  the prompt may have begun the thinking:
+    - {send: begin_in_think(), expect: ThinkStart, state: outside, then: thinking}
+    - {text: '<DSML｜invoke'}
+    - {send: begin_in_think(), refused: TooLate}
   a wrapper may be left out:
     - text: '<DSML｜invoke name="f"></DSML｜tool_calls>a'
       expect: >-
@@ -144,8 +143,10 @@ examples:
     - {send: eof(), facts: {holds_think_close: true}, expect: ThinkEnd; Unfinished, state: done, then: not thinking}
   or if it is broken:
     - {text: '<think><DSML｜invoke><DSML｜x></think></DSML｜parameter>'}
-    - {text: '<b>a', facts: {holds_think_close: true}, expect: ThinkEnd; Malformed; Text('a'), then: not thinking}
+    - {text: '<b> a', facts: {holds_think_close: true}, expect: ThinkEnd; Malformed; Text(' a'), then: not thinking}
   a broken block leaves nothing behind:
-    - {text: '<DSML｜invoke><b>a', expect: BlockStart; CallStart; Malformed; Text('a')}
+    - {text: '<DSML｜invoke><b> a', expect: BlockStart; CallStart; Malformed; Text(' a')}
     - text: '<DSML｜tool_calls></DSML｜tool_calls>'
       expect: BlockStart; BlockEnd('<｜DSML｜tool_calls></DSML｜tool_calls>')
+    - {text: '<DSML｜invoke><b>', expect: BlockStart; CallStart; Malformed}
+    - {text: '<think><DSML｜tool_calls><DSML｜f>', expect: ThinkStart; MaybeBlock; BlockStart; CallStart}

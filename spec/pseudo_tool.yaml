@@ -127,6 +127,7 @@ examples:
   other text on the line prevents a match:
     - {text: "use <tool_call>\n", expect: 'Passed("use <tool_call>\n")'}
     - {text: "<tool_call>x<tool_call>\n", expect: 'Passed("<tool_call>x<tool_call>\n")'}
+    - {text: "`<tool_call>\n", expect: 'Passed("`<tool_call>\n")'}
     - {text: "<b><tool_call>\n", expect: 'Passed("<b><tool_call>\n")'}
     - {text: "<invoke \n>\n", expect: 'Passed("<invoke \n>\n")'}
   a fence mutes the check until its own kind closes it:

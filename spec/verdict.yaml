@@ -106,7 +106,11 @@ states:
 properties:
   no_call_counts_after_a_fault: {never: (malformed | Freeze) Accept}
   freezes_once: {order: 'Freeze?'}
-  freezes_only_on_request: {after: any, then: not emitted(Freeze) or (freeze_on_error and emitted(Notice))}
+  a_fault_freezes_exactly_on_request:
+    after: [malformed, loose_marker, pseudo_tool]
+    then: emitted(Freeze) == (freeze_on_error and emitted(Notice))
+  a_live_diagnosis_is_logged: {after: [malformed, loose_marker, pseudo_tool, ignored], if: live, then: emitted(Log) == emitted(Notice)}
+  an_error_is_never_withdrawn: {after: any, if: state != clean, then: state != clean}
   a_replay_logs_nothing: {after: any, if: not live, then: not emitted(Log)}
   an_ignored_block_never_freezes: {after: ignored, then: not emitted(Freeze)}
   a_replay_skips_pseudo_tools: {after: pseudo_tool, if: not live, then: not emitted()}

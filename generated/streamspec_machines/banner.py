@@ -157,7 +157,7 @@ class Banner:
 
     def block_start(self) -> list[Output]:
         if self.state == "idle":
-            # banner.yaml:95: Break()
+            # banner.yaml:96: Break()
             return [Break()] if self.show_tool_calls else []
         # banner.yaml:61: reject OutOfOrder
         raise OutOfOrder(self.state, "block_start")
@@ -166,7 +166,7 @@ class Banner:
         out: list[Output]
         if self.state == "idle":
             if _BANNER_BASH_TOOL_PATTERN.fullmatch(name):
-                # banner.yaml:96: if matches(name, bash_tool): head(bash, '$ '); to after_head
+                # banner.yaml:97: if matches(name, bash_tool): head(bash, '$ '); to after_head
                 out = []
                 self.tool = "bash"
                 if self.show_tool_calls:
@@ -176,7 +176,7 @@ class Banner:
                 self.state = "after_head"
                 return out
             if _BANNER_READ_TOOL_PATTERN.fullmatch(name):
-                # banner.yaml:97: if matches(name, read_tool): head(read, 'Reading '); to after_head
+                # banner.yaml:98: if matches(name, read_tool): head(read, 'Reading '); to after_head
                 out = []
                 self.tool = "read"
                 if self.show_tool_calls:
@@ -186,7 +186,7 @@ class Banner:
                 self.state = "after_head"
                 return out
             if _BANNER_EDIT_TOOL_PATTERN.fullmatch(name):
-                # banner.yaml:98: if matches(name, edit_tool): head(edit, 'edit '); to after_head
+                # banner.yaml:99: if matches(name, edit_tool): head(edit, 'edit '); to after_head
                 out = []
                 self.tool = "edit"
                 if self.show_tool_calls:
@@ -196,7 +196,7 @@ class Banner:
                 self.state = "after_head"
                 return out
             if _BANNER_WRITE_TOOL_PATTERN.fullmatch(name):
-                # banner.yaml:99: if matches(name, write_tool): head(write, 'write '); to after_head
+                # banner.yaml:100: if matches(name, write_tool): head(write, 'write '); to after_head
                 out = []
                 self.tool = "write"
                 if self.show_tool_calls:
@@ -206,7 +206,7 @@ class Banner:
                 self.state = "after_head"
                 return out
             if _BANNER_SEARCH_TOOL_PATTERN.fullmatch(name):
-                # banner.yaml:100: if matches(name, search_tool): head(other, 'google '); to after_head
+                # banner.yaml:101: if matches(name, search_tool): head(other, 'google '); to after_head
                 out = []
                 self.tool = "other"
                 if self.show_tool_calls:
@@ -216,7 +216,7 @@ class Banner:
                 self.state = "after_head"
                 return out
             if _BANNER_VISIT_TOOL_PATTERN.fullmatch(name):
-                # banner.yaml:101: if matches(name, visit_tool): head(other, 'visit '); to after_head
+                # banner.yaml:102: if matches(name, visit_tool): head(other, 'visit '); to after_head
                 out = []
                 self.tool = "other"
                 if self.show_tool_calls:
@@ -226,7 +226,7 @@ class Banner:
                 self.state = "after_head"
                 return out
             if _BANNER_MCP_TOOL_PATTERN.match(name):
-                # banner.yaml:102: if starts(name, mcp_tool): head(other, 'mcp '); to after_head
+                # banner.yaml:103: if starts(name, mcp_tool): head(other, 'mcp '); to after_head
                 out = []
                 self.tool = "other"
                 if self.show_tool_calls:
@@ -235,7 +235,7 @@ class Banner:
                     out.append(Ink("🛠️ " + "mcp "))
                 self.state = "after_head"
                 return out
-            # banner.yaml:103: otherwise: head(other, name + ' '); to after_head
+            # banner.yaml:104: otherwise: head(other, name + ' '); to after_head
             out = []
             self.tool = "other"
             if self.show_tool_calls:
@@ -254,12 +254,16 @@ class Banner:
                 # banner.yaml:67: if tool == read and matches(name, path): to plain
                 self.state = "plain"
                 return []
-            if self.tool == "read" and not _BANNER_PATH_PATTERN.fullmatch(name):
-                # banner.yaml:68: if tool == read and not matches(name, path): to hidden
+            if self.tool == "read" and not _BANNER_PATH_PATTERN.fullmatch(name) and name:
+                # banner.yaml:68: if tool == read and not matches(name, path) and not empty(name): to hidden
                 self.state = "hidden"
                 return []
+            if not name:
+                # banner.yaml:69: if empty(name): to plain
+                self.state = "plain"
+                return []
             if self.tool == "edit" and _BANNER_OLD_PATTERN.fullmatch(name):
-                # banner.yaml:69: if tool == edit and matches(name, old): removing = True; Break(); Ink('- '); to diff
+                # banner.yaml:70: if tool == edit and matches(name, old): removing = True; Break(); Ink('- '); to diff
                 out = []
                 self.removing = True
                 if self.show_tool_calls:
@@ -269,7 +273,7 @@ class Banner:
                 self.state = "diff"
                 return out
             if self.tool == "edit" and _BANNER_NEW_PATTERN.fullmatch(name):
-                # banner.yaml:70: if tool == edit and matches(name, new): Break(); Ink('+ '); to diff
+                # banner.yaml:71: if tool == edit and matches(name, new): Break(); Ink('+ '); to diff
                 out = []
                 if self.show_tool_calls:
                     out.append(Break())
@@ -278,19 +282,19 @@ class Banner:
                 self.state = "diff"
                 return out
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and self._host.target_exists():
-                # banner.yaml:71: if tool == write and matches(name, body) and target_exists(): Break(); to hidden
+                # banner.yaml:72: if tool == write and matches(name, body) and target_exists(): Break(); to hidden
                 self.state = "hidden"
                 return [Break()] if self.show_tool_calls else []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and self.show_tool_calls:
-                # banner.yaml:72: if tool == write and matches(name, body) and not target_exists() and show_tool_calls: Break(); to preview
+                # banner.yaml:73: if tool == write and matches(name, body) and not target_exists() and show_tool_calls: Break(); to preview
                 self.state = "preview"
                 return [Break()] if self.show_tool_calls else []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and not self.show_tool_calls:
-                # banner.yaml:76: if tool == write and matches(name, body) and not target_exists() and not show_tool_calls: Preview('write ' + target() + '\n'); to preview
+                # banner.yaml:77: if tool == write and matches(name, body) and not target_exists() and not show_tool_calls: Preview('write ' + target() + '\n'); to preview
                 self.state = "preview"
                 return [Preview("write " + self._host.target() + "\n")]
             if self.tool in ("other", "bash", "edit") and _BANNER_BODY_PATTERN.fullmatch(name):
-                # banner.yaml:80: if tool in (other, bash, edit) and matches(name, body): Break(); Ink(name + ':\n'); to plain
+                # banner.yaml:81: if tool in (other, bash, edit) and matches(name, body): Break(); Ink(name + ':\n'); to plain
                 out = []
                 if self.show_tool_calls:
                     out.append(Break())
@@ -299,10 +303,10 @@ class Banner:
                 self.state = "plain"
                 return out
             if self.tool == "bash" and _BANNER_COMMAND_PATTERN.fullmatch(name):
-                # banner.yaml:107: if tool == bash and matches(name, command): to plain
+                # banner.yaml:108: if tool == bash and matches(name, command): to plain
                 self.state = "plain"
                 return []
-            # banner.yaml:108: otherwise: Space(); label(name); to plain
+            # banner.yaml:109: otherwise: Space(); label(name); to plain
             out = []
             if self.show_tool_calls:
                 out.append(Space())
@@ -315,12 +319,16 @@ class Banner:
                 # banner.yaml:67: if tool == read and matches(name, path): to plain
                 self.state = "plain"
                 return []
-            if self.tool == "read" and not _BANNER_PATH_PATTERN.fullmatch(name):
-                # banner.yaml:68: if tool == read and not matches(name, path): to hidden
+            if self.tool == "read" and not _BANNER_PATH_PATTERN.fullmatch(name) and name:
+                # banner.yaml:68: if tool == read and not matches(name, path) and not empty(name): to hidden
                 self.state = "hidden"
                 return []
+            if not name:
+                # banner.yaml:69: if empty(name): to plain
+                self.state = "plain"
+                return []
             if self.tool == "edit" and _BANNER_OLD_PATTERN.fullmatch(name):
-                # banner.yaml:69: if tool == edit and matches(name, old): removing = True; Break(); Ink('- '); to diff
+                # banner.yaml:70: if tool == edit and matches(name, old): removing = True; Break(); Ink('- '); to diff
                 out = []
                 self.removing = True
                 if self.show_tool_calls:
@@ -330,7 +338,7 @@ class Banner:
                 self.state = "diff"
                 return out
             if self.tool == "edit" and _BANNER_NEW_PATTERN.fullmatch(name):
-                # banner.yaml:70: if tool == edit and matches(name, new): Break(); Ink('+ '); to diff
+                # banner.yaml:71: if tool == edit and matches(name, new): Break(); Ink('+ '); to diff
                 out = []
                 if self.show_tool_calls:
                     out.append(Break())
@@ -339,19 +347,19 @@ class Banner:
                 self.state = "diff"
                 return out
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and self._host.target_exists():
-                # banner.yaml:71: if tool == write and matches(name, body) and target_exists(): Break(); to hidden
+                # banner.yaml:72: if tool == write and matches(name, body) and target_exists(): Break(); to hidden
                 self.state = "hidden"
                 return [Break()] if self.show_tool_calls else []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and self.show_tool_calls:
-                # banner.yaml:72: if tool == write and matches(name, body) and not target_exists() and show_tool_calls: Break(); to preview
+                # banner.yaml:73: if tool == write and matches(name, body) and not target_exists() and show_tool_calls: Break(); to preview
                 self.state = "preview"
                 return [Break()] if self.show_tool_calls else []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and not self.show_tool_calls:
-                # banner.yaml:76: if tool == write and matches(name, body) and not target_exists() and not show_tool_calls: Preview('write ' + target() + '\n'); to preview
+                # banner.yaml:77: if tool == write and matches(name, body) and not target_exists() and not show_tool_calls: Preview('write ' + target() + '\n'); to preview
                 self.state = "preview"
                 return [Preview("write " + self._host.target() + "\n")]
             if self.tool in ("other", "bash", "edit") and _BANNER_BODY_PATTERN.fullmatch(name):
-                # banner.yaml:80: if tool in (other, bash, edit) and matches(name, body): Break(); Ink(name + ':\n'); to plain
+                # banner.yaml:81: if tool in (other, bash, edit) and matches(name, body): Break(); Ink(name + ':\n'); to plain
                 out = []
                 if self.show_tool_calls:
                     out.append(Break())
@@ -360,10 +368,10 @@ class Banner:
                 self.state = "plain"
                 return out
             if self.tool == "bash" and _BANNER_COMMAND_PATTERN.fullmatch(name):
-                # banner.yaml:112: if tool == bash and matches(name, command): Space(); to plain
+                # banner.yaml:113: if tool == bash and matches(name, command): Space(); to plain
                 self.state = "plain"
                 return [Space()] if self.show_tool_calls else []
-            # banner.yaml:113: otherwise: Space(); label(name); to plain
+            # banner.yaml:114: otherwise: Space(); label(name); to plain
             out = []
             if self.show_tool_calls:
                 out.append(Space())
@@ -377,20 +385,20 @@ class Banner:
     def parameter_end(self) -> list[Output]:
         out: list[Output]
         if self.state == "plain":
-            # banner.yaml:119: to after_value
+            # banner.yaml:120: to after_value
             self.state = "after_value"
             return []
         if self.state == "hidden":
-            # banner.yaml:125: to after_value
+            # banner.yaml:126: to after_value
             self.state = "after_value"
             return []
         if self.state == "preview":
-            # banner.yaml:131: to after_value
+            # banner.yaml:132: to after_value
             self.state = "after_value"
             return []
         if self.state in ("diff", "diff_line_start"):
             if self.removing:
-                # banner.yaml:87: if removing: removing = False; Break(); SelectorClosed(); to after_value
+                # banner.yaml:88: if removing: removing = False; Break(); SelectorClosed(); to after_value
                 out = []
                 self.removing = False
                 if self.show_tool_calls:
@@ -398,7 +406,7 @@ class Banner:
                 out.append(SelectorClosed())
                 self.state = "after_value"
                 return out
-            # banner.yaml:88: if not removing: Break(); to after_value
+            # banner.yaml:89: if not removing: Break(); to after_value
             self.state = "after_value"
             return [Break()] if self.show_tool_calls else []
         # banner.yaml:61: reject OutOfOrder
@@ -408,14 +416,14 @@ class Banner:
         out: list[Output]
         if self.state in ("after_head", "after_value"):
             if self.tool == "read":
-                # banner.yaml:84: if tool == read: Ink(read_range() + '...\n'); tool = other; to idle
+                # banner.yaml:85: if tool == read: Ink(read_range() + '...\n'); tool = other; to idle
                 out = []
                 if self.show_tool_calls:
                     out.append(Ink(self._host.read_range() + "...\n"))
                 self.tool = "other"
                 self.state = "idle"
                 return out
-            # banner.yaml:85: if tool != read: Break(); tool = other; to idle
+            # banner.yaml:86: if tool != read: Break(); tool = other; to idle
             out = []
             if self.show_tool_calls:
                 out.append(Break())
@@ -432,20 +440,20 @@ class Banner:
             return []
         # Most chunks are one run of plain text.
         if self.state == "plain":
-            # banner.yaml:118: Ink(text)
+            # banner.yaml:119: Ink(text)
             self.held = ""
             return [Ink(text)] if self.show_tool_calls else []
         if self.state == "hidden":
-            # banner.yaml:124: nothing
+            # banner.yaml:125: nothing
             self.held = ""
             return []
         if self.state == "preview":
-            # banner.yaml:130: Preview(text)
+            # banner.yaml:131: Preview(text)
             self.held = ""
             return [Preview(text)]
         if self.state == "diff":
             if "\n" not in text or not _DIFF_LEXER.find(text):
-                # banner.yaml:137: Ink(text)
+                # banner.yaml:138: Ink(text)
                 self.held = ""
                 return [Ink(text)] if self.show_tool_calls else []
         return self._scan(text, False, [])
@@ -485,7 +493,7 @@ class Banner:
 
     def _in_idle(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """No call is open."""
-        # banner.yaml:94: reject OutOfOrder
+        # banner.yaml:95: reject OutOfOrder
         raise OutOfOrder(self.state, "text")
 
     def _in_after_head(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -497,18 +505,18 @@ class Banner:
         raise OutOfOrder(self.state, "text")
 
     def _in_plain(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        # banner.yaml:118: Ink(text)
+        # banner.yaml:119: Ink(text)
         text = source[at : len(source)]
         if self.show_tool_calls:
             out.append(Ink(text))
         return at + len(text)
 
     def _in_hidden(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        # banner.yaml:124: nothing
+        # banner.yaml:125: nothing
         return len(source)
 
     def _in_preview(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        # banner.yaml:130: Preview(text)
+        # banner.yaml:131: Preview(text)
         text = source[at : len(source)]
         out.append(Preview(text))
         return at + len(text)
@@ -516,12 +524,12 @@ class Banner:
     def _in_diff(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """On a line that has its sign."""
         if found:
-            # banner.yaml:138: Ink(text); to diff_line_start
+            # banner.yaml:139: Ink(text); to diff_line_start
             if self.show_tool_calls:
                 out.append(Ink(found[0]))
             self.state = "diff_line_start"
             return found.end()
-        # banner.yaml:137: Ink(text)
+        # banner.yaml:138: Ink(text)
         text = source[at : _DIFF_LEXER.run_end(source, at)]
         if self.show_tool_calls:
             out.append(Ink(text))
@@ -530,12 +538,12 @@ class Banner:
     def _in_diff_line_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """The sign waits for the line's first character, so that none is left dangling."""
         if self.removing:
-            # banner.yaml:145: if removing: Ink('- '); peek; to diff
+            # banner.yaml:146: if removing: Ink('- '); peek; to diff
             if self.show_tool_calls:
                 out.append(Ink("- "))
             self.state = "diff"
             return at
-        # banner.yaml:146: if not removing: Ink('+ '); peek; to diff
+        # banner.yaml:147: if not removing: Ink('+ '); peek; to diff
         if self.show_tool_calls:
             out.append(Ink("+ "))
         self.state = "diff"

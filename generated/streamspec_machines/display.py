@@ -5,6 +5,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "prose",  # Outside a block.
+    "padding",  # Straight after `</think>`, whitespace is dropped.
     "undecided",  # After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
     "block",
     "silent",  # A block inside thinking. It is judged when it ends, since thinking may end first.
@@ -109,6 +110,12 @@ class Host(Protocol):
 
     def scanner_is_greedy(self) -> bool: ...
 
+    def is_padding(self, words: str) -> bool:
+        """Only spaces, tabs and line ends."""
+
+    def without_padding(self, words: str) -> str:
+        """Less those at its start."""
+
 
 class Display:
     """What of a model's output is shown. It follows the events of a DSML scanner, hides thinking
@@ -123,14 +130,17 @@ class Display:
         "state",
         "thinking",
         "thinking_tool_calls",
+        "tolerant",
     )
 
-    def __init__(self, host: Host, *, show_thinking: bool = True, thinking_tool_calls: bool = False) -> None:
+    def __init__(self, host: Host, *, show_thinking: bool = True, thinking_tool_calls: bool = False, tolerant: bool = False) -> None:
         self._host: Host = host
         self.state: State = "prose"
         self.show_thinking: bool = show_thinking
         self.thinking_tool_calls: bool = thinking_tool_calls
         """A block inside thinking is an ordinary block."""
+        self.tolerant: bool = tolerant
+        """The scanner judges blocks in thinking, and lets the answer quote DSML."""
         self.thinking: bool = False
         self.dsml_in_think: bool = False
         """A block opened, or a marker was written, inside thinking."""
@@ -161,312 +171,330 @@ class Display:
         return False
 
     def set_show_thinking(self, on: bool) -> list[Output]:
-        # display.yaml:63: show_thinking = on
+        # display.yaml:67: show_thinking = on
         self.show_thinking = on
         return []
 
     def set_thinking_tool_calls(self, on: bool) -> list[Output]:
-        # display.yaml:64: thinking_tool_calls = on
+        # display.yaml:68: thinking_tool_calls = on
         self.thinking_tool_calls = on
         return []
 
     def text(self, words: str) -> list[Output]:
         if self.state == "prose":
             if not self.thinking:
-                # display.yaml:79: if not thinking: Prose(words)
+                # display.yaml:86: if not thinking: Prose(words)
                 return [Prose(words)] if words else []
-            if self.show_thinking:
-                # display.yaml:80: if thinking and show_thinking: Thought(words)
-                return [Thought(words)] if words else []
-            # display.yaml:81: if thinking and not show_thinking: nothing
-            return []
-        if self.state == "undecided":
-            if self.show_thinking:
-                # display.yaml:68: if show_thinking: Thought(words); to prose
-                self.state = "prose"
-                return [Thought(words)] if words else []
-            # display.yaml:69: if not show_thinking: to prose
+            # display.yaml:87: if thinking: Thought(words)
+            return [Thought(words)] if self.show_thinking and words else []
+        if self.state == "padding":
+            if self._host.is_padding(words):
+                # display.yaml:107: if is_padding(words): nothing
+                return []
+            # display.yaml:108: otherwise: Prose(without_padding(words)); to prose
             self.state = "prose"
-            return []
+            return [Prose(piece)] if (piece := self._host.without_padding(words)) else []
+        if self.state == "undecided":
+            # display.yaml:116: Thought(words); to prose
+            self.state = "prose"
+            return [Thought(words)] if self.show_thinking and words else []
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "text")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "text")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        # display.yaml:146: nothing
         return []
 
     def think_start(self) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:82: thinking = True
-            self.thinking = True
-            return []
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "think_start")
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "think_start")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "think_start")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:72: thinking = True; to prose
+        self.thinking = True
+        self.state = "prose"
         return []
 
     def think_end(self) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:83: thinking = False; AnswerStart()
-            self.thinking = False
-            return [AnswerStart()]
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "think_end")
         if self.state == "block":
-            # display.yaml:112: thinking = False
+            # display.yaml:126: thinking = False
             self.thinking = False
             return []
         if self.state == "silent":
-            # display.yaml:124: thinking = False; BlockShown(); CatchUp(); to block
+            # display.yaml:138: thinking = False; BlockShown(); CatchUp(); to block
             self.thinking = False
             self.state = "block"
             return [BlockShown(), CatchUp()]
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
-        return []
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:73: thinking = False; AnswerStart(); to padding
+        self.thinking = False
+        self.state = "padding"
+        return [AnswerStart()]
 
     def maybe_block(self) -> list[Output]:
         """A wrapper in thinking that may only be a quotation."""
         if self.state == "prose":
             if self.thinking:
-                # display.yaml:84: if thinking: dsml_in_think = True; to undecided
+                # display.yaml:88: if thinking: dsml_in_think = True; to undecided
                 self.dsml_in_think = True
                 self.state = "undecided"
                 return []
-            # display.yaml:85: if not thinking: reject OutOfOrder
+            # display.yaml:89: if not thinking: reject OutOfOrder
+            raise OutOfOrder(self.state, "maybe_block")
+        if self.state == "padding":
+            # display.yaml:110: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        # display.yaml:146: nothing
         return []
 
     def block_start(self) -> list[Output]:
         if self.state == "prose":
             if not self.thinking:
-                # display.yaml:86: if not thinking: BlockShown(); to block
+                # display.yaml:90: if not thinking: BlockShown(); to block
                 self.state = "block"
                 return [BlockShown()]
-            if self.thinking_tool_calls:
-                # display.yaml:87: if thinking and thinking_tool_calls: dsml_in_think = True; BlockShown(); to block
+            if self.thinking_tool_calls or self.tolerant:
+                # display.yaml:91: if thinking and (thinking_tool_calls or tolerant): dsml_in_think = True; BlockShown(); to block
                 self.dsml_in_think = True
                 self.state = "block"
                 return [BlockShown()]
-            # display.yaml:88: if thinking and not thinking_tool_calls: dsml_in_think = True; to silent
+            # display.yaml:95: if thinking and not (thinking_tool_calls or tolerant): dsml_in_think = True; to silent
             self.dsml_in_think = True
             self.state = "silent"
             return []
+        if self.state == "padding":
+            # display.yaml:109: BlockShown(); to block
+            self.state = "block"
+            return [BlockShown()]
         if self.state == "undecided":
             if self.thinking_tool_calls:
-                # display.yaml:71: if thinking_tool_calls: BlockShown(); to block
+                # display.yaml:117: if thinking_tool_calls: BlockShown(); to block
                 self.state = "block"
                 return [BlockShown()]
-            # display.yaml:72: if not thinking_tool_calls: to silent
+            # display.yaml:118: if not thinking_tool_calls: to silent
             self.state = "silent"
             return []
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "block_start")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "block_start")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        # display.yaml:146: nothing
         return []
 
     def part(self, event: Any) -> list[Output]:
         """A piece of a block: the start or end of a call or a parameter, or a value."""
-        if self.state == "prose":
-            # display.yaml:95: reject OutOfOrder
-            raise OutOfOrder(self.state, "part")
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "part")
         if self.state == "block":
-            # display.yaml:111: Draw(event)
+            # display.yaml:125: Draw(event)
             return [Draw(event)]
         if self.state == "silent":
-            # display.yaml:123: Withhold(event)
+            # display.yaml:137: Withhold(event)
             return [Withhold(event)]
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
-        return []
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:76: reject OutOfOrder
+        raise OutOfOrder(self.state, "part")
 
     def block_end(self, raw: str) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:95: reject OutOfOrder
-            raise OutOfOrder(self.state, "block_end")
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "block_end")
         if self.state == "block":
-            # display.yaml:113: BlockOver(); Completed(); to prose
+            # display.yaml:127: BlockOver(); Completed(); to prose
             self.state = "prose"
             return [BlockOver(), Completed()]
         if self.state == "silent":
-            # display.yaml:125: ignore(raw); to prose
+            # display.yaml:139: ignore(raw); to prose
             self.state = "prose"
             return [Ignored("tool calling is not allowed inside <think></think>", raw)]
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
-        return []
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:76: reject OutOfOrder
+        raise OutOfOrder(self.state, "block_end")
 
     def malformed(self, message: str, raw: str) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:93: Invalid(message, raw)
-            return [Invalid(message, raw)]
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "malformed")
         if self.state == "block":
-            # display.yaml:114: BlockOver(); Invalid(message, raw); to prose
+            # display.yaml:128: BlockOver(); Invalid(message, raw); to prose
             self.state = "prose"
             return [BlockOver(), Invalid(message, raw)]
         if self.state == "silent":
-            # display.yaml:127: Ignored('malformed tool call inside <think></think>', raw); to prose
+            # display.yaml:141: Ignored('malformed tool call inside <think></think>', raw); to prose
             self.state = "prose"
             return [Ignored("malformed tool call inside <think></think>", raw)]
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
-        return []
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:74: Invalid(message, raw)
+        return [Invalid(message, raw)]
 
     def unfinished(self, raw: str) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:94: Interrupted()
-            return [Interrupted()]
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "unfinished")
         if self.state == "block":
-            # display.yaml:115: BlockOver(); Interrupted(); to prose
+            # display.yaml:129: BlockOver(); Interrupted(); to prose
             self.state = "prose"
             return [BlockOver(), Interrupted()]
         if self.state == "silent":
-            # display.yaml:126: ignore(raw); to prose
+            # display.yaml:140: ignore(raw); to prose
             self.state = "prose"
             return [Ignored("tool calling is not allowed inside <think></think>", raw)]
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
-        return []
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:75: Interrupted()
+        return [Interrupted()]
 
     def loose_marker(self) -> list[Output]:
         if self.state == "prose":
-            if not self.thinking:
-                # display.yaml:89: if not thinking: LooseMarker()
+            if self.thinking:
+                # display.yaml:96: if thinking: dsml_in_think = True
+                self.dsml_in_think = True
+                return []
+            if not self.tolerant:
+                # display.yaml:97: if not thinking and not tolerant: LooseMarker()
                 return [LooseMarker()]
-            # display.yaml:90: if thinking: dsml_in_think = True
-            self.dsml_in_think = True
+            # display.yaml:98: if not thinking and tolerant: nothing
             return []
+        if self.state == "padding":
+            # display.yaml:110: reject OutOfOrder
+            raise OutOfOrder(self.state, "loose_marker")
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        # display.yaml:146: nothing
         return []
 
     def pseudo_tool(self, line: str) -> list[Output]:
         if self.state == "prose":
             if not self.thinking:
-                # display.yaml:91: if not thinking: PseudoTool(line)
+                # display.yaml:99: if not thinking: PseudoTool(line)
                 return [PseudoTool(line)]
-            # display.yaml:92: if thinking: nothing
+            # display.yaml:100: if thinking: nothing
             return []
+        if self.state == "padding":
+            # display.yaml:110: reject OutOfOrder
+            raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        # display.yaml:146: nothing
         return []
 
     def freeze(self) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:96: to frozen
-            self.state = "frozen"
-            return []
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "freeze")
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "freeze")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "freeze")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:77: to frozen
+        self.state = "frozen"
         return []
 
     def end(self) -> list[Output]:
-        if self.state == "prose":
-            # display.yaml:97: to ended
-            self.state = "ended"
-            return []
         if self.state == "undecided":
-            # display.yaml:105: reject OutOfOrder
+            # display.yaml:119: reject OutOfOrder
             raise OutOfOrder(self.state, "end")
         if self.state == "block":
-            # display.yaml:116: reject OutOfOrder
+            # display.yaml:130: reject OutOfOrder
             raise OutOfOrder(self.state, "end")
         if self.state == "silent":
-            # display.yaml:128: reject OutOfOrder
+            # display.yaml:142: reject OutOfOrder
             raise OutOfOrder(self.state, "end")
         if self.state == "frozen":
-            # display.yaml:131: nothing
+            # display.yaml:145: nothing
             return []
-        # display.yaml:132: nothing
+        if self.state == "ended":
+            # display.yaml:146: nothing
+            return []
+        # display.yaml:78: to ended
+        self.state = "ended"
         return []

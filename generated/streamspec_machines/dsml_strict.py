@@ -16,7 +16,6 @@ State: TypeAlias = Literal[
     "in_value",
     "in_shorthand_value",
     "outside",
-    "after_think",
     "maybe_quoted",
     "failing",
     "cut",
@@ -111,7 +110,12 @@ class Refused(Exception):
 
 class AfterEnd(Refused):
     def __str__(self) -> str:
-        return "The stream has ended." + f" ({self.input} in state {self.state})"
+        return "The stream has been finished; make a new reader for the next one." + f" ({self.input} in state {self.state})"
+
+
+class TooLate(Refused):
+    def __str__(self) -> str:
+        return "Thinking cannot begin inside a block or after the end." + f" ({self.input} in state {self.state})"
 
 
 class Host(Protocol):
@@ -213,13 +217,6 @@ _OUTSIDE_LEXER: Final = _Lexer(
     whole=r"<(?:think>(?P<think_open>)|/think>(?P<think_close>)|｜?[DS]SML｜(?:tool_calls｜?>(?P<wrapper>)|invoke(?P<bare_invoke>)))",
 )
 
-# padding
-_AFTER_THINK_LEXER: Final = _Lexer(
-    start=r"[\t-\n\r ]",
-    unfinished=r"\Z",
-    whole=r"[\t-\n\r ](?P<padding>)",
-)
-
 # blank, bracket
 _MAYBE_QUOTED_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r <]",
@@ -309,6 +306,15 @@ class DsmlStrict:
             return bool(_DSML_STRICT_OPENER_SO_FAR_PATTERN.match(self.held))
         return False
 
+    def begin_in_think(self) -> list[Output]:
+        """The prompt ended in `<think>`."""
+        if self.state == "outside":
+            # dsml_strict.yaml:58: thinking = True; ThinkStart()
+            self.thinking = True
+            return [ThinkStart()]
+        # dsml_strict.yaml:42: reject TooLate
+        raise TooLate(self.state, "begin_in_think")
+
     def push(self, chunk: str) -> list[Output]:
         """Read the next piece of the text, and return the outputs that it settles."""
         text = self.held + chunk
@@ -341,11 +347,11 @@ class DsmlStrict:
                     return [Value(text)]
         if self.state == "outside":
             if "<" not in text or not _OUTSIDE_LEXER.find(text):
-                # dsml_strict.yaml:52: Text(text)
+                # dsml_strict.yaml:57: Text(text)
                 self.held = ""
                 return [Text(text)]
         if self.state == "cut":
-            # dsml_strict.yaml:90: nothing
+            # dsml_strict.yaml:88: nothing
             self.held = ""
             return []
         return self._scan(text, False, [])
@@ -377,11 +383,11 @@ class DsmlStrict:
         """Take the row for `eof`, and return the text to read again, if any."""
         if self.state in ("in_value", "in_shorthand_value"):
             if _DSML_STRICT_CLOSES_PATTERN.match(held):
-                # dsml_strict.yaml:44: if starts(held, closes): raw += held; rescan held; to cut
+                # dsml_strict.yaml:49: if starts(held, closes): raw += held; rescan held; to cut
                 self._buffer_raw.write(held)
                 self.state = "cut"
                 return held
-            # dsml_strict.yaml:45: otherwise: add_to_value(held); rescan held; to cut
+            # dsml_strict.yaml:50: otherwise: add_to_value(held); rescan held; to cut
             self._buffer_raw.write(held)
             self._buffer_value.write(held)
             if held:
@@ -389,17 +395,13 @@ class DsmlStrict:
             self.state = "cut"
             return held
         if self.state == "outside":
-            # dsml_strict.yaml:58: Text(held); to done
+            # dsml_strict.yaml:63: Text(held); to done
             if held:
                 out.append(Text(held))
             self.state = "done"
             return None
-        if self.state == "after_think":
-            # dsml_strict.yaml:65: to done
-            self.state = "done"
-            return None
         if self.state == "maybe_quoted":
-            # dsml_strict.yaml:74: open_block(); quote = ''; rescan held; to cut
+            # dsml_strict.yaml:72: open_block(); quote = ''; rescan held; to cut
             self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
             self.tag = ""
             self._buffer_value = StringIO()
@@ -410,20 +412,20 @@ class DsmlStrict:
             return held
         if self.state == "cut":
             if self.thinking and self._host.holds_think_close(self._buffer_raw.getvalue()):
-                # dsml_strict.yaml:91: if thinking and holds_think_close(raw): end_thinking(); Unfinished(raw); to done
+                # dsml_strict.yaml:89: if thinking and holds_think_close(raw): end_thinking(); Unfinished(raw); to done
                 self.thinking = False
                 out.append(ThinkEnd())
                 out.append(Unfinished(self._buffer_raw.getvalue()))
                 self.state = "done"
                 return None
-            # dsml_strict.yaml:92: otherwise: Unfinished(raw); to done
+            # dsml_strict.yaml:90: otherwise: Unfinished(raw); to done
             out.append(Unfinished(self._buffer_raw.getvalue()))
             self.state = "done"
             return None
         if self.state == "done":
-            # dsml_strict.yaml:94: nothing
+            # dsml_strict.yaml:92: nothing
             return None
-        # dsml_strict.yaml:38: raw += held; rescan held; to cut
+        # dsml_strict.yaml:43: raw += held; rescan held; to cut
         self._buffer_raw.write(held)
         self.state = "cut"
         return held
@@ -435,7 +437,7 @@ class DsmlStrict:
                 # strict_block.yaml:84: raw += text
                 self._buffer_raw.write(found[0])
                 return found.end()
-            # dsml_strict.yaml:42: end_thinking()
+            # dsml_strict.yaml:47: end_thinking()
             self.thinking = False
             out.append(ThinkEnd())
             return found.end()
@@ -452,7 +454,7 @@ class DsmlStrict:
                 self.tag += found[0]
                 self.state = "whole_tag"
                 return at
-            # dsml_strict.yaml:42: end_thinking()
+            # dsml_strict.yaml:47: end_thinking()
             self.thinking = False
             out.append(ThinkEnd())
             return found.end()
@@ -664,19 +666,18 @@ class DsmlStrict:
         """Prose or thinking."""
         if found:
             if found.lastgroup == "think_open":
-                # dsml_strict.yaml:53: thinking = True; ThinkStart()
+                # dsml_strict.yaml:58: thinking = True; ThinkStart()
                 self.thinking = True
                 out.append(ThinkStart())
                 return found.end()
             if found.lastgroup == "think_close":
-                # dsml_strict.yaml:54: end_thinking(); to after_think
+                # dsml_strict.yaml:59: end_thinking()
                 self.thinking = False
                 out.append(ThinkEnd())
-                self.state = "after_think"
                 return found.end()
             if found.lastgroup == "wrapper":
                 if not self.thinking:
-                    # dsml_strict.yaml:55: if not thinking: open_block(); to between
+                    # dsml_strict.yaml:60: if not thinking: open_block(); to between
                     self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
                     self.tag = ""
                     self._buffer_value = StringIO()
@@ -684,12 +685,12 @@ class DsmlStrict:
                     out.append(BlockStart())
                     self.state = "between"
                     return found.end()
-                # dsml_strict.yaml:56: if thinking: quote = text; MaybeBlock(); to maybe_quoted
+                # dsml_strict.yaml:61: if thinking: quote = text; MaybeBlock(); to maybe_quoted
                 self._buffer_quote = _buffer(found[0])
                 out.append(MaybeBlock())
                 self.state = "maybe_quoted"
                 return found.end()
-            # dsml_strict.yaml:57: open_block(); keep(text); to in_tag
+            # dsml_strict.yaml:62: open_block(); keep(text); to in_tag
             self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
             self.tag = ""
             self._buffer_value = StringIO()
@@ -699,19 +700,10 @@ class DsmlStrict:
             self.tag += found[0]
             self.state = "in_tag"
             return found.end()
-        # dsml_strict.yaml:52: Text(text)
+        # dsml_strict.yaml:57: Text(text)
         text = source[at : _OUTSIDE_LEXER.run_end(source, at)]
         out.append(Text(text))
         return at + len(text)
-
-    def _in_after_think(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The padding between thinking and the answer is dropped."""
-        if found:
-            # dsml_strict.yaml:63: nothing
-            return found.end()
-        # dsml_strict.yaml:64: peek; to outside
-        self.state = "outside"
-        return at
 
     def _in_maybe_quoted(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """A model that thinks about the syntax may quote the wrapper. A real one is followed by
@@ -719,10 +711,10 @@ class DsmlStrict:
         """
         if found:
             if found.lastgroup == "blank":
-                # dsml_strict.yaml:71: quote += text
+                # dsml_strict.yaml:69: quote += text
                 self._buffer_quote.write(found[0])
                 return found.end()
-            # dsml_strict.yaml:72: open_block(); raw += after_wrapper(quote); quote = ''; peek; to between
+            # dsml_strict.yaml:70: open_block(); raw += after_wrapper(quote); quote = ''; peek; to between
             self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
             self.tag = ""
             self._buffer_value = StringIO()
@@ -732,7 +724,7 @@ class DsmlStrict:
             self._buffer_quote = StringIO()
             self.state = "between"
             return at
-        # dsml_strict.yaml:73: Text(quote); quote = ''; peek; to outside
+        # dsml_strict.yaml:71: Text(quote); quote = ''; peek; to outside
         if (piece := self._buffer_quote.getvalue()):
             out.append(Text(piece))
         self._buffer_quote = StringIO()
@@ -742,24 +734,24 @@ class DsmlStrict:
     def _in_failing(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """The block is broken, so a `</think>` in one of its values was meant after all."""
         if self.thinking and self._host.holds_think_close(self._buffer_raw.getvalue()):
-            # dsml_strict.yaml:84: if thinking and holds_think_close(raw): end_thinking(); Malformed(problem, raw); to outside
+            # dsml_strict.yaml:82: if thinking and holds_think_close(raw): end_thinking(); Malformed(problem, raw); to outside
             self.thinking = False
             out.append(ThinkEnd())
             out.append(Malformed(self.problem, self._buffer_raw.getvalue()))
             self.state = "outside"
             return at + 1
-        # dsml_strict.yaml:85: otherwise: Malformed(problem, raw); to outside
+        # dsml_strict.yaml:83: otherwise: Malformed(problem, raw); to outside
         out.append(Malformed(self.problem, self._buffer_raw.getvalue()))
         self.state = "outside"
         return at + 1
 
     def _in_cut(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """The same goes for a block that is cut off."""
-        # dsml_strict.yaml:90: nothing
+        # dsml_strict.yaml:88: nothing
         return len(source)
 
     def _in_done(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        # dsml_strict.yaml:94: reject AfterEnd
+        # dsml_strict.yaml:92: reject AfterEnd
         raise AfterEnd(self.state, "text")
 
 
@@ -774,7 +766,6 @@ _STATES: Final[dict[str, tuple[_Lexer | None, _Reader]]] = {
     "in_value": (_IN_VALUE_LEXER, DsmlStrict._in_in_value),
     "in_shorthand_value": (_IN_SHORTHAND_VALUE_LEXER, DsmlStrict._in_in_shorthand_value),
     "outside": (_OUTSIDE_LEXER, DsmlStrict._in_outside),
-    "after_think": (_AFTER_THINK_LEXER, DsmlStrict._in_after_think),
     "maybe_quoted": (_MAYBE_QUOTED_LEXER, DsmlStrict._in_maybe_quoted),
     "failing": (None, DsmlStrict._in_failing),
     "cut": (None, DsmlStrict._in_cut),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from streamspec.render.renderer import StreamRenderer as StreamRenderer
     from streamspec.render.sinks import CollectingSink as CollectingSink
     from streamspec.render.sinks import RenderSink as RenderSink
+    from streamspec.render.terminal import TerminalSink as TerminalSink
     from streamspec.reply import Block as Block
     from streamspec.reply import CallFragment as CallFragment
     from streamspec.reply import Driver as Driver
@@ -27,6 +28,12 @@ if TYPE_CHECKING:
     from streamspec.reply import Truncated as Truncated
     from streamspec.reply import WriterRevoked as WriterRevoked
     from streamspec.reply import drive as drive
+    from streamspec.text.events import Arguments as Arguments
+    from streamspec.text.events import CallEnd as CallEnd
+    from streamspec.text.events import CallStart as CallStart
+    from streamspec.text.events import Fault as Fault
+    from streamspec.text.events import Text as Text
+    from streamspec.text.events import Thinking as Thinking
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
     from streamspec.turn.events import StreamEvent as StreamEvent
@@ -40,6 +47,7 @@ _EXPORTS = {
     "render.dsml_parser": ("TOOL_START_SCAN_HOLD", "DsmlParser", "DsmlState", "find_tool_start"),
     "render.renderer": ("StreamRenderer",),
     "render.sinks": ("CollectingSink", "RenderSink"),
+    "render.terminal": ("TerminalSink",),
     "reply": (
         "Block",
         "CallFragment",
@@ -54,6 +62,7 @@ _EXPORTS = {
         "WriterRevoked",
         "drive",
     ),
+    "text.events": ("Arguments", "CallEnd", "CallStart", "Fault", "Text", "Thinking"),
     "text.parser": ("Parser", "parse"),
     "turn.events": ("StreamEvent",),
     "turn.runner": ("TurnRunner",),

@@ -186,6 +186,12 @@ states:
       - {match: other_closer, if: otherwise, do: "oversized('<')", peek: true, to: failing}
       - {use: value_text}
 
+properties:
+  markup_is_greedy: {always: 'greedy or state not in (between, in_tag)'}
+  a_closer_clears_its_parameter:
+    after: any
+    then: not emitted(ParameterEnd) or (state == between and empty(value) and empty(name))
+
 examples:
   a whole block:
     - {text: '<｜DSML｜tool_calls> <DSML｜invoke name="f">', expect: BlockStart; CallStart}
@@ -208,7 +214,10 @@ examples:
     - {text: '<DSML｜k>a</DSML｜j>', expect: ParameterStart; Value('a</DSML｜j>')}
     - {text: '</DSML｜k>', facts: {same: true}, expect: "ParameterEnd('element_of(<DSML｜k>)', 'a</DSML｜j>', _)"}
     - {text: '<DSML｜k></DSML｜invoke>', expect: "ParameterStart; ParameterEnd(_, '', _)"}
-    - {text: '<DSML｜k></DSML｜parameter>', expect: "ParameterStart; ParameterEnd(_, '', _)", state: between, then: in_call}
+    - {text: '<DSML｜k></DSML｜parameter>', expect: "ParameterStart; ParameterEnd('element_of(<DSML｜k>)', '', _)", then: in_call}
+    - text: '  </DSML｜tool_calls>'
+      expect: >-
+        CallEnd; BlockEnd('<｜DSML｜tool_calls><DSML｜f><DSML｜k>a</DSML｜j></DSML｜k><DSML｜k></DSML｜invoke><DSML｜k></DSML｜parameter>  </DSML｜tool_calls>')
   a foreign tag is malformed:
     - text: '<｜DSML｜tool_calls>so <b>'
       expect: "BlockStart; Malformed('unexpected DSML tag: excerpt(so <b>)', '<｜DSML｜tool_calls>so <b>')"
@@ -216,6 +225,28 @@ examples:
     - text: '<｜DSML｜tool_calls><DSML｜a>'
       facts: {has_name: true}
       expect: "BlockStart; Malformed('unexpected DSML tag: excerpt(<DSML｜a>)', _)"
+  an invoke needs a name:
+    - {text: '<｜DSML｜tool_calls><DSML｜invoke>', facts: {name_of: ''}, expect: "BlockStart; Malformed('tool invoke without name', _)"}
+  a parameter needs a name:
+    - {text: '<｜DSML｜tool_calls><DSML｜parameter>', facts: {name_of: ''}, expect: "BlockStart; Malformed('tool parameter without name', _)"}
+  a placeholder is no tool:
+    - text: '<｜DSML｜tool_calls><DSML｜invoke name="$TOOL_NAME">'
+      facts: {name_of: $TOOL_NAME}
+      expect: >-
+        BlockStart; Malformed("tool name is the prompt's placeholder $TOOL_NAME, not a real tool;
+        substitute the actual tool name", _)
+  a placeholder is no parameter:
+    - text: '<｜DSML｜tool_calls><DSML｜parameter name="$PARAMETER_NAME">'
+      facts: {name_of: $PARAMETER_NAME}
+      expect: >-
+        BlockStart; Malformed("parameter name is the prompt's placeholder $PARAMETER_NAME, not a
+        real parameter; substitute the actual parameter name", _)
+  a value is greedy once its closer has a whole marker:
+    - {text: '<｜DSML｜tool_calls><DSML｜f>'}
+    - {text: '<DSML｜parameter string="true"></DSML', facts: {says_string: true, is_short: true}, expect: 'ParameterStart(_, True)', then: not greedy}
+    - {text: '｜', facts: {is_short: true}, then: greedy}
+    - {text: 'parameter><DSML｜k></DSML｜', facts: {is_short: true}, expect: 'ParameterEnd(_, _, True); ParameterStart(_, False)', then: greedy}
+    - {text: k, facts: {is_short: true}, then: not greedy}
   a parameter needs an invoke:
     - {text: '<｜DSML｜tool_calls><DSML｜parameter name="k">', expect: "BlockStart; Malformed('tool invoke without name', _)"}
   a tag has a limit:
@@ -228,3 +259,6 @@ examples:
     - text: a
       facts: {full: true}
       expect: "Malformed('parameter value is longer than 16777216 characters', '<｜DSML｜tool_calls><DSML｜f><DSML｜k>a')"
+  closers that are content count towards it:
+    - {text: '<｜DSML｜tool_calls><DSML｜f><DSML｜k>'}
+    - {text: '</DSML｜j>', facts: {full: true}, then: "problem == 'parameter value is longer than 16777216 characters'"}

@@ -4,7 +4,7 @@ import signal
 
 import typer
 
-from streamspec.cli import audit, compile
+from streamspec.cli import audit, compile, parse, render
 
 app = typer.Typer(
     help="Compile stream state machines from YAML specs, and run the ones that ship.",
@@ -19,6 +19,8 @@ for command in (
     audit.trace,
     audit.diff,
     audit.mutate,
+    parse.parse,
+    render.render,
 ):
     app.command()(command)
 

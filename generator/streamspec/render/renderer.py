@@ -72,7 +72,7 @@ class StreamRenderer(Generic[Sink]):
         self._screen = Screen(sink)
         self._scanner = dsml_strict.DsmlStrict(Tags())
         self._detectors = Detectors(self._on_text, self._on_marker, self._on_pseudo_tool)
-        self._display = display.Display(_Sampling(self._scanner))
+        self._display = display.Display(_DisplayHost(self._scanner))
         self._banners = Banners(self._screen, exists, self._on_selector)
         self._verdict = verdict.Verdict()
         self._withheld: list[Part] = []
@@ -89,7 +89,7 @@ class StreamRenderer(Generic[Sink]):
 
     def begin_in_think(self) -> None:
         """Say, before the first `push`, that the prompt ended in `<think>`."""
-        self.push("<think>")
+        self._read(self._scanner.begin_in_think())
 
     def set_show_thinking(self, show: bool) -> None:
         """Whether thinking reaches the sink. Think tags work either way."""
@@ -265,10 +265,14 @@ class StreamRenderer(Generic[Sink]):
 
 
 @dataclass(frozen=True, slots=True)
-class _Sampling:
-    """The host of the display."""
-
+class _DisplayHost:
     scanner: dsml_strict.DsmlStrict
 
     def scanner_is_greedy(self) -> bool:
         return self.scanner.greedy
+
+    def is_padding(self, words: str) -> bool:
+        return not self.without_padding(words)
+
+    def without_padding(self, words: str) -> str:
+        return words.lstrip(" \t\r\n")
