@@ -60,7 +60,8 @@ class FileBlock(_MediaBlock, frozen=True, tag="file"):
 ContentBlock = TextBlock | ImageBlock | AudioBlock | VideoBlock | FileBlock
 
 
-class Message(Struct, frozen=True, omit_defaults=True):
+# A message is never part of a cycle, and a response may hold very many.
+class Message(Struct, frozen=True, omit_defaults=True, gc=False):
     """One message of a conversation."""
 
     role: Role
