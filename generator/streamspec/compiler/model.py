@@ -26,6 +26,7 @@ class Signature:
     gives: Type | None = None
     about: str = ""
     only_if: str = ""
+    """The guard as written. Each statement that it governs holds it as a term."""
 
     @property
     def fragment(self) -> int | None:

@@ -416,10 +416,10 @@ class Assign(Statement):
 class Append(Statement):
     variable: str
     given: Expression
+    only_if: Expression = TRUE
 
     def apply(self, run: Run, scope: Scope) -> None:
-        option = run.spec.variables[self.variable].only_if
-        if not option or run.values[option]:
+        if self.only_if.value(run, scope):
             run.assign(self.variable, run.values[self.variable] + self.given.value(run, scope))
 
     def __str__(self) -> str:
@@ -444,10 +444,10 @@ class Emit(Statement):
     arguments: tuple[Expression, ...]
     fragment: int | None = None
     """Which argument, when empty, makes the output be skipped. It is computed first."""
-    only_if: str = ""
+    only_if: Expression = TRUE
 
     def apply(self, run: Run, scope: Scope) -> None:
-        if self.only_if and not run.values[self.only_if]:
+        if not self.only_if.value(run, scope):
             return
         if (at := self.fragment) is None:
             run.log.events.append(Record(self.name, _values(self.arguments, run, scope)))
@@ -463,9 +463,11 @@ class Emit(Statement):
 class Effect(Statement):
     name: str
     arguments: tuple[Expression, ...]
+    only_if: Expression = TRUE
 
     def apply(self, run: Run, scope: Scope) -> None:
-        run.log.events.append(Record(self.name, _values(self.arguments, run, scope)))
+        if self.only_if.value(run, scope):
+            run.log.events.append(Record(self.name, _values(self.arguments, run, scope)))
 
     def __str__(self) -> str:
         return _call(self.name, self.arguments)

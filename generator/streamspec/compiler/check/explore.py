@@ -1,29 +1,27 @@
 """Walks every configuration of a sliced spec, breadth first, and records the graph.
 
-A configuration is the state, the tracked variables, the instances and, after a peek, which inputs
-can come next. Keys are only ever compared, so they are renumbered in order of use.
+A configuration is the state, the tracked variables, the instances and, after a peek, what is known
+of the text. Keys are only ever compared, so they are renumbered in order of use.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from streamspec.compiler.check.liveness import dead_variables
+from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.faults import Position, fault
 from streamspec.compiler.hosts import FIRST_NEW_KEY, Chooser
 from streamspec.compiler.model import Row, Spec
-from streamspec.compiler.patterns.pattern import Pattern, overlap
 from streamspec.compiler.run import Rejected, Run
 from streamspec.compiler.terms import Broken, Expression, Scope
 
 MAX_CONFIGURATIONS = 20_000
 MAX_STEPS = 500_000
-
-Expected = tuple[str, ...] | None
 
 
 class Edge(NamedTuple):
@@ -81,7 +79,12 @@ class _Explorer:
         self.graph = Graph(Slice(spec))
         self._spec, self._host = self.graph.sliced.spec, Chooser()
         self._nodes: dict[Hashable, int] = {}
-        self._expected: list[Expected] = []
+        self._peeked: list[Peeked | None] = []
+        self._peeks = Peeks(self._spec)
+        self._resets = {
+            state: {name: self._spec.variables[name].initial for name in names}
+            for state, names in dead_variables(self._spec).items()
+        }
         self._has_keys = bool(spec.children or spec.key_registers)
         self._key_fields = {
             input: [(name, type) for name, type in one.fields.items() if type.kind == "key"]
@@ -92,7 +95,7 @@ class _Explorer:
             self._node(Run(self._spec, self._host, dict(zip(options, values, strict=True))), None)
         for node, run in enumerate(self.graph.runs):
             edges: dict[Hashable, Edge] = {}
-            for input in self._expected[node] or self._spec.states[run.state].rows:
+            for input in self._peeks.inputs(self._spec.states[run.state], self._peeked[node]):
                 for _ in self._host.every_way():
                     if edge := self._step(node, input):
                         edges.setdefault(edge[:5], edge)
@@ -104,20 +107,21 @@ class _Explorer:
             Position(self._spec.path), f"the spec is too large to prove: {limit}; {advice}"
         )
 
-    def _node(self, run: Run, expected: Expected) -> int:
+    def _node(self, run: Run, peeked: Peeked | None) -> int:
+        run.values.update(self._resets[run.state])
         instances = [
             (name, key, *one.values.values())
             for name, keyed in run.instances.items()
             for key, one in keyed.items()
         ]
-        identity = (expected, *run.values.values(), *instances)
+        identity = (peeked, *run.values.values(), *instances)
         node = self._nodes.setdefault(identity, len(self._nodes))
         if node == len(self.graph.runs):
             if node == MAX_CONFIGURATIONS:
                 raise self._too_large(f"it has more than {MAX_CONFIGURATIONS:,} configurations")
             self.graph.runs.append(run)
             self.graph.entered_by.append(None)
-            self._expected.append(expected)
+            self._peeked.append(peeked)
         return node
 
     def _step(self, source: int, input: str) -> Edge | None:
@@ -126,7 +130,7 @@ class _Explorer:
         if graph.steps > MAX_STEPS:
             raise self._too_large(f"it takes more than {MAX_STEPS:,} steps")
         before = graph.runs[source]
-        run, problem = before.copy(), ""
+        run, state, problem = before.copy(), self._spec.states[before.state], ""
         host.next_key, log = FIRST_NEW_KEY, run.log
         try:
             run.take(input, self._keys_for(input, run))
@@ -137,13 +141,14 @@ class _Explorer:
         if self._has_keys and not run.is_within_bounds:
             return None
         # Only a key that is None can break a step before a row has been chosen.
-        taken = log.rows[0][1] if log.rows else self._spec.states[before.state].rows[input][0]
+        taken = log.rows[0][1] if log.rows else state.rows[input][0]
         row = graph.sliced.origin[taken]
         events = [] if row.rescan else [log.refused or input]
         events += [event.name for event in log.events]
         keys = _renumber(run) if self._has_keys else ()
         is_new = len(graph.runs)
-        target = source if problem else self._node(run, self._next_inputs(source, row, run))
+        peeked = self._peeks.after(state, row, self._peeked[source])
+        target = source if problem else self._node(run, peeked)
         edge = Edge(source, target, row, tuple(events), log.refused, tuple(host.picks), keys)
         if target == is_new:
             graph.entered_by[target] = edge
@@ -158,32 +163,6 @@ class _Explorer:
             keys = [key for key in known if key is not None]
             scope[name] = self._host.pick(name, (*keys, len(keys), *[None] * type.optional))
         return scope
-
-    def _next_inputs(self, source: int, row: Row, run: Run) -> Expected:
-        if not row.peek:
-            return None
-        states = self._spec.states
-        before, after = states[self.graph.runs[source].state].patterns, states[run.state].patterns
-        return after_peek(
-            self._spec.patterns.get(row.input), before, after, self._spec.required_inputs
-        )
-
-
-@cache
-def after_peek(
-    peeked: Pattern | None,
-    before: tuple[Pattern, ...],
-    after: tuple[Pattern, ...],
-    required: tuple[str, ...],
-) -> tuple[str, ...]:
-    """How the next state can read text that was read as `peeked`, or as plain text."""
-    if peeked:
-        possible = [pattern for pattern in after if overlap(peeked, pattern) is not None]
-    else:
-        possible = [pattern for pattern in after if pattern not in before]
-    may_wait = any(pattern.hold_back and pattern is not peeked for pattern in possible)
-    others = [input for input in required if (peeked not in after if input == "text" else may_wait)]
-    return (*(pattern.name for pattern in possible), *others)
 
 
 def _renumber(run: Run) -> tuple[int, ...]:

@@ -104,19 +104,21 @@ class Slice:
         match statement:
             case terms.Assign(name, given) if name in self.tracked:
                 return terms.Assign(name, self._as(spec.variables[name].type, given, later=True))
-            case terms.Append(name, given) if name in self.tracked:
-                added = self._filled(given, later=True)
-                if option := spec.variables[name].only_if:
-                    added = terms.all_of(self._finite(terms.Variable(BOOL, option)), added)
+            case terms.Append(name, given, only_if) if name in self.tracked:
+                added = terms.all_of(
+                    self._finite(only_if, later=True), self._filled(given, later=True)
+                )
                 return terms.Assign(name, terms.any_of(terms.Variable(BOOL, name), added))
             case terms.Count(name) if spec.variables[name].type.kind == "range":
                 return statement
             case terms.Emit(name, arguments, fragment, only_if) if name in self._watched:
-                self.tracked |= {only_if} if only_if else set()
+                only_if = self._finite(only_if, later=True)
                 piece = TRUE if fragment is None else self._filled(arguments[fragment], later=True)
                 return terms.Emit(name, (piece, self._opaque(statement)), 0, only_if)
-            case terms.Effect(name) if name in self._watched:
-                return terms.Effect(name, (self._opaque(statement),))
+            case terms.Effect(name, _, only_if) if name in self._watched:
+                return terms.Effect(
+                    name, (self._opaque(statement),), self._finite(only_if, later=True)
+                )
             case terms.Send(children, key, input, arguments):
                 fields = spec.children[children].spec.inputs[input].fields
                 arguments = tuple(

@@ -76,7 +76,7 @@ class Walk:
             arguments.append(self.host.chooser.pick(name, choices))
         return tuple(arguments)
 
-    def features(self, run: Run) -> Iterator[Hashable]:
+    def features(self, run: Run) -> Iterator[tuple[Hashable, ...]]:
         """What guards can tell of a run, which is all that sets it apart from others."""
         keys = run.keys_in_use()
         for name, variable in run.spec.variables.items():

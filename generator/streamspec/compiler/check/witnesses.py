@@ -12,6 +12,7 @@ from heapq import heappop, heappush
 from itertools import combinations, count
 from typing import Any
 
+from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.moves import Moves
 from streamspec.compiler.check.walk import Walk
 from streamspec.compiler.hosts import TypedStub
@@ -19,6 +20,8 @@ from streamspec.compiler.model import Example, Row, Spec, Step
 from streamspec.compiler.run import Run
 
 MAX_STEPS = 30_000
+# Once examples cover the rest, the search goes on only to find shorter runs than theirs.
+_STEPS_TO_SHORTEN = 1_000
 
 Target = tuple[str, Row]
 
@@ -48,6 +51,7 @@ class _Search:
         self._spec, self._walk = spec, Walk(spec, Moves(spec))
         self._queue: list[tuple[int, int, int, int, Run, Witness]] = []
         self._order = count()
+        self._dead = dead_variables(replace(spec, properties=()))
         self._visited: set[Hashable] = set()
         self._novelties: set[Hashable] = set()
         for options in self._walk.options():
@@ -56,7 +60,7 @@ class _Search:
         steps = 0
         while self._queue and wanted and steps < MAX_STEPS:
             staleness, _, _, next_key, run, witness = heappop(self._queue)
-            if staleness and wanted <= self.found.keys():
+            if wanted <= self.found.keys() and (staleness or steps > _STEPS_TO_SHORTEN):
                 break
             for after, step in self._walk.successors(run, next_key):
                 steps += 1
@@ -77,7 +81,8 @@ class _Search:
                 yield from ((target, witness) for target in run.send(written.step).rows)
 
     def _offer(self, run: Run, witness: Witness, *steps: Step) -> None:
-        features = (*self._walk.features(run), ("held", run.held))
+        dead = self._dead[run.state]
+        features = (*(one for one in self._walk.features(run) if one[0] not in dead), run.held)
         if (run.state, features) in self._visited or not run.is_within_bounds:
             return
         self._visited.add((run.state, features))

@@ -109,7 +109,7 @@ class Declarations:
                     field.at, f"{field[:80]!r} has no type; quote a value that holds a comma"
                 )
         fields = {
-            identifier(field, "a field"): self._type(written, fragment="only_if" in special)
+            identifier(field, "a field"): self._type(written, fragment=special == ("only_if",))
             for field, written in entry.items()
             if field not in ("about", *special)
         }
@@ -134,7 +134,7 @@ class Declarations:
     def _buffer(self, name: Text, entry: Table) -> Declared:
         if limit := entry.get("limit"):
             self._names.claim(Text.of(f"{name}_limit", name.at), f"the limit of {name!r}", "class")
-        return Declared(str(name), "buffer", STR, "", about(entry), limit, self._only_if(entry))
+        return Declared(str(name), "buffer", STR, "", about(entry), limit, entry.get("only_if", ""))
 
     def _slot(self, name: Text, entry: Table) -> Declared:
         type = self._type(entry["type"])
@@ -143,15 +143,6 @@ class Declarations:
         if type.kind == "record" and not type.optional:
             raise fault(entry["type"].at, f"this slot starts as None, so its type must be {type}?")
         return Declared(str(name), "slot", type, type.first, about(entry))
-
-    def _only_if(self, entry: Table) -> str:
-        if "only_if" not in entry:
-            return ""
-        variables, name = self.variables.values(), entry["only_if"]
-        flags = [one.name for one in variables if one.role == "option" and one.type == BOOL]
-        if name not in flags:
-            raise fault(name.at, unknown("boolean option", name, flags))
-        return str(name)
 
     def _input(self, name: Text, entry: Table) -> Signature:
         for field in entry:
@@ -163,7 +154,7 @@ class Declarations:
         output = self._signature(name, entry, "only_if")
         if sum(type.kind == "fragment" for type in output.fields.values()) > 1:
             raise fault(name.at, "an output has at most one fragment")
-        return replace(output, only_if=self._only_if(entry))
+        return replace(output, only_if=entry.get("only_if", ""))
 
     def _fact(self, name: Text, entry: Table) -> Signature:
         gives = self._type(entry["gives"]) if "gives" in entry else BOOL
@@ -172,10 +163,12 @@ class Declarations:
         return replace(self._signature(name, entry, "gives"), gives=gives)
 
     def _function(self, name: Text, entry: Table) -> Signature:
-        function = self._signature(name, entry, "gives")
+        function = self._signature(name, entry, "gives", "only_if")
         if "gives" not in entry:
             self._names.claim(name, "an effect", "event")
-            return function
+            return replace(function, only_if=entry.get("only_if", ""))
+        if "only_if" in entry:
+            raise fault(entry["only_if"].at, "a function that gives a result cannot be skipped")
         if (gives := self._type(entry["gives"])) == types.OPTIONAL_KEY:
             raise fault(entry["gives"].at, "a function gives an unused key, never a key?")
         return replace(function, gives=gives)

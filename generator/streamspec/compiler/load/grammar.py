@@ -7,7 +7,7 @@ MAX_BUFFER_LIMIT = 1 << 40
 
 _ABOUT = {"about": Scalar(about="A description, for docstrings and pages.")}
 _TYPE = ListOr(ListOf(Scalar()), Scalar(), about="A type's name, a range, or an enum's members.")
-_ONLY_IF = {"only_if": Scalar(about="A boolean option without which this is skipped.")}
+_ONLY_IF = {"only_if": Scalar(about="A guard over the variables, without which this is skipped.")}
 
 
 def _names(about: str) -> Shape:
@@ -19,7 +19,8 @@ def _section(entry: Shape, about: str) -> Shape:
 
 
 _FIELDS = Keys(_ABOUT, rest=_TYPE)
-_METHOD = Keys(_ABOUT | {"gives": _TYPE}, rest=_TYPE)
+_FACT = Keys(_ABOUT | {"gives": _TYPE}, rest=_TYPE)
+_FUNCTION = Keys(_ABOUT | _ONLY_IF | {"gives": _TYPE}, rest=_TYPE)
 _SLOT = Keys(_ABOUT | {"type": _TYPE}, required=("type",), short="type")
 _FINITE = Keys(_ABOUT | {"type": _TYPE, "initial": Scalar()}, required=("type",), short="type")
 _BUFFER = Keys(_ABOUT | _ONLY_IF | {"limit": Number(MAX_BUFFER_LIMIT, about="For `full()`.")})
@@ -104,8 +105,8 @@ SECTIONS = {
     "inputs": Keys(rest=_FIELDS, or_names=True, about="Inputs, with their typed fields."),
     "outputs": Keys(rest=Keys(_ABOUT | _ONLY_IF, rest=_TYPE), or_names=True, about="Outputs."),
     "rejections": _section(Scalar(), "Rejections, with their messages."),
-    "facts": _section(_METHOD, "Pure questions for the host, with finite answers."),
-    "functions": _section(_METHOD, "What the host computes; without `gives`, an effect."),
+    "facts": _section(_FACT, "Pure questions for the host, with finite answers."),
+    "functions": _section(_FUNCTION, "What the host computes; without `gives`, an effect."),
     "actions": _section(_STATEMENTS, "Named statements: `fail(message): ...`."),
     "attributes": _section(Scalar(), "Boolean properties of the class, with descriptions."),
     "patterns": _section(_PATTERN, "Bounded regular expressions."),

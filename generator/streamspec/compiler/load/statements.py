@@ -102,15 +102,22 @@ class Expander:
     def _call(self, reader: Reader, call: ast.Call, name: str) -> Statement:
         spec = reader.spec
         if output := spec.all_outputs.get(name):
-            only_if = output.only_if if name in spec.outputs else ""
+            only_if = _only_if(reader, output.only_if if name in spec.outputs else "")
             return terms.Emit(name, reader.arguments(call, output), output.fragment, only_if)
         effects = {name: one for name, one in spec.functions.items() if not one.gives}
         if name in effects:
-            return terms.Effect(name, reader.arguments(call, effects[name]))
+            only_if = _only_if(reader, effects[name].only_if)
+            return terms.Effect(name, reader.arguments(call, effects[name]), only_if)
         if name in spec.host_methods:
             raise reader.code.fault(call, f"the result of {name!r} is not used")
         known = [*spec.outputs, *effects, *self.actions]
         raise reader.missing(call, "output, effect or action", name, known)
+
+
+def _only_if(reader: Reader, written: str) -> terms.Expression:
+    if not isinstance(written, Text):
+        return terms.TRUE
+    return replace(reader.on(written), fields={}, bound={}).guard()
 
 
 def _check_simple(reader: Reader, call: ast.Call, nested: bool) -> None:
@@ -125,7 +132,7 @@ def _change(reader: Reader, node: ast.AugAssign) -> Statement:
     name = reader.name(node.target, "variable", reader.spec.variables)
     variable, sign = reader.spec.variables[name], 1 if isinstance(node.op, ast.Add) else -1
     if variable.role == "buffer" and sign > 0:
-        return terms.Append(name, reader.value(node.value, STR))
+        return terms.Append(name, reader.value(node.value, STR), _only_if(reader, variable.only_if))
     match node.value:
         case ast.Constant(int(by)) if variable.type.kind in ("range", "int") and by < 1 << 63:
             if not variable.type.optional:

@@ -1,6 +1,9 @@
 """Decides which `text` rows give the same result on a whole run as on each character in turn."""
 
+from itertools import combinations
+
 from streamspec.compiler import terms
+from streamspec.compiler.logic import implies
 from streamspec.compiler.model import Row, State
 from streamspec.compiler.terms import TEXT, Expression, Term
 from streamspec.compiler.types import STR
@@ -11,27 +14,27 @@ _RUNS = (TEXT, terms.Escaped(STR, TEXT))
 def takes_runs(state: State, row: Row) -> bool:
     if row.peek or row.reject or row.to not in (None, state.name):
         return False
-    changed, emits, constant = [], 0, list[Term](_guards(state))
+    changed, emits, fixed = [], [], list[Term]()
     for statement in row.statements:
         match statement:
-            case terms.Append(name, given) if given == TEXT:
+            case terms.Append(name, given, only_if) if given == TEXT:
                 changed.append(name)
+                fixed.append(only_if)
             case terms.Assign(name, terms.Constant()):
                 changed.append(name)
-            case terms.Emit(_, arguments, int(at)) if arguments[at] in _RUNS:
-                emits += 1
-                constant += arguments[:at] + arguments[at + 1 :]
+            case terms.Emit(_, arguments, int(at), only_if) if arguments[at] in _RUNS:
+                emits.append(only_if)
+                fixed += [*arguments[:at], *arguments[at + 1 :], only_if]
             case _:
                 return False
-    limited = [
-        part.buffer for term in constant for part in term.walk() if isinstance(part, terms.Full)
-    ]
+    # Only the rows' guards may watch a buffer fill up, since a run is cut where they would change.
+    unchanging = [part for term in fixed for part in term.walk()]
+    for guard in _guards(state):
+        unchanging += with_room(guard, filling(state, row)).walk()
     return (
-        emits <= 1
-        and len(changed) == len(set(changed))
-        and not any(_varies(part, changed) for term in constant for part in term.walk())
-        and all(name in filling(state, row) for name in limited if name in changed)
-        and not any(isinstance(term, terms.Emit) and _asks_full(term) for term in row.statements)
+        len(changed) == len(set(changed))
+        and not any(_varies(part, changed) for part in unchanging)
+        and all(implies(one, terms.negation(other)) for one, other in combinations(emits, 2))
     )
 
 
@@ -63,9 +66,7 @@ def _guards(state: State) -> list[Expression]:
 
 
 def _varies(term: Term, changed: list[str]) -> bool:
-    is_changed = isinstance(term, terms.Variable) and term.name in changed
-    return is_changed or term == TEXT or isinstance(term, terms.Function)
-
-
-def _asks_full(term: Term) -> bool:
-    return any(isinstance(part, terms.Full) for part in term.walk())
+    match term:
+        case terms.Variable(name=name) | terms.Full(buffer=name):
+            return name in changed
+    return term == TEXT or isinstance(term, terms.Function)

@@ -43,7 +43,6 @@ def _moving(row: Row) -> list[str]:
 
 
 def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
-    spec = writer.spec
     match statement:
         case terms.Assign(name, terms.Constant(constant="")) if name in writer.streams:
             yield f"self._buffer_{name} = StringIO()"
@@ -52,25 +51,32 @@ def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
             yield f"self._buffer_{name} = _buffer({writer.value(given)})"
         case terms.Assign(name, given):
             yield f"self.{name} = {writer.value(given)}"
-        case terms.Append(name, given):
-            text, option = writer.value(given), spec.variables[name].only_if
+        case terms.Append(name, given, only_if):
+            text = writer.value(given)
             line = (
                 f"self._buffer_{name}.write({text})"
                 if name in writer.streams
                 else f"self.{name} += {text}"
             )
-            yield from _under([f"self.{option}"] if option else [], line)
+            yield from _under(_tests(writer, only_if), line)
         case terms.Count():
             yield f"self.{statement}"
         case Emit():
             line = f"{writer.local('out')}.append({_built(writer, statement)})"
             yield from _under(_conditions(writer, statement), line)
-        case terms.Effect(name, arguments):
-            yield writer.call(f"self._host.{name}", arguments)
+        case terms.Effect(name, arguments, only_if):
+            yield from _under(_tests(writer, only_if), writer.call(f"self._host.{name}", arguments))
         case terms.Send():
             yield from _sending(writer, statement)
         case terms.Forget(children, key):
             yield writer.call(f"self._forget_{children}", (key,))
+
+
+def _tests(writer: Writer, guard: Expression) -> list[str]:
+    """Code that can be joined to further tests by `and`."""
+    if isinstance(guard, terms.Logic) and guard.word == "or":
+        return [f"({writer.test(guard)})"]
+    return [] if guard == terms.TRUE else [writer.test(guard)]
 
 
 def _under(tests: list[str], line: str) -> list[str]:
@@ -87,6 +93,9 @@ def _sending(writer: Writer, send: terms.Send) -> Iterator[str]:
     indent = "    " * (send.key is None)
     yield f"{indent}{out} += {writer.call(f'{one}.{send.input}', send.arguments)}"
     yield f"{indent}self._keep_{send.children}({key}, {one})"
+    if send.key is None:
+        # A dict is walked past its deleted entries, so many broadcasts would take quadratic time.
+        yield f"self._open_{send.children} = dict(self._open_{send.children})  # Sheds the gaps."
 
 
 def _never_empty(text: Expression) -> bool:
@@ -108,7 +117,7 @@ def _computed_piece(writer: Writer, emit: Emit) -> Expression | None:
 
 
 def _conditions(writer: Writer, emit: Emit) -> list[str]:
-    tests = [f"self.{emit.only_if}"] if emit.only_if else []
+    tests = _tests(writer, emit.only_if)
     if piece := _computed_piece(writer, emit):
         tests.append(f"({writer.local('piece')} := {writer.value(piece)})")
     elif emit.fragment is not None and not _never_empty(emit.arguments[emit.fragment]):

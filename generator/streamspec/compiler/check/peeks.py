@@ -1,0 +1,86 @@
+"""What is known of text that rows have peeked at, and so how the next state can read it."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.patterns.pattern import Pattern, overlap
+from streamspec.compiler.terms import Constant
+from streamspec.compiler.types import STR
+
+_NO_TEXT = Constant(STR, "")
+
+
+@dataclass(frozen=True, eq=False)
+class Peeked:
+    """Only the patterns that can still meet the text are listed."""
+
+    possible: frozenset[Pattern]
+    sure: frozenset[Pattern] = frozenset()
+    settled: frozenset[Pattern] = frozenset()
+    """These no longer wait for more text."""
+
+
+_NOTHING_LEFT = Peeked(frozenset())
+
+
+class Peeks:
+    """Equal knowledge is one object, so that it is quick to compare. `None` is no peek at all."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._known: dict[Hashable, Peeked] = {}
+        self._after: dict[Hashable, Peeked] = {}
+
+    def inputs(self, state: State, known: Peeked | None) -> Iterable[str]:
+        if known is None:
+            return state.rows
+        if known is _NOTHING_LEFT:
+            return ["eof"]
+        sure = known.sure.intersection(state.patterns)
+        possible = [pattern for pattern in state.patterns if pattern in known.possible]
+        may_wait = any(one.hold_back and one not in known.settled for one in possible)
+        winners = [one.name for one in possible if not any(map(one.yields_to, sure))]
+        return [*winners, *["text"] * (not sure), *["eof", *self._spec.inputs] * may_wait]
+
+    def after(self, state: State, row: Row, known: Peeked | None) -> Peeked | None:
+        if not row.peek:
+            return _NOTHING_LEFT if row.rescan == _NO_TEXT else None
+        if (step := (state.name, row, known)) not in self._after:
+            self._after[step] = self._learned(state, row, known)
+        return self._after[step]
+
+    def _learned(self, state: State, row: Row, known: Peeked | None) -> Peeked:
+        ahead = self._patterns_ahead(row.to or state.name)
+        known, winner = known or Peeked(ahead), self._spec.patterns.get(row.input)
+
+        def is_possible(one: Pattern) -> bool:
+            if one in state.patterns:
+                return (
+                    winner is not None
+                    and (one is winner or one.yields_to(winner))
+                    and _meet(one, winner)
+                )
+            return winner is None or _meet(one, winner)
+
+        possible = frozenset(filter(is_possible, known.possible & ahead))
+        sets = (
+            possible,
+            possible & {*known.sure, winner},
+            possible & {*known.settled, *state.patterns},
+        )
+        return self._known.setdefault(sets, Peeked(*sets))
+
+    def _patterns_ahead(self, first: str) -> frozenset[Pattern]:
+        """Those of every state that further peeks can lead to."""
+        states = [self._spec.states[first]]
+        for state in states:
+            targets = (self._spec.states[row.to] for row in state.all_rows() if row.peek and row.to)
+            states += {
+                one.name: one for one in targets if all(one is not s for s in states)
+            }.values()
+        return frozenset(pattern for state in states for pattern in state.patterns)
+
+
+def _meet(one: Pattern, other: Pattern) -> bool:
+    return one is other or overlap(one, other) is not None
