@@ -8,6 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from streamspec.providers import Assembler as Assembler
+    from streamspec.providers import ReportedError as ReportedError
+    from streamspec.providers import assemble as assemble
+    from streamspec.providers import assemble_async as assemble_async
+    from streamspec.providers import assistant_messages as assistant_messages
+    from streamspec.providers import recover_dsml as recover_dsml
     from streamspec.render.dsml_parser import TOOL_START_SCAN_HOLD as TOOL_START_SCAN_HOLD
     from streamspec.render.dsml_parser import DsmlParser as DsmlParser
     from streamspec.render.dsml_parser import DsmlState as DsmlState
@@ -44,6 +50,14 @@ if TYPE_CHECKING:
     from streamspec.wire.events import WireStreamEvent as WireStreamEvent
 
 _EXPORTS = {
+    "providers": (
+        "Assembler",
+        "ReportedError",
+        "assemble",
+        "assemble_async",
+        "assistant_messages",
+        "recover_dsml",
+    ),
     "render.dsml_parser": ("TOOL_START_SCAN_HOLD", "DsmlParser", "DsmlState", "find_tool_start"),
     "render.renderer": ("StreamRenderer",),
     "render.sinks": ("CollectingSink", "RenderSink"),

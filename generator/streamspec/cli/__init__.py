@@ -4,7 +4,7 @@ import signal
 
 import typer
 
-from streamspec.cli import audit, compile, parse, render
+from streamspec.cli import assemble, audit, compile, parse, render
 
 app = typer.Typer(
     help="Compile stream state machines from YAML specs, and run the ones that ship.",
@@ -21,6 +21,7 @@ for command in (
     audit.mutate,
     parse.parse,
     render.render,
+    assemble.assemble,
 ):
     app.command()(command)
 

@@ -1,0 +1,60 @@
+"""The `parse` command."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from streamspec.cli.console import InputFile, JsonFlag, fail, read_text, show
+
+
+def parse(
+    file: InputFile = None,
+    as_json: JsonFlag = False,
+    begin_in_think: Annotated[
+        bool, typer.Option("--begin-in-think", help="The prompt ended with <think>.")
+    ] = False,
+    thinking_tool_calls: Annotated[
+        bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
+    ] = False,
+    tools: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A JSON list of tool definitions."),
+    ] = None,
+) -> None:
+    """Split a model's output into text, thinking and tool calls."""
+    from streamspec.text.parser import Parser
+
+    try:
+        parser = Parser(
+            begin_in_think=begin_in_think,
+            thinking_tool_calls=thinking_tool_calls,
+            tools=json.loads(tools.read_bytes()) if tools else None,
+        )
+    except (ValueError, TypeError, RecursionError) as error:
+        raise typer.BadParameter(str(error), param_hint="--tools") from None
+    for chunk in read_text(file):
+        parser.push(chunk)
+    parser.finish()
+    result = parser.result()
+    if as_json:
+        typer.echo(json.dumps(asdict(result), indent=2))
+    else:
+        _section("Thinking", result.thinking)
+        _section("Text", result.text)
+        for call in result.calls:
+            _section(f"Call {call.name}", _pretty(call.arguments))
+        _section("Repairs", ", ".join(result.repairs))
+    if result.error:
+        fail(f"{result.error.kind}: {result.error.message}")
+
+
+def _pretty(arguments: dict[str, Any]) -> str:
+    return json.dumps(arguments, indent=2, ensure_ascii=False)
+
+
+def _section(title: str, body: str) -> None:
+    if body := body.strip():
+        show(f"--- {title}\n{body}")

@@ -1,0 +1,104 @@
+streamspec: 1
+about: >-
+  Markdown code in the answer, where DSML is only quoted. The spec that includes this enters at
+  `line`, and supplies `prose`, `say` and `ending`.
+include: [dsml_tags.yaml]
+
+patterns:
+  newline: '\n'
+  space: '[ \t\r]'
+  ticks: '`{1,32}'
+  fence_ticks: '`{3,32}'
+  fence_tildes: '~{3,32}'
+  indent: '[ \t>]'
+  indent_or_bullet: '[ \t>*+0-9.)-]'
+  quoted_invoke: '{opens}invoke'
+
+registers:
+  fenced: {type: bool, about: 'In a fence, or on a line that may turn out to open one.'}
+  quotes_call: {type: bool, about: The open code holds an invoke.}
+buffers:
+  margin: {limit: 64, about: What stands before any code on this line.}
+slots:
+  opener: {type: str, about: The ticks or tildes that opened the code.}
+  opener_margin: str
+
+facts:
+  same: {one: str, other: str}
+  closes_fence:
+    about: The run is of the opener's kind, no shorter, and indented at most three columns further.
+    run: str
+    margin: str
+    opener: str
+    opener_margin: str
+
+actions:
+  new_line(piece): say(piece); margin = ''
+  open_fence(run): say(run); opener = run; opener_margin = margin; fenced = True
+  leave_code(): fenced = False; quotes_call = False
+
+groups:
+  quoting:
+    - {input: text, do: say(text)}
+    - {match: quoted_invoke, do: say(text); quotes_call = True}
+    - {match: sentence_end}
+    - {use: code_ends}
+  code_ends:
+    - input: eof
+      about: The fence may have been left open by mistake, and the loss must not be silent.
+      if: fenced and quotes_call
+      do: say(held); cut_off('a tool call stands in a code fence that is never closed'); leave_code()
+      to: done
+    - {input: eof, if: otherwise, do: say(held); leave_code(), rescan: "''", to: ending}
+
+states:
+  line:
+    about: The start of a line of the answer, where a fence may open.
+    cluster: answer
+    rows:
+      - {match: indent_or_bullet, if: not full(margin), do: say(text); margin += text}
+      - {match: indent_or_bullet, if: full(margin), peek: true, to: prose}
+      - {match: fence_ticks, do: open_fence(text), to: span}
+      - {match: fence_tildes, do: open_fence(text), to: fence}
+      - {input: text, peek: true, to: prose}
+      - {input: eof, do: say(held), rescan: "''", to: ending}
+
+  span:
+    about: Inline code, or the first line of a fence if no more ticks follow on it.
+    cluster: code
+    rows:
+      - {use: quoting}
+      - {match: ticks, if: 'same(text, opener)', do: say(text); leave_code(), to: prose}
+      - {match: ticks, if: otherwise, do: say(text); fenced = False}
+      - {match: newline, if: fenced, do: new_line(text), to: fence_line}
+      - {match: newline, if: not fenced, do: new_line(text); leave_code(), to: line}
+
+  fence:
+    cluster: code
+    rows:
+      - {use: quoting}
+      - {match: newline, do: new_line(text), to: fence_line}
+
+  fence_line:
+    about: The start of a line in a fence, where it may close.
+    cluster: code
+    rows:
+      - {match: indent, if: not full(margin), do: say(text); margin += text}
+      - {match: indent, if: full(margin), peek: true, to: fence}
+      - match: [fence_ticks, fence_tildes]
+        if: closes_fence(text, margin, opener, opener_margin)
+        do: say(text)
+        to: fence_end
+      - {match: [fence_ticks, fence_tildes], if: otherwise, do: say(text), to: fence}
+      - {input: text, peek: true, to: fence}
+      - {use: code_ends}
+
+  fence_end:
+    about: After a closing run, which counts only if the line ends here.
+    cluster: code
+    rows:
+      - {match: space, do: say(text)}
+      - {match: sentence_end}
+      - {match: newline, do: new_line(text); leave_code(), to: line}
+      - {input: text, peek: true, to: fence}
+      - {input: eof, do: say(held); leave_code(), rescan: "''", to: ending}

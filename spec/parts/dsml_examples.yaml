@@ -1,0 +1,441 @@
+streamspec: 1
+about: Runs of the tolerant format. A step that recurs has an anchor where it first stands.
+
+examples:
+  a call between two pieces of prose:
+    - {text: 'Look. ', expect: "Text('Look. ')", then: not greedy}
+    - {text: '<｜DS', expect: nothing, then: greedy}
+    - {text: "ML｜tool_calls>\n", expect: nothing, effects: inspect, state: block, then: greedy}
+    - {text: '<｜DSML｜invoke name="f">', facts: {name_of: f}, expect: "CallStart(0, 'f')", effects: inspect, then: greedy}
+    - text: "\n<｜DSML｜parameter name=\"a\" string=\"true\">x\n\"y"
+      facts: {name_of: a}
+      expect: Arguments(0, '{"a":' ' "x\\n\\"y')
+      effects: inspect
+      then: not greedy
+    - {text: '</｜DSML｜par', expect: nothing, then: greedy}
+    - text: 'ameter>'
+      expect: Arguments(0, '"')
+      effects: put_string(Call('f', {}), 'a', 'x\n"y'); inspect
+    - text: '<｜DSML｜parameter name="b" string="false">["\n"]</｜DSML｜parameter>'
+      facts: {name_of: b, form_of: json, is_json: true}
+      expect: Arguments(0, ', "b":' ' ["\\n"]')
+      effects: inspect; put_json(Call('f', {}), 'b', '["\\n"]'); inspect
+    - text: '</｜DSML｜invoke>'
+      expect: Arguments(0, '}'); CallEnd(0, Call('f', {}))
+      effects: inspect; deliver(Call('f', {}))
+    - {text: "\n</｜DSML｜tool_calls>", expect: nothing, effects: inspect}
+    - {text: "\nDone.", expect: Text('\nDone.')}
+    - {send: eof(), expect: nothing, effects: nothing, then: "answer == 'Look. \\nDone.'"}
+    - {text: late, refused: AlreadyFinished}
+
+  text need not be kept:
+    options: {keep_text: false}
+    steps:
+      - {text: '<think>a</think>b', expect: Thinking('a'); Text('b'), then: answer == '' and thoughts == ''}
+
+  a tail that is no marker is text:
+    - {text: ' a <', expect: Text(' a ')}
+    - {text: '| b </', expect: Text('<| b ')}
+    - {send: eof(), expect: Text('</'), effects: nothing}
+  a tail at the very start is text:
+    - {text: '<thi', expect: nothing}
+    - {send: eof(), expect: Text('<thi'), then: not thinking}
+  a tail at the start of a line is text:
+    - {text: "a\n~~", expect: Text('a\n')}
+    - {send: eof(), expect: Text('~~')}
+  a tail that holds a marker is a cut:
+    - {text: 'a<｜DSML｜tool_c', expect: Text('a')}
+    - &cut {send: eof(), expect: "Fault(incomplete, _)", effects: "report(incomplete, _)"}
+  the end-of-sentence token is dropped:
+    - {text: 'a<｜end▁of▁sentence｜>b `c<｜end▁of▁sentence｜>`d', facts: {same: true}, expect: Text('ab `c`d'), state: prose}
+
+  a wrapper with no invoke is a cut:
+    - &wrapper {text: '<｜DSML｜tool_calls>', expect: nothing, state: block}
+    - {text: ' <', expect: nothing}
+    - {send: eof(), expect: "Text(' <'); Fault(incomplete, _)"}
+  a wrapper that prose follows is a cut too:
+    - *wrapper
+    - {text: ' a', expect: Text(' a'), state: prose}
+    - *cut
+  a block may end inside a tag:
+    - *wrapper
+    - {text: '<｜DSML｜inv'}
+    - *cut
+  an empty block is no fault:
+    - {text: " <｜DSML｜ calls｜\n<|DSML|tool-use> </DSML‖function_calls>", expect: Text(' '), effects: inspect; inspect; repair(repeated_wrapper_tag)}
+    - &end {send: eof(), expect: nothing, effects: nothing}
+  many blanks end a block:
+    - *wrapper
+    - {text: ' '}
+    - {text: "\t", facts: {"full('spacing')": true}, expect: Text(' \t'), state: line}
+
+  a closed invoke needs no wrapper:
+    - text: '<｜DSML｜invoke name="f"/>'
+      facts: {name_of: f}
+      expect: CallStart(0, 'f'); Arguments(0, '{}'); CallEnd(0, Call('f', {}))
+      effects: repair(missing_wrapper); inspect; deliver
+    - {text: ' <｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: "CallStart(1, 'g'); Arguments(1, '{}'); CallEnd(1, _)", effects: inspect; deliver}
+    - {text: " a", expect: Text(' a')}
+    - {text: '</｜DSML｜invoke>b', expect: Text('b'), effects: nothing}
+    - {send: eof(), expect: nothing, effects: repair(missing_wrapper_closer)}
+  a spare closer after a call is dropped:
+    - &whole_call {text: '<｜DSML｜invoke name="f"></｜DSML｜invoke>', facts: {name_of: f}}
+    - {text: '</｜DSML｜invoke><｜end▁of▁sentence｜>', expect: nothing, state: block}
+    - {text: '</｜DSML｜tool_calls></｜DSML｜tool_calls><｜end▁of▁sentence｜>', expect: nothing, state: after_block}
+    - {text: '<', expect: nothing}
+    - {send: eof(), expect: Text('<'), effects: nothing}
+  a closer with no opener shows that a call was lost:
+    - {text: 'a</｜DSML｜invoke>b', expect: "Text('a'); Fault(malformed, _); Text('b')", effects: "report(malformed, _)"}
+    - {text: '</｜DSML｜tool_calls>c', expect: "Fault(malformed, _); Text('c')", effects: report}
+  any other tag in prose is dropped:
+    - {text: 'a<｜DSML｜parameter name="x">b', expect: "Text('a'); Fault(malformed, _); Text('b')", effects: report}
+
+  the next invoke or the wrapper's closer closes an invoke:
+    - *wrapper
+    - &invoke {text: '<｜DSML｜invoke name="f">', facts: {name_of: f}, state: call}
+    - text: '<｜DSML｜tool_calls><｜end▁of▁sentence｜><｜DSML｜invoke name="g">'
+      facts: {name_of: g}
+      expect: Arguments(0, '{}'); CallEnd(0, Call('f', {})); CallStart(1, 'g')
+      effects: repair(repeated_wrapper_tag); repair(missing_invoke_closer); deliver; inspect
+    - {text: '</｜DSML｜tool_calls', expect: nothing}
+    - {send: eof(), expect: "Arguments(1, '{}'); CallEnd(1, Call('g', {}))"}
+  the end of the input closes no invoke:
+    - *invoke
+    - *cut
+  the end of the input closes no value:
+    - *invoke
+    - &parameter {text: '<｜DSML｜parameter name="a">x', facts: {name_of: a}, state: value}
+    - *cut
+
+  shorthand names the tool and the parameter:
+    - *wrapper
+    - {text: '<｜DSML｜bash>', expect: "CallStart(0, 'bash')", effects: repair(shorthand_tag); inspect}
+    - {text: '<｜DSML｜command>ls</｜DSML｜b>', expect: "Arguments(0, '{\"command\": \"ls</｜DSML｜b>')", effects: repair(shorthand_tag); inspect}
+    - {text: '</｜DSML｜command>', facts: {same: true}, expect: "Arguments(0, '\"')", state: call}
+    - {text: '<｜DSML｜cwd>/</｜DSML｜invoke>', expect: "Arguments(0, ', \"cwd\": \"/\"')", state: call}
+    - {text: '<｜DSML｜parameter name="a"></｜DSML｜invoke>', facts: {name_of: a}, state: value}
+    - {text: '</｜DSML｜parameter></｜DSML｜bash>', facts: {same: true}, expect: Arguments; CallEnd, effects: put_string; inspect; inspect; deliver, state: block}
+  a named tag is no shorthand:
+    - *wrapper
+    - {text: '<｜DSML｜invok name="f">', facts: {has_name: true}, expect: "Fault(malformed, _)", state: call}
+    - &skipped_to_next
+      text: '</｜DSML｜invoke><｜DSML｜invoke name="g"/>'
+      facts: {name_of: g}
+      expect: CallStart(_, 'g'); Arguments(_, '{}'); CallEnd(_, Call('g', {}))
+  a parameter outside an invoke is skipped as a value:
+    - *wrapper
+    - {text: '<｜DSML｜parameter name="a">x</｜DSML｜parameter>', facts: {name_of: a}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+  a tool needs a name:
+    - {text: '<｜DSML｜invoke>', facts: {name_of: ''}, expect: "Fault(malformed, _)", then: not greedy}
+    - *skipped_to_next
+  a placeholder is no tool:
+    - {text: '<｜DSML｜invoke name="$TOOL_NAME">', facts: {name_of: $TOOL_NAME}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+  a parameter needs a name:
+    - *invoke
+    - {text: '<｜DSML｜parameter>x</｜DSML｜parameter>', facts: {name_of: ''}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+  a placeholder is no parameter:
+    - *invoke
+    - {text: '<｜DSML｜parameter name="$PARAMETER_NAME">x</｜DSML｜parameter>', facts: {name_of: $PARAMETER_NAME}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+
+  text between parameters loses the call:
+    - *invoke
+    - {text: 'a {', expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+    - {send: eof(), expect: nothing}
+  text that no tag follows was prose:
+    - *invoke
+    - {text: 'is {the} tag</think>', expect: "Fault(malformed, _)"}
+    - {text: ' x', facts: {full: true}, expect: nothing, state: call}
+    - {send: eof(), expect: "Text('is {the} tag</think>')"}
+  a closer with no open value loses the call:
+    - *invoke
+    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+    - {text: 'a</｜DSML｜ a b>', expect: nothing}
+    - {send: eof(), expect: nothing}
+  so does any other tag:
+    - *invoke
+    - {text: '<｜DSML｜a b>', expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+    - *invoke
+    - {text: '<｜DSML｜param name="a">', facts: {has_name: true}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+
+  other tags in a value are content:
+    - *invoke
+    - *parameter
+    - {text: '<b></think></｜DSML｜b>', expect: "Arguments(0, '<b></think></｜DSML｜b>')"}
+    - text: "\n\n<｜DSML｜parameter name=\"b\">"
+      facts: {name_of: b}
+      expect: Arguments(0, '\\n", "b":' ' "')
+      effects: repair(missing_parameter_closer); put_string(_, 'a', 'x<b></think></｜DSML｜b>\n'); inspect
+    - {text: '</｜DSML｜paramter>', effects: "put_string(_, 'b', ''); inspect", state: call}
+  a quoted tag does no harm to the next value:
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜invoke></｜DSML｜parameter>', expect: "Arguments(0, '<｜DSML｜invoke>\"')"}
+    - *parameter
+    - {text: '<｜DSML｜parameter name="b">', facts: {name_of: b}, expect: Arguments}
+  a quoted call is never run and nor is any after it:
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜invoke name="g">', expect: Arguments}
+    - {text: '<｜DSML｜parameter name="b">y</｜DSML｜parameter>', facts: {name_of: b}, expect: "Fault(malformed, _)"}
+    - &never_again {text: '</｜DSML｜invoke><｜DSML｜invoke name="g"/> a', facts: {name_of: g}, expect: Text(' a')}
+  a value that runs past its invoke's closer is ambiguous too:
+    - *invoke
+    - *parameter
+    - {text: '</｜DSML｜invoke>', expect: Arguments}
+    - {text: '<｜DSML｜parameter name="b"></｜DSML｜parameter>', facts: {name_of: b}, expect: "Fault(malformed, _)"}
+    - *never_again
+  a value has a limit:
+    - *invoke
+    - *parameter
+    - {text: y, facts: {full: true}, expect: "Fault(malformed, _)", then: value == ''}
+    - {text: '</｜DSML｜parameter>', expect: nothing}
+    - *skipped_to_next
+  JSON must parse:
+    - *invoke
+    - {text: '<｜DSML｜parameter name="a">[', facts: {name_of: a, form_of: json}}
+    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+  a value of undecided type waits for its closer:
+    - *invoke
+    - {text: '<｜DSML｜parameter name="a">1</think>', facts: {name_of: a, form_of: either}, expect: "Arguments(0, '{\"a\": ')"}
+    - {text: '</｜DSML｜parameter>', facts: {"put_either(Call('f', {}), 'a', '<｜DSML｜parameter name=\"a\">', '1</think>')": J}, expect: "Arguments(0, 'J')", effects: repair(guessed_type); inspect}
+    - {text: '<｜DSML｜parameter name="b" string="false">', facts: {name_of: b, form_of: either}}
+    - {text: '1</｜DSML｜parameter>', facts: {put_either: K, has_flag: true, is_json: true}, expect: "Arguments(0, 'K')", effects: inspect, state: call}
+  a repeated parameter must agree:
+    - *invoke
+    - text: '<｜DSML｜parameter name="a">x</｜DSML｜parameter>'
+      facts: {name_of: a, form_of: repeat, agrees: true}
+      expect: nothing
+      effects: inspect; repair(repeated_parameter); inspect
+    - {text: '<｜DSML｜parameter name="a">y</｜DSML｜parameter>', facts: {name_of: a, form_of: repeat}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+
+  a JSON object may stand for the parameters:
+    - *invoke
+    - text: '{"a\"</｜DSML｜invoke></think>": 1}<｜end▁of▁sentence｜></｜DSML｜inv'
+      expect: Arguments(0, '{"a\\"</｜DSML｜invoke></think>":' ' 1}')
+      then: greedy
+    - text: 'oke>'
+      facts: {is_object: true}
+      expect: CallEnd(0, Call('f', 'object_of({"a\\"</｜DSML｜invoke></think>":' ' 1})'))
+    - {text: '<｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: "CallStart; Arguments; CallEnd(1, Call('g', {}))"}
+  but not beside them:
+    - *invoke
+    - *parameter
+    - {text: '</｜DSML｜parameter>{', expect: "Arguments; Fault(malformed, _)"}
+    - *skipped_to_next
+    - *invoke
+    - {text: '{}<｜DSML｜parameter name="a">x', facts: {name_of: a}, expect: "Arguments; Fault(malformed, _)", state: value}
+  a broken body costs one call:
+    - *invoke
+    - {text: "{</think>\"\n</｜DSML｜invoke>", expect: "Arguments(0, '{</think>\"\\n'); Fault(malformed, _)", state: block}
+    - &next_call {text: '<｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: CallStart; Arguments; CallEnd}
+  a broken body may be quoting the next invoke:
+    - *invoke
+    - {text: "{\"\n<｜DSML｜invoke name=\"g\">", facts: {name_of: g}, expect: "Arguments; Fault(malformed, _)"}
+    - *never_again
+  the end of the input closes no body:
+    - *invoke
+    - {text: '{"'}
+    - *cut
+  a body has a limit:
+    - *invoke
+    - {text: '{'}
+    - {text: '1', facts: {full: true}, expect: "Fault(malformed, _)", then: value == '', state: body}
+
+  inline code is quoted until its closer or its line's end:
+    - {text: 'a ``<｜DSML｜invoke>`<｜DSML｜invoke>', expect: Text('a ``<｜DSML｜invoke>`<｜DSML｜invoke>'), state: span}
+    - {text: '`` b', facts: {"same('``', '``')": true}, expect: Text('`` b'), state: prose}
+    - {text: "`<｜DSML｜invoke>\n", expect: Text('`<｜DSML｜invoke>\n'), state: line}
+    - {text: "~~~\n", state: fence_line}
+    - *end
+  a line that closes its ticks opens no fence:
+    - {text: '```<｜DSML｜invoke>', state: span}
+    - {text: '``` ', facts: {same: true}, state: prose}
+    - {text: "`\n", state: line}
+    - {text: "```a`<｜DSML｜invoke>\n", expect: Text('```a`<｜DSML｜invoke>\n'), state: line}
+    - {text: '`<｜DSML｜invoke><'}
+    - {send: eof(), expect: Text('<')}
+  a fence quotes calls until a line closes it:
+    - {text: "a\n- ```xml\n  <｜DSML｜invoke>\n", expect: "Text('a\\n- ```xml\\n  <｜DSML｜invoke>\\n')"}
+    - {text: '~~~a', expect: Text('~~~a'), state: fence}
+    - {text: "\n```a\n", facts: {closes_fence: true}, expect: Text('\n```a\n'), state: fence_line}
+    - text: " ``` <｜end▁of▁sentence｜>\n"
+      facts: {"closes_fence('```', ' ', '```', '- ')": true}
+      expect: Text(' ``` \n')
+      state: line
+    - {text: '~~~~ ', expect: Text('~~~~ '), state: fence}
+    - *end
+  a fence may close at the very end:
+    - {text: "~~~\n<｜DSML｜invoke>\n~~~<", facts: {closes_fence: true}, state: fence_end}
+    - {send: eof(), expect: Text('<')}
+  an open fence that holds an invoke is a cut:
+    - {text: "~~~\n<｜DSML｜invoke><"}
+    - {send: eof(), expect: "Text('<'); Fault(incomplete, _)", effects: report}
+  so is a first line that holds one:
+    - {text: '```<｜DSML｜invoke>'}
+    - *cut
+  a very deep indent is no margin:
+    - {text: "a\n"}
+    - {text: ' ', facts: {full: true}, expect: Text(' '), state: prose}
+    - {text: "\n~~~\n"}
+    - {text: ' ', facts: {full: true}, expect: Text(' '), state: fence}
+
+  thinking opens only at the start, and ends once:
+    - {text: ' <think>a<think>`', expect: Text(' '); Thinking('a<think>`'), then: not greedy}
+    - {text: '<｜', then: greedy}
+    - {text: '</think><think></think>', expect: Thinking('<｜'); Text('<think></think>')}
+    - {send: eof(), then: "not thinking and thoughts == 'a<think>`<｜'"}
+  output that ends while thinking stays thinking:
+    options: {begin_in_think: true}
+    steps:
+      - {text: ' a</thi', expect: Thinking(' a')}
+      - {send: eof(), expect: Thinking('</thi'), then: thinking}
+  so does output that has hardly begun:
+    options: {begin_in_think: true}
+    steps:
+      - {text: '<'}
+      - {send: eof(), expect: Thinking('<'), then: thinking}
+
+  a rehearsed call is ignored:
+    - &think {text: '<think>'}
+    - *whole_call
+    - {text: ' a</｜DSML｜invoke>', expect: Thinking(' a')}
+    - *whole_call
+    - {text: '</｜DSML｜tool_calls> b', expect: Thinking(' b')}
+    - *end
+  a rehearsal leaves no trace on the answer:
+    - *think
+    - *whole_call
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜invoke><｜DSML｜parameter name="b">y', facts: {name_of: b}, expect: nothing}
+    - {text: '</think>a</｜DSML｜invoke>', expect: "Thinking('y'); Text('a'); Fault(malformed, _)"}
+    - {text: '<｜DSML｜invoke name="g">{', facts: {name_of: g}, expect: "CallStart(0, 'g'); Arguments(0, '{')", effects: repair(missing_wrapper); inspect}
+  thinking may end between the tags of a rehearsal:
+    - *think
+    - *invoke
+    - {text: '</think>a', expect: Text('a')}
+    - *end
+  or in its body:
+    - *think
+    - *invoke
+    - {text: '{</think>a', expect: "Thinking('{'); Text('a')"}
+  a mention of a tag does not stall thinking:
+    - *think
+    - *whole_call
+    - *invoke
+    - {text: 'is the tag', expect: Thinking('is the tag'), state: thinking}
+    - *end
+  a rehearsal may be cut off in a value:
+    - *think
+    - *invoke
+    - *parameter
+    - {text: '<'}
+    - {send: eof(), expect: Thinking('x<')}
+  or in its closer:
+    - *think
+    - *invoke
+    - *parameter
+    - {text: '</｜DSML｜par'}
+    - {send: eof(), expect: Thinking('x')}
+  or in a body:
+    - *think
+    - *invoke
+    - {text: '{"a\'}
+    - {send: eof(), expect: "Thinking('{\"a\\\\')"}
+  or in a body's closer:
+    - *think
+    - *invoke
+    - {text: '{</｜DSML｜inv'}
+    - {send: eof(), expect: "Thinking('{')"}
+  or between parameters:
+    - *think
+    - *whole_call
+    - *invoke
+    - *end
+  a last block counts if thinking is never closed:
+    - *think
+    - *whole_call
+    - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f"> <｜DSML｜parameter name="f">x</｜DSML｜parameter>', facts: {name_of: f}}
+    - {text: "</｜DSML｜tool_calls>\n<｜end▁of▁sentence｜>", expect: Thinking('\n')}
+    - send: eof()
+      facts: {name_of: f}
+      expect: CallStart(0, 'f'); Arguments(0, '{"f":' ' "x"}'); CallEnd
+      effects: repair(missing_think_closer); inspect; inspect; inspect; put_string; inspect; repair(missing_invoke_closer); deliver; inspect
+      then: thinking
+  even with no wrapper:
+    - *think
+    - *whole_call
+    - {text: '</｜DSML｜tool_calls>'}
+    - *whole_call
+    - {text: ' '}
+    - {send: eof(), facts: {name_of: f}, expect: Thinking(' '); CallStart; Arguments; CallEnd}
+  but not if anything follows it:
+    - *think
+    - *whole_call
+    - {text: ' <'}
+    - {send: eof(), expect: Thinking(' <')}
+  however little:
+    - *think
+    - *whole_call
+    - {text: '</｜DSML｜tool_calls><'}
+    - {send: eof(), expect: Thinking('<')}
+  nor if it quotes another call:
+    - *think
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜invoke><｜DSML｜parameter name="b"></｜DSML｜parameter></｜DSML｜invoke>', facts: {name_of: b}}
+    - *end
+
+  calls in thinking may be allowed:
+    options: {thinking_tool_calls: true}
+    steps:
+      - *think
+      - {text: '<｜DSML｜invoke name="f"/> a', facts: {name_of: f}, expect: CallStart; Arguments; CallEnd; Thinking(' a')}
+      - *invoke
+      - *parameter
+      - {text: '</think></｜DSML｜parameter>', expect: "Arguments(1, '</think>\"')", then: thinking}
+      - {text: '</think></｜DSML｜invoke>b', expect: Arguments; CallEnd; Text('b')}
+  a malformed one cannot swallow the answer:
+    options: {thinking_tool_calls: true}
+    steps:
+      - *think
+      - *invoke
+      - {text: 'a</think>b', expect: "Fault(malformed, _); Thinking('a'); Text('b')"}
+      - *next_call
+  or the thinking:
+    options: {thinking_tool_calls: true}
+    steps:
+      - *think
+      - *invoke
+      - {text: a}
+      - {send: eof(), expect: Thinking('a')}
+  one that is cut in its tag is reported:
+    options: {thinking_tool_calls: true}
+    steps:
+      - {text: '<think><｜DSML｜inv'}
+      - *cut
+
+  an outline shows structure and raw values:
+    options: {outline: true}
+    steps:
+      - {text: '<think>a</think><｜DSML｜invoke name="f">', facts: {name_of: f}, expect: ThinkStart; Thinking; ThinkEnd; BlockStart; CallStart}
+      - text: '<｜DSML｜parameter name="a">"</think></｜DSML｜parameter>'
+        facts: {name_of: a}
+        expect: ParameterStart('a', True); Value('"</think>'); ParameterEnd('"</think>')
+      - text: '<｜DSML｜parameter name="b">1</｜DSML｜parameter></｜DSML｜tool_calls>'
+        facts: {name_of: b, form_of: json, is_json: true}
+        expect: ParameterStart('b', False); Value('1'); ParameterEnd('1'); CallEnd; BlockEnd
+      - text: '<｜DSML｜invoke name="f">{"\""}</｜DSML｜invoke>a'
+        facts: {name_of: f, is_object: true}
+        expect: BlockStart; CallStart; ParameterStart('arguments', False); Value('{"\\""}'); ParameterEnd('{"\\""}'); CallEnd; BlockEnd; Text
+      - {text: '<｜DSML｜invoke name="f"/>', facts: {name_of: f}}
+      - {send: eof(), expect: BlockEnd}
