@@ -67,13 +67,23 @@ def generate(
 def diagram(
     spec: SpecFile,
     format: Annotated[DiagramFormat, typer.Option(case_sensitive=False)] = DiagramFormat.mermaid,
+    part: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only this cluster, or the `overview` of all."),
+    ] = None,
 ) -> None:
     """Print the diagram of one spec."""
     from streamspec.compiler.emit.diagram import diagram
+    from streamspec.compiler.emit.drawing import parts
+    from streamspec.compiler.faults import unknown
     from streamspec.compiler.load import load
 
     with reporting_faults():
-        show(diagram(load(spec), format.value).rstrip("\n"))
+        loaded = load(spec)
+    choices = parts(loaded) if part else {}
+    if part and part not in choices:
+        raise typer.BadParameter(unknown("part", part, choices), param_hint="--part")
+    show(diagram(loaded, format.value, choices.get(part or "")).rstrip("\n"))
 
 
 def _report(checked: Checked) -> None:

@@ -28,12 +28,11 @@ from streamspec.compiler.hosts import Stub
 from streamspec.compiler.model import Example, Row, Spec
 from streamspec.compiler.run import Run
 from streamspec.compiler.table import table_faults
-from streamspec.compiler.terms import Scope
+from streamspec.compiler.wary import Endless, Wary
 
 _QUICK_SEARCH_STEPS = 300
 _PROOF_STEPS = 40_000
 _SEARCH_STEPS = 3_000
-_MOST_ROWS_WITHOUT_PROGRESS = 100
 
 
 class Fate(StrEnum):
@@ -79,26 +78,6 @@ def verdicts(spec: Spec, every_target: bool = False) -> Iterator[Verdict]:
     return map(_Trial(spec).verdict, mutants(spec, every_target))
 
 
-class _Endless(Exception):
-    pass
-
-
-class _Wary(Run):
-    """Examples come before the search for loops, so they have to notice one themselves."""
-
-    __slots__ = ()
-
-    def perform(self, row: Row, scope: Scope) -> None:
-        rows = self.log.rows
-        if (row.peek or row.rescan) and len(rows) >= _MOST_ROWS_WITHOUT_PROGRESS:
-            latest = rows[-_MOST_ROWS_WITHOUT_PROGRESS:]
-            if all(taken.peek for _, taken in latest):
-                raise _Endless
-        if row.rescan and sum(taken is row for _, taken in rows) > len(self.spec.states):
-            raise _Endless
-        super().perform(row, scope)
-
-
 class _Trial:
     def __init__(self, spec: Spec) -> None:
         self._spec, self._live = spec, live_rows(prove(spec))
@@ -121,10 +100,10 @@ class _Trial:
         untouched = spec.states.keys() - mutant.states
         yield from ((Fate.invalid, fault) for fault in table_faults(spec, unsure=untouched))
         try:
-            yield from ((Fate.example, fault) for fault in example_faults(spec, _Wary))
+            yield from ((Fate.example, fault) for fault in example_faults(spec, Wary))
             spec = replace(spec, examples=())
-        except _Endless:
-            pass
+        except Endless:
+            pass  # The search for loops decides.
         graph = explore(spec)
         yield from ((Fate.invalid, fault) for fault in loop_faults(spec, graph))
         yield from ((Fate.example, fault) for fault in example_faults(spec))
