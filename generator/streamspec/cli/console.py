@@ -46,6 +46,11 @@ def show(text: str, *, err: bool = False) -> None:
     typer.echo(without_controls(text), err=err)
 
 
+def show_section(title: str, body: str) -> None:
+    if body := body.strip():
+        show(f"--- {title}\n{body}")
+
+
 def fail(message: str) -> NoReturn:
     show(message, err=True)
     raise typer.Exit(1)

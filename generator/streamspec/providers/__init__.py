@@ -1,0 +1,15 @@
+"""The streams of real providers, from bytes to one reply and back."""
+
+from streamspec.providers.assembler import Assembler, assemble, assemble_async
+from streamspec.providers.chat_repair import recover_dsml
+from streamspec.providers.failures import ReportedError
+from streamspec.providers.wires import assistant_messages
+
+__all__ = [
+    "Assembler",
+    "ReportedError",
+    "assemble",
+    "assemble_async",
+    "assistant_messages",
+    "recover_dsml",
+]

@@ -1,0 +1,106 @@
+"""Names the cause when a stream fails, or when what came is no stream of the expected wire."""
+
+from typing import Any
+
+from streamspec import strict_json
+from streamspec.providers.fields import Json
+from streamspec.reply.errors import ProviderError, Truncated
+from streamspec.wire import encoding
+from streamspec.wire.errors import WireErrorKind
+
+# Tried in order against an error's code, type and status.
+_KINDS = {
+    WireErrorKind.REQUEST: ("insufficient_quota", "billing", "402"),
+    WireErrorKind.RATE_LIMIT: ("rate_limit", "resource_exhausted", "too_many_requests", "429"),
+    WireErrorKind.TIMEOUT: ("timeout", "deadline", "408", "504"),
+    WireErrorKind.AUTH: ("authenticat", "permission", "api_key", "401", "403"),
+    WireErrorKind.CONTENT_FILTERED: ("content_filter", "content_policy", "prompt_blocked"),
+    WireErrorKind.MODEL_NOT_AVAILABLE: ("model_not_found",),
+    WireErrorKind.INVALID_REQUEST: ("invalid", "context_length", "too_large", "400", "413", "422"),
+    WireErrorKind.HTTP: (
+        *("overloaded", "server_error", "api_error", "unavailable", "internal", "malformed"),
+        *("500", "502", "503", "529"),
+    ),
+}
+
+
+class ReportedError(ProviderError):
+    """A failure that the provider itself reported. `report` is its JSON for it."""
+
+    def __init__(self, report: Any) -> None:
+        fields = report if isinstance(report, dict) else {"message": report}
+        message = fields.get("message")
+        self.report = report
+        self.kind = _kind_of(fields)
+        super().__init__(
+            message if message and isinstance(message, str) else encoding.dumps(report),
+            retryable=self.kind.retryable,
+        )
+
+
+def report_in(document: Any) -> Any:
+    """The error that an event or a response body holds, if it holds one."""
+    if not isinstance(document, dict):
+        return None
+    if report := document.get("error"):
+        return document | {"message": report} if isinstance(report, str) else report
+    return document if "error" in (document.get("type"), document.get("object")) else None
+
+
+def source_failure(error: Exception) -> ProviderError:
+    """What an exception from the iterator of a stream means for the reply."""
+    # The clients raise the errors that they find in a stream, with the provider's JSON attached.
+    body = getattr(error, "body", None) or getattr(error, "details", None)
+    if body and isinstance(body, dict | str):
+        return ReportedError(report_in(body) or body)
+    return Truncated(f"the stream broke off: {type(error).__name__}: {error}")
+
+
+def stray_failure(text: str, *, alone: bool) -> ProviderError | None:
+    """What is wrong with a body that ends with this text, which is not SSE.
+
+    After real events only an error counts: Gemini appends one as bare JSON.
+    """
+    try:
+        document = strict_json.loads(text)
+    except ValueError:
+        document = None
+    if report := report_in(document[-1] if document and isinstance(document, list) else document):
+        return ReportedError(report)
+    if not (alone and text.strip()):
+        return None
+    if isinstance(document, list):
+        return ProviderError("the body is a JSON array, not a stream; ask Gemini for alt=sse")
+    if isinstance(document, dict) and document.keys() & {"choices", "candidates", "output", "role"}:
+        return _not_streamed()
+    return ProviderError(f"the body is not a stream of server-sent events: {text.strip()[:200]!r}")
+
+
+def mismatch(frame: Any, wire: str) -> ProviderError | None:
+    """What is wrong with a first frame that is a whole reply, or belongs to another wire."""
+    match frame:
+        case {"choices": [{"delta": _}, *_]}:
+            seen = "openai_chat"
+        case {"choices": [{"message": _}, *_]} | {"type": "message"} | {"object": "response"}:
+            return _not_streamed()
+        case {"type": "message_start"}:
+            seen = "anthropic"
+        case {"type": str(name)} if name.startswith("response."):
+            seen = "openai_responses"
+        case {"candidates": _}:
+            seen = "gemini"
+        case _:
+            return None
+    return None if seen == wire else ProviderError(f"this is a stream of {seen}, not of {wire}")
+
+
+def _not_streamed() -> ProviderError:
+    return ProviderError(
+        "this is a whole JSON reply, not a stream; make the request with streaming"
+    )
+
+
+def _kind_of(fields: Json) -> WireErrorKind:
+    labels = " ".join(str(fields.get(key)) for key in ("code", "type", "status")).lower()
+    matching = (kind for kind, signs in _KINDS.items() if any(sign in labels for sign in signs))
+    return next(matching, WireErrorKind.REQUEST)

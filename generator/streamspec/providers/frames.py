@@ -1,0 +1,89 @@
+"""Makes a frame, which is plain JSON data in valid Unicode, of JSON text, a dict or a chunk."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from streamspec import strict_json
+from streamspec.reply.errors import ProviderError
+
+DONE = "[DONE]"
+
+# What google-genai adds to a chunk for itself.
+_CLIENT_FIELDS = {"sdk_http_response", "automatic_function_calling_history", "parsed"}
+
+
+def is_chunk(value: object) -> bool:
+    return isinstance(value, Mapping) or hasattr(value, "model_dump")
+
+
+def chunk_data(chunk: Any) -> dict[str, Any]:
+    """A copy of a dict, or an SDK's chunk as the provider sent it."""
+    if not isinstance(chunk, Mapping):
+        chunk = chunk.model_dump(
+            by_alias=True, exclude_unset=True, exclude=_CLIENT_FIELDS, warnings=False
+        )
+    try:
+        data: dict[str, Any] = msgspec.to_builtins(dict(chunk))
+    except RecursionError:
+        raise _too_deep() from None
+    return data
+
+
+class FrameReader:
+    """Joins a surrogate pair that is split over two frames. Any other half becomes U+FFFD."""
+
+    def __init__(self) -> None:
+        self._halves: dict[tuple[object, ...], str] = {}
+
+    def parse(self, data: str) -> Any:
+        """The frame that this JSON text holds, or ValueError."""
+        if not self._halves:
+            try:
+                return strict_json.loads(data)
+            except ValueError:
+                pass
+        # The fast reader refuses half a pair, and the -Infinity that servers put in logprobs.
+        try:
+            return self._mend(json.loads(data, parse_constant=lambda _: None), (), 0)
+        except RecursionError:
+            raise _too_deep() from None
+
+    def adopt(self, chunk: Any) -> Any:
+        """The frame that a dict or an SDK's chunk holds."""
+        return self._mend(chunk_data(chunk), (), 0)
+
+    def _mend(self, value: Any, place: tuple[object, ...], depth: int) -> Any:
+        if isinstance(value, str):
+            return self._joined(value, place) if self._halves or not value.isascii() else value
+        if not isinstance(value, dict | list | tuple):
+            return value
+        if depth == strict_json.MAX_DEPTH:
+            raise _too_deep()
+        if not isinstance(value, dict):
+            return [self._mend(entry, place, depth + 1) for entry in value]
+        # Parallel calls and items differ only in their index.
+        index = value.get("index", value.get("output_index"))
+        place = (*place, index) if isinstance(index, int) else place
+        return {
+            _valid(str(key)): self._mend(entry, (*place, key), depth + 1)
+            for key, entry in value.items()
+        }
+
+    def _joined(self, text: str, place: tuple[object, ...]) -> str:
+        text = self._halves.pop(place, "") + text
+        if "\ud800" <= text[-1:] <= "\udbff":
+            text, self._halves[place] = text[:-1], text[-1]
+        return _valid(text)
+
+
+def _valid(text: str) -> str:
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _too_deep() -> ProviderError:
+    return ProviderError(f"an event's JSON is nested more than {strict_json.MAX_DEPTH} levels deep")
