@@ -19,7 +19,7 @@ inputs:
   text: {words: str}
   think_start: {}
   think_end: {}
-  maybe_block: {about: A wrapper in thinking that may only be a quotation.}
+  maybe_block: {about: 'Markup that may never become a block, such as a wrapper quoted in thinking.'}
   block_start: {}
   part: {event: any, about: 'A piece of a block: the start or end of a call or a parameter, or a value.'}
   block_end: {raw: str}
@@ -85,8 +85,9 @@ states:
       - {use: outside_a_block}
       - {input: text, if: not thinking, do: Prose(words)}
       - {input: text, if: thinking, do: Thought(words)}
-      - {input: maybe_block, if: thinking, do: dsml_in_think = True, to: undecided}
-      - {input: maybe_block, if: not thinking, reject: OutOfOrder}
+      - {input: maybe_block, if: thinking and not tolerant, do: dsml_in_think = True, to: undecided}
+      - {input: maybe_block, if: thinking and tolerant, do: dsml_in_think = True}
+      - {input: maybe_block, if: not thinking}
       - {input: block_start, if: not thinking, do: BlockShown(), to: block}
       - input: block_start
         if: thinking and (thinking_tool_calls or tolerant)
@@ -107,7 +108,8 @@ states:
       - {input: text, if: is_padding(words)}
       - {input: text, if: otherwise, do: Prose(without_padding(words)), to: prose}
       - {input: block_start, do: BlockShown(), to: block}
-      - {input: [maybe_block, loose_marker, pseudo_tool], reject: OutOfOrder}
+      - {input: maybe_block, to: prose}
+      - {input: [loose_marker, pseudo_tool], reject: OutOfOrder}
 
   undecided:
     about: After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
@@ -225,14 +227,17 @@ examples:
     - {send: think_end(), facts: {scanner_is_greedy: true}, then: greedy}
     - {send: part(1), then: not greedy}
   faults between blocks:
-    - {send: maybe_block(), refused: OutOfOrder}
     - {send: "malformed('why', 'raw')", expect: "Invalid('why', 'raw')"}
     - {send: unfinished(''), expect: Interrupted, state: prose}
   a tolerant scanner has judged already:
     options: {tolerant: true}
     steps:
       - {send: loose_marker(), expect: nothing, state: prose}
+      - {send: think_end()}
+      - {send: maybe_block(), state: prose}
+      - {send: maybe_block(), state: prose, then: not dsml_in_think}
       - {send: think_start()}
+      - {send: maybe_block(), state: prose, then: dsml_in_think}
       - {send: block_start(), expect: BlockShown}
   think tags do nothing once frozen:
     - {send: freeze(), state: frozen}

@@ -48,8 +48,7 @@ outputs:
     message: str
   ThinkStart: {only_if: outline}
   ThinkEnd: {only_if: outline}
-  BlockStart: {only_if: outline and not rehearsing}
-  BlockEnd: {only_if: outline and not rehearsing}
+  Markup: {only_if: outline, about: 'A block begins, though it may be a rehearsal or hold no call.'}
 
 functions:
   report: {only_if: not doomed and not rehearsing, kind: FaultKind, message: str}
@@ -75,7 +74,7 @@ actions:
   malformed(message): Fault(malformed, message); report(malformed, message)
   cut_off(message): Fault(incomplete, message); report(incomplete, message)
   take_tag(): draft += text; inspect(text)
-  close_block(): wrapper = none; spacing = ''; BlockEnd()
+  close_block(): wrapper = none; spacing = ''
   lost_call(): begin_call(''); refuse(f'expected an invoke tag, not {text}')
   begin_call(named):
     - tool = named; arguments = {}; separator = '{'; closing = '{}'
@@ -83,7 +82,7 @@ actions:
 
 groups:
   markup:
-    - {match: [wrapper_opener, wrapper_closer, invoke_opener, broken_invoke], do: BlockStart(), peek: true, to: block}
+    - {match: [wrapper_opener, wrapper_closer, invoke_opener, broken_invoke], do: Markup(), peek: true, to: block}
     - {match: stray_opener, do: "malformed(f'{text} is not valid outside a tool call')"}
     - {use: leftovers}
   leftovers:
@@ -140,7 +139,7 @@ states:
     attributes: {greedy: true}
     rows:
       - {match: blank, if: not full(spacing), do: spacing += text}
-      - {match: blank, if: full(spacing), do: BlockEnd(), peek: true, to: after_block}
+      - {match: blank, if: full(spacing), peek: true, to: after_block}
       - {match: wrapper_opener, if: wrapper == none, do: "draft = ''; take_tag(); wrapper = opened; spacing = ''"}
       - match: wrapper_opener
         if: wrapper != none
@@ -169,11 +168,11 @@ states:
       - {match: wrapper_closer, if: wrapper == opened or (wrapper == none and delivered), do: "draft = ''; close_block()", to: after_block}
       - {match: wrapper_closer, if: otherwise, do: "malformed(f'{text} closes nothing'); close_block()", to: after_block}
       - {use: leftovers}
-      - {input: text, do: BlockEnd(), peek: true, to: after_block}
-      - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'); BlockEnd(), to: done}
+      - {input: text, peek: true, to: after_block}
+      - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
       - input: eof
         if: not starts(held, marked) and thinking and not (rehearsing and wrapper == used and empty(held))
-        do: BlockEnd(); think(spacing + held); draft = ''
+        do: think(spacing + held); draft = ''
         rescan: "''"
         to: ending
       - input: eof
@@ -181,7 +180,7 @@ states:
         do: think(spacing); spacing = ''
         rescan: "''"
         to: ending
-      - {input: eof, if: otherwise, do: BlockEnd(); say(spacing + held), rescan: "''", to: ending}
+      - {input: eof, if: otherwise, do: say(spacing + held), rescan: "''", to: ending}
 
   after_block:
     about: A rehearsed block is kept for as long as only blanks follow it.
@@ -202,7 +201,7 @@ states:
       - input: eof
         about: The model forgot `</think>`, so its last block is read again, in earnest.
         if: rehearsing and not empty(draft) and not poisoned
-        do: stop_rehearsing(); repair(missing_think_closer); BlockStart()
+        do: stop_rehearsing(); repair(missing_think_closer)
         rescan: draft
         to: block
       - {input: eof, if: not rehearsing and wrapper == opened, do: cut_off('the output ended before the first call of a block'), to: done}

@@ -5,6 +5,8 @@ about: >-
   reported, which notices appear, and when output freezes.
 initial: clean
 
+types:
+  FaultKind: [incomplete, malformed]
 options:
   freeze_on_error: bool
   live: {type: bool, initial: true, about: 'Not a replay, which was diagnosed when it was new.'}
@@ -29,6 +31,7 @@ inputs:
 
 outputs:
   Accept: {about: The calls of the block count.}
+  Fault: {kind: FaultKind, message: str, about: '`error` has changed to this.'}
   Notice: {text: str}
   Log: {message: str, raw: str, only_if: live}
   Freeze: {only_if: freeze_on_error}
@@ -36,7 +39,8 @@ outputs:
 
 actions:
   invalid(message, raw): "Notice(f'invalid tool call: {message}'); Log(message, raw); Freeze()"
-  fail(message, raw): error = message; invalid(message, raw)
+  report(kind, message): error = message; Fault(kind, message)
+  fail(message, raw): report(malformed, message); invalid(message, raw)
   ignore(reason, raw): "Notice(f'tool call ignored: {reason}'); Log(reason, raw)"
 
 defaults:
@@ -70,15 +74,15 @@ states:
     - input: ignored
       do:
         - in_think_rejected = True
-        - error = 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'
+        - report(malformed, 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.')
         - ignore(reason, raw)
       to: rebuked
     - input: interrupted
       if: not preflight_failed
-      do: error = 'incomplete DSML tool call'; Notice('tool call interrupted')
+      do: report(incomplete, 'incomplete DSML tool call'); Notice('tool call interrupted')
     - input: interrupted
       if: preflight_failed
-      do: "error = 'incomplete DSML tool call'; Notice('tool call stopped: edit old selector failed')"
+      do: "report(incomplete, 'incomplete DSML tool call'); Notice('tool call stopped: edit old selector failed')"
 
   rebuked:
     about: A block in thinking was ignored. Later blocks count, and only a pseudo-tool outranks this error.
@@ -121,7 +125,7 @@ examples:
   the first fault stays:
     - {send: completed(), expect: Accept, state: clean}
     - send: malformed('bad', '<x>')
-      expect: "Notice('invalid tool call: bad'); Log('bad', '<x>')"
+      expect: "Fault(malformed, 'bad'); Notice('invalid tool call: bad'); Log('bad', '<x>')"
     - {send: loose_marker(), expect: nothing}
     - {send: completed(), expect: nothing}
     - {send: interrupted(), expect: Notice('tool call interrupted')}
@@ -131,11 +135,11 @@ examples:
     - {send: set_replay(True)}
     - {send: pseudo_tool('<bash>'), state: clean}
     - send: loose_marker()
-      expect: "Notice('invalid tool call: DSML markup outside a valid tool_calls block'); Freeze"
+      expect: "Fault; Notice('invalid tool call: DSML markup outside a valid tool_calls block'); Freeze"
       state: failed
       then: error == 'DSML markup outside a valid tool_calls block'
   an ignored block outranks a parser error and mutes loose markers:
-    - {send: "ignored('why', '<y>')", expect: "Notice('tool call ignored: why'); Log('why', '<y>')"}
+    - {send: "ignored('why', '<y>')", expect: "Fault; Notice('tool call ignored: why'); Log('why', '<y>')"}
     - {send: loose_marker(), expect: nothing}
     - {send: completed(), expect: Accept}
     - {send: "ignored('again', '')", expect: Notice; Log, state: rebuked}
@@ -147,21 +151,21 @@ examples:
         error == 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'
   a pseudo-tool outranks an ignored block:
     - {send: "ignored('why', '')"}
-    - {send: pseudo_tool('<bash>'), expect: Notice; Log}
+    - {send: pseudo_tool('<bash>'), expect: Fault; Notice; Log}
     - send: ignored('why', '')
       expect: Notice; Log
       then: >-
         not in_think_rejected and
         error == '<bash> is not a tool call; tools are invoked with the DSML syntax in the system prompt'
   a cut block is incomplete:
-    - {send: interrupted(), expect: Notice('tool call interrupted'), state: clean, then: error == 'incomplete DSML tool call'}
+    - {send: interrupted(), expect: "Fault(incomplete, _); Notice('tool call interrupted')", state: clean, then: error == 'incomplete DSML tool call'}
   a failed preflight changes only the notice:
     - {send: selector_closed(), expect: Preflight}
     - send: selector_refused('no match')
       then: "preflight_error == 'edit old selector failed before new was generated: no match'"
     - {send: completed(), expect: Accept}
     - send: interrupted()
-      expect: "Notice('tool call stopped: edit old selector failed')"
+      expect: "Fault; Notice('tool call stopped: edit old selector failed')"
       state: clean
       then: error == 'incomplete DSML tool call'
     - {send: "malformed('bad', '')"}

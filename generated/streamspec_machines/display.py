@@ -189,42 +189,42 @@ class Display:
             return [Thought(words)] if self.show_thinking and words else []
         if self.state == "padding":
             if self._host.is_padding(words):
-                # display.yaml:107: if is_padding(words): nothing
+                # display.yaml:108: if is_padding(words): nothing
                 return []
-            # display.yaml:108: otherwise: Prose(without_padding(words)); to prose
+            # display.yaml:109: otherwise: Prose(without_padding(words)); to prose
             self.state = "prose"
             return [Prose(piece)] if (piece := self._host.without_padding(words)) else []
         if self.state == "undecided":
-            # display.yaml:116: Thought(words); to prose
+            # display.yaml:118: Thought(words); to prose
             self.state = "prose"
             return [Thought(words)] if self.show_thinking and words else []
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "text")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "text")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
-        # display.yaml:146: nothing
+        # display.yaml:148: nothing
         return []
 
     def think_start(self) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "think_start")
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "think_start")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "think_start")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:72: thinking = True; to prose
         self.thinking = True
@@ -233,22 +233,22 @@ class Display:
 
     def think_end(self) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "think_end")
         if self.state == "block":
-            # display.yaml:126: thinking = False
+            # display.yaml:128: thinking = False
             self.thinking = False
             return []
         if self.state == "silent":
-            # display.yaml:138: thinking = False; BlockShown(); CatchUp(); to block
+            # display.yaml:140: thinking = False; BlockShown(); CatchUp(); to block
             self.thinking = False
             self.state = "block"
             return [BlockShown(), CatchUp()]
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:73: thinking = False; AnswerStart(); to padding
         self.thinking = False
@@ -256,151 +256,156 @@ class Display:
         return [AnswerStart()]
 
     def maybe_block(self) -> list[Output]:
-        """A wrapper in thinking that may only be a quotation."""
+        """Markup that may never become a block, such as a wrapper quoted in thinking."""
         if self.state == "prose":
-            if self.thinking:
-                # display.yaml:88: if thinking: dsml_in_think = True; to undecided
+            if self.thinking and not self.tolerant:
+                # display.yaml:88: if thinking and not tolerant: dsml_in_think = True; to undecided
                 self.dsml_in_think = True
                 self.state = "undecided"
                 return []
-            # display.yaml:89: if not thinking: reject OutOfOrder
-            raise OutOfOrder(self.state, "maybe_block")
+            if self.thinking and self.tolerant:
+                # display.yaml:89: if thinking and tolerant: dsml_in_think = True
+                self.dsml_in_think = True
+                return []
+            # display.yaml:90: if not thinking: nothing
+            return []
         if self.state == "padding":
-            # display.yaml:110: reject OutOfOrder
-            raise OutOfOrder(self.state, "maybe_block")
+            # display.yaml:111: to prose
+            self.state = "prose"
+            return []
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "maybe_block")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
-        # display.yaml:146: nothing
+        # display.yaml:148: nothing
         return []
 
     def block_start(self) -> list[Output]:
         if self.state == "prose":
             if not self.thinking:
-                # display.yaml:90: if not thinking: BlockShown(); to block
+                # display.yaml:91: if not thinking: BlockShown(); to block
                 self.state = "block"
                 return [BlockShown()]
             if self.thinking_tool_calls or self.tolerant:
-                # display.yaml:91: if thinking and (thinking_tool_calls or tolerant): dsml_in_think = True; BlockShown(); to block
+                # display.yaml:92: if thinking and (thinking_tool_calls or tolerant): dsml_in_think = True; BlockShown(); to block
                 self.dsml_in_think = True
                 self.state = "block"
                 return [BlockShown()]
-            # display.yaml:95: if thinking and not (thinking_tool_calls or tolerant): dsml_in_think = True; to silent
+            # display.yaml:96: if thinking and not (thinking_tool_calls or tolerant): dsml_in_think = True; to silent
             self.dsml_in_think = True
             self.state = "silent"
             return []
         if self.state == "padding":
-            # display.yaml:109: BlockShown(); to block
+            # display.yaml:110: BlockShown(); to block
             self.state = "block"
             return [BlockShown()]
         if self.state == "undecided":
             if self.thinking_tool_calls:
-                # display.yaml:117: if thinking_tool_calls: BlockShown(); to block
+                # display.yaml:119: if thinking_tool_calls: BlockShown(); to block
                 self.state = "block"
                 return [BlockShown()]
-            # display.yaml:118: if not thinking_tool_calls: to silent
+            # display.yaml:120: if not thinking_tool_calls: to silent
             self.state = "silent"
             return []
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "block_start")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "block_start")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
-        # display.yaml:146: nothing
+        # display.yaml:148: nothing
         return []
 
     def part(self, event: Any) -> list[Output]:
         """A piece of a block: the start or end of a call or a parameter, or a value."""
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "part")
         if self.state == "block":
-            # display.yaml:125: Draw(event)
+            # display.yaml:127: Draw(event)
             return [Draw(event)]
         if self.state == "silent":
-            # display.yaml:137: Withhold(event)
+            # display.yaml:139: Withhold(event)
             return [Withhold(event)]
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:76: reject OutOfOrder
         raise OutOfOrder(self.state, "part")
 
     def block_end(self, raw: str) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "block_end")
         if self.state == "block":
-            # display.yaml:127: BlockOver(); Completed(); to prose
+            # display.yaml:129: BlockOver(); Completed(); to prose
             self.state = "prose"
             return [BlockOver(), Completed()]
         if self.state == "silent":
-            # display.yaml:139: ignore(raw); to prose
+            # display.yaml:141: ignore(raw); to prose
             self.state = "prose"
             return [Ignored("tool calling is not allowed inside <think></think>", raw)]
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:76: reject OutOfOrder
         raise OutOfOrder(self.state, "block_end")
 
     def malformed(self, message: str, raw: str) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "malformed")
         if self.state == "block":
-            # display.yaml:128: BlockOver(); Invalid(message, raw); to prose
+            # display.yaml:130: BlockOver(); Invalid(message, raw); to prose
             self.state = "prose"
             return [BlockOver(), Invalid(message, raw)]
         if self.state == "silent":
-            # display.yaml:141: Ignored('malformed tool call inside <think></think>', raw); to prose
+            # display.yaml:143: Ignored('malformed tool call inside <think></think>', raw); to prose
             self.state = "prose"
             return [Ignored("malformed tool call inside <think></think>", raw)]
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:74: Invalid(message, raw)
         return [Invalid(message, raw)]
 
     def unfinished(self, raw: str) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "unfinished")
         if self.state == "block":
-            # display.yaml:129: BlockOver(); Interrupted(); to prose
+            # display.yaml:131: BlockOver(); Interrupted(); to prose
             self.state = "prose"
             return [BlockOver(), Interrupted()]
         if self.state == "silent":
-            # display.yaml:140: ignore(raw); to prose
+            # display.yaml:142: ignore(raw); to prose
             self.state = "prose"
             return [Ignored("tool calling is not allowed inside <think></think>", raw)]
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:75: Interrupted()
         return [Interrupted()]
@@ -408,72 +413,72 @@ class Display:
     def loose_marker(self) -> list[Output]:
         if self.state == "prose":
             if self.thinking:
-                # display.yaml:96: if thinking: dsml_in_think = True
+                # display.yaml:97: if thinking: dsml_in_think = True
                 self.dsml_in_think = True
                 return []
             if not self.tolerant:
-                # display.yaml:97: if not thinking and not tolerant: LooseMarker()
+                # display.yaml:98: if not thinking and not tolerant: LooseMarker()
                 return [LooseMarker()]
-            # display.yaml:98: if not thinking and tolerant: nothing
+            # display.yaml:99: if not thinking and tolerant: nothing
             return []
         if self.state == "padding":
-            # display.yaml:110: reject OutOfOrder
+            # display.yaml:112: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "loose_marker")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
-        # display.yaml:146: nothing
+        # display.yaml:148: nothing
         return []
 
     def pseudo_tool(self, line: str) -> list[Output]:
         if self.state == "prose":
             if not self.thinking:
-                # display.yaml:99: if not thinking: PseudoTool(line)
+                # display.yaml:100: if not thinking: PseudoTool(line)
                 return [PseudoTool(line)]
-            # display.yaml:100: if thinking: nothing
+            # display.yaml:101: if thinking: nothing
             return []
         if self.state == "padding":
-            # display.yaml:110: reject OutOfOrder
+            # display.yaml:112: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "pseudo_tool")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
-        # display.yaml:146: nothing
+        # display.yaml:148: nothing
         return []
 
     def freeze(self) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "freeze")
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "freeze")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "freeze")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:77: to frozen
         self.state = "frozen"
@@ -481,19 +486,19 @@ class Display:
 
     def end(self) -> list[Output]:
         if self.state == "undecided":
-            # display.yaml:119: reject OutOfOrder
+            # display.yaml:121: reject OutOfOrder
             raise OutOfOrder(self.state, "end")
         if self.state == "block":
-            # display.yaml:130: reject OutOfOrder
+            # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "end")
         if self.state == "silent":
-            # display.yaml:142: reject OutOfOrder
+            # display.yaml:144: reject OutOfOrder
             raise OutOfOrder(self.state, "end")
         if self.state == "frozen":
-            # display.yaml:145: nothing
+            # display.yaml:147: nothing
             return []
         if self.state == "ended":
-            # display.yaml:146: nothing
+            # display.yaml:148: nothing
             return []
         # display.yaml:78: to ended
         self.state = "ended"

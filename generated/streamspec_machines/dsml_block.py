@@ -35,7 +35,7 @@ class CallStart:
 @dataclass(slots=True)
 class ParameterStart:
     name: str
-    is_string: bool
+    tag: str
 
 
 @dataclass(slots=True)
@@ -440,7 +440,7 @@ class DsmlBlock:
             return at
         # strict_block.yaml:160: otherwise: start_parameter(); to in_value
         self.is_string = self._host.says_string(self.tag)
-        out.append(ParameterStart(self.name, self.is_string))
+        out.append(ParameterStart(self.name, self.tag))
         self.tag = ""
         self.state = "in_value"
         return at + 1
@@ -455,7 +455,7 @@ class DsmlBlock:
         if self.in_call:
             # strict_block.yaml:167: if not has_name(tag) and in_call: start_parameter(); to in_shorthand_value
             self.is_string = self._host.says_string(self.tag)
-            out.append(ParameterStart(self.name, self.is_string))
+            out.append(ParameterStart(self.name, self.tag))
             self.tag = ""
             self.state = "in_shorthand_value"
             return at + 1

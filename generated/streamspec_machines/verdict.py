@@ -9,11 +9,20 @@ State: TypeAlias = Literal[
     "failed",  # The error stays, and no later call counts, so the remains of a broken block never run.
     "imitated",  # The same after a pseudo-tool, which also outranks every block in thinking.
 ]
+FaultKind: TypeAlias = Literal["incomplete", "malformed"]
 
 
 @dataclass(slots=True)
 class Accept:
     """The calls of the block count."""
+
+
+@dataclass(slots=True)
+class Fault:
+    """`error` has changed to this."""
+
+    kind: FaultKind
+    message: str
 
 
 @dataclass(slots=True)
@@ -37,7 +46,7 @@ class Preflight:
     """Ask the hook about the open call."""
 
 
-Output: TypeAlias = Accept | Notice | Log | Freeze | Preflight
+Output: TypeAlias = Accept | Fault | Notice | Log | Freeze | Preflight
 
 
 class Refused(Exception):
@@ -76,71 +85,72 @@ class Verdict:
         self.preflight_error: str | None = None
 
     def set_freeze_on_error(self, on: bool) -> list[Output]:
-        # verdict.yaml:43: freeze_on_error = on
+        # verdict.yaml:47: freeze_on_error = on
         self.freeze_on_error = on
         return []
 
     def set_replay(self, on: bool) -> list[Output]:
-        # verdict.yaml:44: live = not on
+        # verdict.yaml:48: live = not on
         self.live = not on
         return []
 
     def completed(self) -> list[Output]:
         if self.state == "clean":
-            # verdict.yaml:66: Accept()
+            # verdict.yaml:70: Accept()
             return [Accept()]
         if self.state == "rebuked":
-            # verdict.yaml:86: Accept()
+            # verdict.yaml:90: Accept()
             return [Accept()]
         if self.state == "failed":
-            # verdict.yaml:96: nothing
+            # verdict.yaml:100: nothing
             return []
-        # verdict.yaml:103: nothing
+        # verdict.yaml:107: nothing
         return []
 
     def interrupted(self) -> list[Output]:
         if self.state == "clean":
             if not self.preflight_failed:
-                # verdict.yaml:76: if not preflight_failed: error = 'incomplete DSML tool call'; Notice('tool call interrupted')
+                # verdict.yaml:80: if not preflight_failed: report(incomplete, 'incomplete DSML tool call'); Notice('tool call interrupted')
                 self.error = "incomplete DSML tool call"
-                return [Notice("tool call interrupted")]
-            # verdict.yaml:79: if preflight_failed: error = 'incomplete DSML tool call'; Notice('tool call stopped: edit old selector failed')
+                return [Fault("incomplete", "incomplete DSML tool call"), Notice("tool call interrupted")]
+            # verdict.yaml:83: if preflight_failed: report(incomplete, 'incomplete DSML tool call'); Notice('tool call stopped: edit old selector failed')
             self.error = "incomplete DSML tool call"
-            return [Notice("tool call stopped: edit old selector failed")]
+            return [Fault("incomplete", "incomplete DSML tool call"), Notice("tool call stopped: edit old selector failed")]
         if not self.preflight_failed:
-            # verdict.yaml:51: if not preflight_failed: Notice('tool call interrupted')
+            # verdict.yaml:55: if not preflight_failed: Notice('tool call interrupted')
             return [Notice("tool call interrupted")]
-        # verdict.yaml:52: if preflight_failed: Notice('tool call stopped: edit old selector failed')
+        # verdict.yaml:56: if preflight_failed: Notice('tool call stopped: edit old selector failed')
         return [Notice("tool call stopped: edit old selector failed")]
 
     def ignored(self, reason: str, raw: str) -> list[Output]:
         out: list[Output]
         if self.state == "clean":
-            # verdict.yaml:70: in_think_rejected = True; error = 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'; ignore(reason, raw); to rebuked
+            # verdict.yaml:74: in_think_rejected = True; report(malformed, 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'); ignore(reason, raw); to rebuked
             out = []
             self.in_think_rejected = True
             self.error = "Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML."
+            out.append(Fault("malformed", "Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML."))
             out.append(Notice("tool call ignored: " + reason))
             if self.live:
                 out.append(Log(reason, raw))
             self.state = "rebuked"
             return out
         if self.state == "rebuked":
-            # verdict.yaml:87: ignore(reason, raw)
+            # verdict.yaml:91: ignore(reason, raw)
             out = []
             out.append(Notice("tool call ignored: " + reason))
             if self.live:
                 out.append(Log(reason, raw))
             return out
         if self.state == "failed":
-            # verdict.yaml:97: in_think_rejected = True; ignore(reason, raw)
+            # verdict.yaml:101: in_think_rejected = True; ignore(reason, raw)
             out = []
             self.in_think_rejected = True
             out.append(Notice("tool call ignored: " + reason))
             if self.live:
                 out.append(Log(reason, raw))
             return out
-        # verdict.yaml:104: ignore(reason, raw)
+        # verdict.yaml:108: ignore(reason, raw)
         out = []
         out.append(Notice("tool call ignored: " + reason))
         if self.live:
@@ -150,9 +160,10 @@ class Verdict:
     def malformed(self, message: str, raw: str) -> list[Output]:
         out: list[Output]
         if self.state == "clean":
-            # verdict.yaml:67: fail(message, raw); to failed
+            # verdict.yaml:71: fail(message, raw); to failed
             out = []
             self.error = message
+            out.append(Fault("malformed", message))
             out.append(Notice("invalid tool call: " + message))
             if self.live:
                 out.append(Log(message, raw))
@@ -161,7 +172,7 @@ class Verdict:
             self.state = "failed"
             return out
         if self.state == "rebuked":
-            # verdict.yaml:88: invalid(message, raw); to failed
+            # verdict.yaml:92: invalid(message, raw); to failed
             out = []
             out.append(Notice("invalid tool call: " + message))
             if self.live:
@@ -171,17 +182,18 @@ class Verdict:
             self.state = "failed"
             return out
         if self.state == "failed":
-            # verdict.yaml:96: nothing
+            # verdict.yaml:100: nothing
             return []
-        # verdict.yaml:103: nothing
+        # verdict.yaml:107: nothing
         return []
 
     def loose_marker(self) -> list[Output]:
         out: list[Output]
         if self.state == "clean":
-            # verdict.yaml:68: fail('DSML markup outside a valid tool_calls block', ''); to failed
+            # verdict.yaml:72: fail('DSML markup outside a valid tool_calls block', ''); to failed
             out = []
             self.error = "DSML markup outside a valid tool_calls block"
+            out.append(Fault("malformed", "DSML markup outside a valid tool_calls block"))
             out.append(Notice("invalid tool call: " + "DSML markup outside a valid tool_calls block"))
             if self.live:
                 out.append(Log("DSML markup outside a valid tool_calls block", ""))
@@ -190,29 +202,30 @@ class Verdict:
             self.state = "failed"
             return out
         if self.state == "rebuked":
-            # verdict.yaml:89: nothing
+            # verdict.yaml:93: nothing
             return []
         if self.state == "failed":
-            # verdict.yaml:96: nothing
+            # verdict.yaml:100: nothing
             return []
-        # verdict.yaml:103: nothing
+        # verdict.yaml:107: nothing
         return []
 
     def pseudo_tool(self, line: str) -> list[Output]:
         out: list[Output]
         if self.state == "failed":
-            # verdict.yaml:96: nothing
+            # verdict.yaml:100: nothing
             return []
         if self.state == "imitated":
-            # verdict.yaml:103: nothing
+            # verdict.yaml:107: nothing
             return []
         if not self.live:
-            # verdict.yaml:56: if not live: nothing
+            # verdict.yaml:60: if not live: nothing
             return []
-        # verdict.yaml:57: if live: in_think_rejected = False; fail(f'{line} is not a tool call; tools are invoked with the DSML syntax in the system prompt', ''); to imitated
+        # verdict.yaml:61: if live: in_think_rejected = False; fail(f'{line} is not a tool call; tools are invoked with the DSML syntax in the system prompt', ''); to imitated
         out = []
         self.in_think_rejected = False
         self.error = line + " is not a tool call; tools are invoked with the DSML syntax in the system prompt"
+        out.append(Fault("malformed", line + " is not a tool call; tools are invoked with the DSML syntax in the system prompt"))
         out.append(Notice("invalid tool call: " + line + " is not a tool call; tools are invoked with the DSML syntax in the system prompt"))
         if self.live:
             out.append(Log(line + " is not a tool call; tools are invoked with the DSML syntax in the system prompt", ""))
@@ -224,13 +237,13 @@ class Verdict:
     def selector_closed(self) -> list[Output]:
         """The `old` of an `edit` is complete."""
         if not self.preflight_failed:
-            # verdict.yaml:45: if not preflight_failed: Preflight()
+            # verdict.yaml:49: if not preflight_failed: Preflight()
             return [Preflight()]
-        # verdict.yaml:46: if preflight_failed: nothing
+        # verdict.yaml:50: if preflight_failed: nothing
         return []
 
     def selector_refused(self, message: str) -> list[Output]:
-        # verdict.yaml:47: preflight_failed = True; preflight_error = f'edit old selector failed before new was generated: {message}'
+        # verdict.yaml:51: preflight_failed = True; preflight_error = f'edit old selector failed before new was generated: {message}'
         self.preflight_failed = True
         self.preflight_error = "edit old selector failed before new was generated: " + message
         return []

@@ -100,7 +100,7 @@ actions:
   stray_text(): refuse(f'the call to {tool} has text between its parameters')
   settle(): settled = put_either(Call(tool, arguments), parameter, tag, value); Arguments(index, settled)
   end_value(): ParameterEnd(value); value = ''; leave_value()
-  begin_body(): has_arguments = True; closing = ''; ParameterStart('arguments', False)
+  begin_body(): has_arguments = True; closing = ''; ParameterStart('', False)
   bad_body(): refuse(f'the body of the call to {tool} is not one valid JSON object'); value = ''
   unexpected_in_call(): refuse(f'the call to {tool} holds an unexpected tag, {text}'); draft += text; value = ''
   cut_off_call(): cut_off(f'the output ended inside the call to {tool}'); leave_call()

@@ -427,15 +427,15 @@ examples:
   an outline shows structure and raw values:
     options: {outline: true}
     steps:
-      - {text: '<think>a</think><｜DSML｜invoke name="f">', facts: {name_of: f}, expect: ThinkStart; Thinking; ThinkEnd; BlockStart; CallStart}
+      - {text: '<think>a</think><｜DSML｜invoke name="f">', facts: {name_of: f}, expect: ThinkStart; Thinking; ThinkEnd; Markup; CallStart}
       - text: '<｜DSML｜parameter name="a">"</think></｜DSML｜parameter>'
         facts: {name_of: a}
         expect: ParameterStart('a', True); Value('"</think>'); ParameterEnd('"</think>')
       - text: '<｜DSML｜parameter name="b">1</｜DSML｜parameter></｜DSML｜tool_calls>'
         facts: {name_of: b, form_of: json, is_json: true}
-        expect: ParameterStart('b', False); Value('1'); ParameterEnd('1'); CallEnd; BlockEnd
+        expect: ParameterStart('b', False); Value('1'); ParameterEnd('1'); CallEnd
       - text: '<｜DSML｜invoke name="f">{"\""}</｜DSML｜invoke>a'
         facts: {name_of: f, is_object: true}
-        expect: BlockStart; CallStart; ParameterStart('arguments', False); Value('{"\\""}'); ParameterEnd('{"\\""}'); CallEnd; BlockEnd; Text
+        expect: Markup; CallStart; ParameterStart('', False); Value('{"\\""}'); ParameterEnd('{"\\""}'); CallEnd; Text
       - {text: '<｜DSML｜invoke name="f"/>', facts: {name_of: f}}
-      - {send: eof(), expect: BlockEnd}
+      - {send: eof(), expect: nothing}

@@ -39,7 +39,7 @@ slots:
 outputs:
   BlockStart: {}
   CallStart: {name: str}
-  ParameterStart: {name: str, is_string: bool}
+  ParameterStart: {name: str, tag: str}
   Value: {text: fragment}
   ParameterEnd: {name: str, value: str, is_string: bool}
   CallEnd: {}
@@ -64,7 +64,7 @@ actions:
   keep(piece): raw += piece; tag += piece
   start_call(): CallStart(name); in_call = True; tag = ''; name = ''
   end_call(): CallEnd(); in_call = False
-  start_parameter(): is_string = says_string(tag); ParameterStart(name, is_string); tag = ''
+  start_parameter(): is_string = says_string(tag); ParameterStart(name, tag); tag = ''
   add_to_value(piece): raw += piece; value += piece; Value(piece)
   end_parameter(closer): raw += closer; ParameterEnd(name, value, is_string); value = ''; name = ''
   unexpected(): "problem = f'unexpected DSML tag: {excerpt(tag)}'"
@@ -243,10 +243,11 @@ examples:
         real parameter; substitute the actual parameter name", _)
   a value is greedy once its closer has a whole marker:
     - {text: '<｜DSML｜tool_calls><DSML｜f>'}
-    - {text: '<DSML｜parameter string="true"></DSML', facts: {says_string: true, is_short: true}, expect: 'ParameterStart(_, True)', then: not greedy}
+    - {text: '<DSML｜parameter string="true"></DSML', facts: {says_string: true, is_short: true}, expect: ParameterStart, then: not greedy}
     - {text: '｜', facts: {is_short: true}, then: greedy}
-    - {text: 'parameter><DSML｜k></DSML｜', facts: {is_short: true}, expect: 'ParameterEnd(_, _, True); ParameterStart(_, False)', then: greedy}
+    - {text: 'parameter><DSML｜k></DSML｜', facts: {is_short: true}, expect: 'ParameterEnd(_, _, True); ParameterStart', then: greedy}
     - {text: k, facts: {is_short: true}, then: not greedy}
+    - {text: '>', facts: {same: true}, expect: 'ParameterEnd(_, _, False)'}
   a parameter needs an invoke:
     - {text: '<｜DSML｜tool_calls><DSML｜parameter name="k">', expect: "BlockStart; Malformed('tool invoke without name', _)"}
   a tag has a limit:

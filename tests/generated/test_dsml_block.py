@@ -124,7 +124,7 @@ CASES = [
     Case(
         "parameter: text otherwise (strict_block.yaml:160)",
         [Step("text", ("<｜DSML｜tool_calls>",)), Step("text", ("<DSML｜invoke ",), facts={"full('tag')": False}), Step("text", ("</DSML｜tool_calls>",), facts={"full('tag')": False, "name_of('<DSML｜invoke </DSML｜tool_calls>')": "name_of(<DSML｜invoke </DSML｜tool_calls>)"}), Step("text", ("<DSML｜parameter ",), facts={"full('tag')": False}), Step("text", ("</DSML｜tool_calls>",), facts={"full('tag')": False, "name_of('<DSML｜parameter </DSML｜tool_calls>')": "name_of(<DSML｜parameter </DSML｜tool_calls>)"})],
-        Outcome(state="in_value", outputs="ParameterStart('name_of(<DSML｜parameter </DSML｜tool_calls>)', False)", values="in_call=True, raw='<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls><DSML｜parameter </DSML｜tool_calls>', name='name_of(<DSML｜parameter </DSML｜tool_calls>)'"),
+        Outcome(state="in_value", outputs="ParameterStart('name_of(<DSML｜parameter </DSML｜tool_calls>)', '<DSML｜parameter </DSML｜tool_calls>')", values="in_call=True, raw='<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls><DSML｜parameter </DSML｜tool_calls>', name='name_of(<DSML｜parameter </DSML｜tool_calls>)'"),
     ),
     Case(
         "shorthand: text if has_name(tag) (strict_block.yaml:166)",
@@ -134,7 +134,7 @@ CASES = [
     Case(
         "shorthand: text if not has_name(tag) and in_call (strict_block.yaml:167)",
         [Step("text", ("<｜DSML｜tool_calls>",)), Step("text", ("<DSML｜invoke ",), facts={"full('tag')": False}), Step("text", ("</DSML｜tool_calls>",), facts={"full('tag')": False, "name_of('<DSML｜invoke </DSML｜tool_calls>')": "name_of(<DSML｜invoke </DSML｜tool_calls>)"}), Step("text", ("<DSML｜x ",), facts={"full('tag')": False}), Step("text", ("</DSML｜tool_calls>",), facts={"full('tag')": False, "element_of('<DSML｜x </DSML｜tool_calls>')": "element_of(<DSML｜x </DSML｜tool_calls>)", "has_name('<DSML｜x </DSML｜tool_calls>')": False})],
-        Outcome(state="in_shorthand_value", outputs="ParameterStart('element_of(<DSML｜x </DSML｜tool_calls>)', False)", values="in_call=True, raw='<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls><DSML｜x </DSML｜tool_calls>', name='element_of(<DSML｜x </DSML｜tool_calls>)'"),
+        Outcome(state="in_shorthand_value", outputs="ParameterStart('element_of(<DSML｜x </DSML｜tool_calls>)', '<DSML｜x </DSML｜tool_calls>')", values="in_call=True, raw='<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls><DSML｜x </DSML｜tool_calls>', name='element_of(<DSML｜x </DSML｜tool_calls>)'"),
     ),
     Case(
         "shorthand: text if not has_name(tag) and not in_call (strict_block.yaml:168)",

@@ -1,11 +1,13 @@
-"""The command that shows a model's output as it arrives."""
+"""The `render` command."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from streamspec.cli.console import InputFile, read_text
+from streamspec.cli.assemble import Wire
+from streamspec.cli.console import InputFile, fail, read_bytes, read_text
 
 
 class Format(StrEnum):
@@ -16,10 +18,16 @@ class Format(StrEnum):
 def render(
     file: InputFile = None,
     format: Annotated[
-        Format, typer.Option(help="`dsml` also reads V3.2, V4.1 and damaged markup.")
-    ] = Format.strict,
+        Format | None,
+        typer.Option(
+            help="dsml also reads V3.2, V4.1 and damaged markup.", show_default="dsml-strict"
+        ),
+    ] = None,
+    wire: Annotated[
+        Wire | None, typer.Option(help="Read this API's SSE body, not model text.")
+    ] = None,
     begin_in_think: Annotated[
-        bool, typer.Option("--begin-in-think", help="The prompt ended in <think>.")
+        bool, typer.Option("--begin-in-think", help="The prompt ended with <think>.")
     ] = False,
     thinking_tool_calls: Annotated[
         bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
@@ -28,13 +36,20 @@ def render(
     calls: Annotated[bool, typer.Option(help="Show a banner for each call.")] = True,
 ) -> None:
     """Show a model's output as it arrives, with its tool calls as banners."""
+    if wire and (format or begin_in_think or thinking_tool_calls):
+        others = "--format, --begin-in-think and --thinking-tool-calls"
+        raise typer.BadParameter(f"{others} are for model text only", param_hint="--wire")
+    if wire:
+        _render_reply(file, wire, thinking=thinking, calls=calls)
+        return
+
     from streamspec.render.renderer import StreamRenderer
     from streamspec.render.terminal import TerminalSink
 
     with TerminalSink() as sink:
         renderer = StreamRenderer(
             sink,
-            format.value,
+            (format or Format.strict).value,
             begin_in_think=begin_in_think,
             thinking_tool_calls=thinking_tool_calls,
             show_thinking=thinking,
@@ -43,5 +58,23 @@ def render(
         for text in read_text(file):
             renderer.push(text)
         renderer.finish()
-    if renderer.finished().error:
-        raise typer.Exit(1)
+    if error := renderer.finished().error:
+        hint = "" if format else "\nThat was the strict format; --format dsml reads more spellings."
+        fail(f"error: {error}{hint}")
+
+
+def _render_reply(file: Path | None, wire: Wire, *, thinking: bool, calls: bool) -> None:
+    from streamspec.providers import Assembler
+    from streamspec.render.replies import show_reply
+    from streamspec.render.terminal import TerminalSink
+    from streamspec.reply import ProviderError
+
+    assembler = Assembler(wire.value, recover_dsml=True)
+    try:
+        with TerminalSink() as sink:
+            show_reply(assembler.events(read_bytes(file)), sink, thinking=thinking, calls=calls)
+        error = assembler.finish().error
+    except ProviderError:
+        error = assembler.partial().error
+    if error:
+        fail(f"error: {error}")

@@ -1,6 +1,5 @@
 """Where a renderer's text goes."""
 
-from collections.abc import Callable
 from io import StringIO
 from typing import Protocol
 
@@ -50,29 +49,3 @@ class CollectingSink:
     @property
     def error(self) -> str:
         return self._error.getvalue()
-
-
-Channel = Callable[[str], object]
-
-
-class Screen:
-    """A sink's four channels, and whether the line that they share is open."""
-
-    def __init__(self, sink: RenderSink) -> None:
-        try:
-            self.visible: Channel = sink.visible_text
-            self.think: Channel = sink.think_text
-        except AttributeError as error:
-            raise TypeError(f"a sink needs visible_text and think_text: {error}") from None
-        self.tool: Channel = getattr(sink, "tool_text", self.visible)
-        self.error: Channel = getattr(sink, "error_text", self.tool)
-        self._last = "\n"
-
-    def write(self, channel: Channel, text: str) -> None:
-        self._last = text[-1]
-        channel(text)
-
-    def separate(self, channel: Channel, separator: str) -> None:
-        """Write the separator unless the line is empty."""
-        if self._last != "\n":
-            self.write(channel, separator)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from pygments.lexer import Lexer
-from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String, _TokenType
 from pygments.util import ClassNotFound
 from rich.syntax import Syntax
@@ -113,8 +113,8 @@ class _Code(Look):
         return text
 
     def passed(self, line: str) -> None:
-        last = self._tokens(line)[-1:]
-        is_open = any(kind in String or kind in Comment.Multiline for kind, _ in last)
+        kinds = [kind for kind, _ in self._tokens(line)]
+        is_open = bool(kinds) and not {String, Comment.Multiline}.isdisjoint(kinds[-1].split())
         self._opening = (self._opening or f"{line}\n") if is_open else ""
 
     def _tokens(self, line: str) -> list[tuple[_TokenType, str]]:
@@ -126,4 +126,4 @@ def _lexer(language: str) -> Lexer:
     try:
         return get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
-        return TextLexer(stripnl=False)
+        return get_lexer_by_name("text", stripnl=False)

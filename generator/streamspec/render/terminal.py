@@ -93,7 +93,7 @@ class _StyledPage(_PlainPage):
             for line in (self._line + text).split("\n")
             for at in range(0, len(line) or 1, _LONGEST_LINE)
         )
-        codes = []
+        codes: list[str] = []
         for line in whole:
             codes += self._repaint(look, line), "\n"
             self._rows = ()

@@ -1,14 +1,17 @@
 """Parses a model's output, as it streams or whole."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from streamspec.text.host import Host
 from streamspec.text.result import ParseResult
 from streamspec.text.schemas import Schemas, Tool
 from streamspec_machines.dsml import Dsml, Output
 
-Format = Literal["dsml"]
+if TYPE_CHECKING:
+    from streamspec.render.strict_parser import StrictScanner
+
+Format = Literal["dsml", "dsml-strict"]
 
 
 class Parser:
@@ -28,10 +31,8 @@ class Parser:
         tools: Iterable[Tool] | None = None,
         keep_text: bool = True,
     ) -> None:
-        if format != "dsml":
-            raise ValueError(f"no format {format!r}; expected 'dsml'")
         self._host = Host(Schemas(tools or ()))
-        self._scanner = Dsml(
+        self._scanner = (Dsml if format == "dsml" else _strict_scanner(format))(
             self._host,
             begin_in_think=begin_in_think,
             thinking_tool_calls=thinking_tool_calls,
@@ -56,6 +57,15 @@ class Parser:
             host.repairs.copy(),
             scanner.thinking,
         )
+
+
+def _strict_scanner(format: str) -> "type[StrictScanner]":
+    """Imported on demand, so that the default format does not pay for it."""
+    if format != "dsml-strict":
+        raise ValueError(f"no format {format!r}; expected 'dsml' or 'dsml-strict'")
+    from streamspec.render.strict_parser import StrictScanner
+
+    return StrictScanner
 
 
 def parse(text: str, format: Format = "dsml", **options: Any) -> ParseResult:

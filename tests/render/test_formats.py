@@ -1,0 +1,117 @@
+"""The tolerant format in the renderer, and the strict one in `Parser`."""
+
+import pytest
+from hypothesis import given
+from tests.render.markup import (
+    BROKEN,
+    END_INVOKE,
+    LS,
+    OPEN,
+    block,
+    channels,
+    cut_up,
+    invoke,
+    plain,
+    rendered,
+    start_invoke,
+    started,
+    value,
+)
+
+from streamspec import Parser, parse
+from streamspec.render.calls import ToolArg
+from streamspec.text.events import Arguments, Call, CallEnd, CallStart, Text, Thinking
+
+V4 = "<think>plan</think>\n\nNow:" + block(
+    invoke("edit", path="a", old="x\ny", new="z"), invoke("read", path="a")
+)
+V32 = V4.replace("tool_calls", "function_calls")
+V41 = V4.replace("DSML｜", "DSML｜ ").replace("tool_calls", "calls")
+
+
+@pytest.mark.parametrize("text", [V32, V4, V41], ids=["V3.2", "V4", "V4.1"])
+def test_every_spelling_looks_the_same(text):
+    (sink, end), (strict_sink, strict_end) = rendered(*text, format="dsml"), rendered(V4)
+    assert (channels(sink), end) == (channels(strict_sink), strict_end)
+
+
+def test_a_json_body_gives_the_arguments():
+    body = '{"path": "a", "max_lines": 9}'
+    sink, end = rendered(start_invoke("read") + body + END_INVOKE, format="dsml")
+    assert sink.tool == f"🛠️ Reading {body} 1:9...\n"
+    assert end.calls[0].args == [ToolArg("path", "a", True), ToolArg("max_lines", "9", False)]
+
+
+def test_a_closed_call_survives_a_cut():
+    sink, end = rendered(OPEN + invoke("f") + start_invoke("g"), format="dsml")
+    assert (plain(end.calls), sink.error) == ([("f", [])], "[tool call interrupted]\n")
+
+
+def test_quoted_markup_is_only_text():
+    text = f"```\n{LS}\n```\n"
+    sink, end = rendered(text, format="dsml")
+    assert (channels(sink), end.error) == ((text, "", "", ""), None)
+
+
+@pytest.mark.parametrize("allow", [False, True])
+def test_a_rehearsed_call_counts_only_on_request(allow):
+    renderer = started(format="dsml")
+    renderer.begin_in_think()
+    renderer.set_thinking_tool_calls(allow)
+    renderer.push(f" {LS}</think>Hi")
+    end = renderer.finished()
+    assert (len(end.calls), end.error, end.dsml_in_think) == (allow, None, True)
+    assert renderer.sink().visible == "\nHi"
+
+
+def test_a_call_counts_if_the_model_forgot_to_end_its_thinking():
+    sink, end = rendered("<think>" + LS, format="dsml")
+    assert (sink.tool, len(end.calls), end.ended_in_think) == ("🛠️ $ ls\n", 1, True)
+
+
+def test_the_tolerant_format_has_greedy_sampling_and_preflight():
+    old = start_invoke("edit") + value("old", "x")
+    renderer = started(old, format="dsml", preflight=lambda call: call.arg_value("old"))
+    assert renderer.wants_greedy_sampling()
+    assert renderer.preflight_error().endswith(": x")
+
+
+def test_strict_calls_are_delivered_when_their_block_closes():
+    parser = Parser("dsml-strict", begin_in_think=True)
+    text = "a</think>b" + block(start_invoke("f") + value("n", "[1]", "false") + value("n", "2"))
+    assert parser.push(text[:-1]) == [Thinking("a"), Text("b"), CallStart(0, "f")]
+    assert parser.push(">") == [Arguments(0, '{"n": [1]}'), CallEnd(0, Call("f", {"n": [1]}))]
+    assert parser.finish() == []
+    assert (parser.result().text, parser.result().thinking) == ("b", "a")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        (LS[:-1], "incomplete"),
+        (V32, "malformed"),
+        (BROKEN + LS, "malformed"),
+        (f"<think>{LS}</think>", "malformed"),
+        (block(start_invoke("f") + value("n", "[1", "false")), "malformed"),
+    ],
+)
+def test_the_strict_parser_repairs_nothing(text, kind):
+    result = parse(text, format="dsml-strict")
+    assert (result.calls, result.error.kind) == ([], kind)
+
+
+def test_the_strict_parser_takes_the_usual_options():
+    tools = [{"name": "f", "input_schema": {"properties": {"n": {"type": "string"}}}}]
+    text = "<think>a" + block("<｜DSML｜f><｜DSML｜n>1</｜DSML｜n>")
+    result = parse(text, "dsml-strict", tools=tools, thinking_tool_calls=True, keep_text=False)
+    assert result.calls == [Call("f", {"n": "1"})]
+    assert (result.thinking, result.ended_in_think) == ("", True)
+
+
+@given(cut_up())
+def test_chunking_does_not_change_a_strict_parse(chunks):
+    parser = Parser("dsml-strict")
+    for chunk in chunks:
+        parser.push(chunk)
+    parser.finish()
+    assert parser.result() == parse("".join(chunks), "dsml-strict")
