@@ -42,7 +42,7 @@ rejections:
   AlreadyOpen: An item is already open at this index.
   NotACall: The item at this index is not a tool call.
   TakesNoFragments: An opaque item, or an image that is not base64, takes no fragments.
-  TooManyItems: The limit on open items has been reached.
+  TooManyItems: No more than 65,536 items may be open at once.
   ReplyEnded: The reply has ended.
 
 facts:
@@ -195,6 +195,7 @@ examples:
     - {send: "whole(0, prose, 'b', None, 'z')", effects: "append('new_draft(0, b, None)', 'z'); seal(_, True)"}
     - {send: "whole(0, fixed, 'c', None, 'z')", refused: TakesNoFragments}
     - {send: "whole(0, fixed, 'c', None, '')", effects: "seal(_, True)"}
+    - {send: "open(0, prose, 'd', None)", then: 'items[0].state == growing'}
   the end closes what is open, oldest first:
     - {send: "open(7, named_call, 'a', None)"}
     - {send: "open(3, prose, 'b', None)"}
@@ -244,6 +245,7 @@ examples:
     - {send: "run(fixed, 'o', 'x')", refused: TakesNoFragments}
     - {send: "run(single, 's', 'c')", effects: "seal(_, True); append('new_draft(101, s, None)', 'c')"}
     - {send: "run(single, 's', 'd')", effects: "seal(_, True); append('new_draft(102, s, None)', 'd')"}
+    - {send: "run(thought, 'r', 'e')", effects: "seal(_, True); append('new_draft(103, r, None)', 'e')"}
     - {send: end_run(), effects: "seal(_, True)", state: no_run}
     - {send: "run(fixed, 'o', 'x')", refused: TakesNoFragments}
   other output does not end the run, but ending its index does:

@@ -37,7 +37,9 @@ attributes:
   is_kept: The block is in the response.
 
 actions:
-  judge: has_native = complete and has_item(); is_broken = not complete and kind != opaque
+  judge:
+    - has_native = complete and (kind == opaque or has_item())
+    - is_broken = not complete and kind != opaque
 
 groups:
   open_text:
@@ -169,6 +171,9 @@ examples:
     - {send: "cite('c', False)", state: new}
     - {send: open(opaque)}
     - {send: stop(False), then: is_kept and not is_broken}
+  and may replay once it is finished:
+    - {send: open(opaque)}
+    - {send: stop(True), then: has_native}
   a finished image keeps its native:
     - {send: open(image)}
     - {send: stop(True), facts: {has_item: true}, then: has_native}

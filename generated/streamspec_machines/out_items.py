@@ -61,7 +61,7 @@ class TakesNoFragments(Refused):
 
 class TooManyItems(Refused):
     def __str__(self) -> str:
-        return "The limit on open items has been reached." + f" ({self.input} in state {self.state})"
+        return "No more than 65,536 items may be open at once." + f" ({self.input} in state {self.state})"
 
 
 class ReplyEnded(Refused):

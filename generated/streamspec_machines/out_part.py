@@ -94,23 +94,23 @@ class OutPart:
     def open(self, given: Kind) -> list[Output]:
         if self.state == "new":
             if given in ("image", "opaque"):
-                # out_part.yaml:55: if given in (image, opaque): kind = given; to silent
+                # out_part.yaml:57: if given in (image, opaque): kind = given; to silent
                 self.kind = given
                 self.state = "silent"
                 return []
-            # out_part.yaml:56: otherwise: kind = given; to waiting
+            # out_part.yaml:58: otherwise: kind = given; to waiting
             self.kind = given
             self.state = "waiting"
             return []
-        # out_part.yaml:50: reject NotOpen
+        # out_part.yaml:52: reject NotOpen
         raise NotOpen(self.state, "open")
 
     def push(self, piece: str) -> list[Output]:
         if self.state == "waiting":
             if not piece:
-                # out_part.yaml:45: if empty(piece): nothing
+                # out_part.yaml:47: if empty(piece): nothing
                 return []
-            # out_part.yaml:61: otherwise: body += piece; emit_start(); emit_fragment(piece); to streaming
+            # out_part.yaml:63: otherwise: body += piece; emit_start(); emit_fragment(piece); to streaming
             self._buffer_body.write(piece)
             self._host.emit_start()
             self._host.emit_fragment(piece)
@@ -118,66 +118,66 @@ class OutPart:
             return []
         if self.state == "streaming":
             if not piece:
-                # out_part.yaml:45: if empty(piece): nothing
+                # out_part.yaml:47: if empty(piece): nothing
                 return []
-            # out_part.yaml:75: otherwise: body += piece; emit_fragment(piece)
+            # out_part.yaml:77: otherwise: body += piece; emit_fragment(piece)
             self._buffer_body.write(piece)
             self._host.emit_fragment(piece)
             return []
         if self.state == "silent":
-            # out_part.yaml:85: body += piece
+            # out_part.yaml:87: body += piece
             self._buffer_body.write(piece)
             return []
-        # out_part.yaml:50: reject NotOpen
+        # out_part.yaml:52: reject NotOpen
         raise NotOpen(self.state, "push")
 
     def restate(self, piece: str) -> list[Output]:
         if self.state in ("waiting", "streaming"):
-            # out_part.yaml:44: body = piece
+            # out_part.yaml:46: body = piece
             self._buffer_body = _buffer(piece)
             return []
         if self.state == "silent":
-            # out_part.yaml:86: nothing
+            # out_part.yaml:88: nothing
             return []
-        # out_part.yaml:50: reject NotOpen
+        # out_part.yaml:52: reject NotOpen
         raise NotOpen(self.state, "restate")
 
     def cite(self, citations: Any, replacing: bool) -> list[Output]:
         if self.state in ("new", "silent"):
-            # out_part.yaml:51: drop_citations()
+            # out_part.yaml:53: drop_citations()
             self._host.drop_citations()
             return []
         if self.state == "ended":
             if self.kind == "text":
-                # out_part.yaml:92: if kind == 'text': hold_citations(citations, replacing); resolve_citations()
+                # out_part.yaml:94: if kind == 'text': hold_citations(citations, replacing); resolve_citations()
                 self._host.hold_citations(citations, replacing)
                 self._host.resolve_citations()
                 return []
-            # out_part.yaml:93: otherwise: drop_citations()
+            # out_part.yaml:95: otherwise: drop_citations()
             self._host.drop_citations()
             return []
         if self.state == "dropped":
-            # out_part.yaml:96: drop_citations()
+            # out_part.yaml:98: drop_citations()
             self._host.drop_citations()
             return []
         if self.kind == "text":
-            # out_part.yaml:46: if kind == 'text': hold_citations(citations, replacing)
+            # out_part.yaml:48: if kind == 'text': hold_citations(citations, replacing)
             self._host.hold_citations(citations, replacing)
             return []
-        # out_part.yaml:47: otherwise: drop_citations()
+        # out_part.yaml:49: otherwise: drop_citations()
         self._host.drop_citations()
         return []
 
     def stop(self, complete: bool) -> list[Output]:
         if self.state == "waiting":
             if not self._buffer_body.tell() and self.kind != "redacted" and not (complete and self._host.has_item()):
-                # out_part.yaml:65: if empty(body) and kind != redacted and not (complete and has_item()): judge(); to dropped
-                self.has_native = complete and self._host.has_item()
+                # out_part.yaml:67: if empty(body) and kind != redacted and not (complete and has_item()): judge(); to dropped
+                self.has_native = complete and (self.kind == "opaque" or self._host.has_item())
                 self.is_broken = not complete and self.kind != "opaque"
                 self.state = "dropped"
                 return []
-            # out_part.yaml:69: otherwise: judge(); resolve_citations(); emit_start(); emit_end(); to ended
-            self.has_native = complete and self._host.has_item()
+            # out_part.yaml:71: otherwise: judge(); resolve_citations(); emit_start(); emit_end(); to ended
+            self.has_native = complete and (self.kind == "opaque" or self._host.has_item())
             self.is_broken = not complete and self.kind != "opaque"
             self._host.resolve_citations()
             self._host.emit_start()
@@ -186,26 +186,26 @@ class OutPart:
             return []
         if self.state == "streaming":
             if not self._buffer_body.tell() and self.kind != "redacted" and not (complete and self._host.has_item()):
-                # out_part.yaml:76: if empty(body) and kind != redacted and not (complete and has_item()): judge(); emit_end(); to dropped
-                self.has_native = complete and self._host.has_item()
+                # out_part.yaml:78: if empty(body) and kind != redacted and not (complete and has_item()): judge(); emit_end(); to dropped
+                self.has_native = complete and (self.kind == "opaque" or self._host.has_item())
                 self.is_broken = not complete and self.kind != "opaque"
                 self._host.emit_end()
                 self.state = "dropped"
                 return []
-            # out_part.yaml:81: otherwise: judge(); resolve_citations(); emit_end(); to ended
-            self.has_native = complete and self._host.has_item()
+            # out_part.yaml:83: otherwise: judge(); resolve_citations(); emit_end(); to ended
+            self.has_native = complete and (self.kind == "opaque" or self._host.has_item())
             self.is_broken = not complete and self.kind != "opaque"
             self._host.resolve_citations()
             self._host.emit_end()
             self.state = "ended"
             return []
         if self.state == "silent":
-            # out_part.yaml:87: judge(); emit_start(); emit_end(); to ended
-            self.has_native = complete and self._host.has_item()
+            # out_part.yaml:89: judge(); emit_start(); emit_end(); to ended
+            self.has_native = complete and (self.kind == "opaque" or self._host.has_item())
             self.is_broken = not complete and self.kind != "opaque"
             self._host.emit_start()
             self._host.emit_end()
             self.state = "ended"
             return []
-        # out_part.yaml:50: reject NotOpen
+        # out_part.yaml:52: reject NotOpen
         raise NotOpen(self.state, "stop")

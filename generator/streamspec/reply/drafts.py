@@ -124,6 +124,7 @@ def _kind(block: Block) -> Kind:
 class CallDraft(Draft):
     machine: OutCall
     _function: ToolFunction
+    _source: str
 
     def __init__(
         self, log: Log, part: int, index: int, item: Any, ids: CallIds, has_id_slot: bool
@@ -144,13 +145,7 @@ class CallDraft(Draft):
     def completed(self, replayable: bool = True) -> content.ToolCall:
         function = replace(self._function, arguments=copied(self._function.arguments))
         native = self._native(replayable)
-        return content.ToolCall(self.id, function, native, self._id_is_local, self._source())
-
-    def _source(self) -> str:
-        """The text that the arguments are read from."""
-        if self.text.size or self.fallback is None:
-            return str(self.text)
-        return self.fallback if isinstance(self.fallback, str) else compact(self.fallback)
+        return content.ToolCall(self.id, function, native, self._id_is_local, self._source)
 
     def id_status(self) -> Literal["own", "missing", "taken"]:
         return "missing" if not self.id else "taken" if self.id in self._ids.claimed else "own"
@@ -181,10 +176,18 @@ class CallDraft(Draft):
         self.text.add(piece)
 
     def read_arguments(self, invalid: bool) -> None:
-        function = ToolFunction.parse(self.machine.tool, self._source())
-        if invalid:
-            function = replace(function, invalid_arguments=str(self.text))
-        self._function = function
+        tool, written = self.machine.tool, str(self.text)
+        fallback = None if written else self.fallback
+        if fallback is None:
+            source = written
+        else:
+            source = fallback if isinstance(fallback, str) else compact(fallback)
+        if isinstance(fallback, dict):
+            function = ToolFunction(tool, fallback)
+        else:
+            function = ToolFunction.parse(tool, source)
+        self._function = replace(function, invalid_arguments=written) if invalid else function
+        self._source = written if invalid else source
 
     def arguments_json(self) -> str:
         return compact(self._function.arguments)

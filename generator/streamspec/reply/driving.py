@@ -19,6 +19,11 @@ EventT = TypeVar("EventT")
 ResponseT = TypeVar("ResponseT")
 
 
+class _Host:
+    def truncated(self) -> Truncated:
+        return Truncated()
+
+
 class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
     def __init__(
         self, decoder: Any, writer: type[Writer[Any]], state: object, log: Sequence[object]
@@ -28,7 +33,7 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
         self._state = state
         self._log = log
         self._taken = 0
-        self._reply = OutReply(self)
+        self._reply = OutReply(_Host())
 
     @property
     def wants_frames(self) -> bool:
@@ -38,12 +43,12 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
     def push(self, frame: FrameT) -> list[EventT]:
         """Decode a frame and return its events.
 
-        A `ProviderError` that has events before it is raised by the next call instead.
+        A failure that has events before it is raised by the next call instead.
         """
         return self.extend((frame,))
 
     def extend(self, frames: Iterable[FrameT]) -> list[EventT]:
-        """Push several frames at once. A `ProviderError` from `frames` itself fails the reply."""
+        """Push several frames at once. An exception from `frames` itself fails the reply."""
         self._read(frames)
         return self._deliver()
 
@@ -73,7 +78,7 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
                 if not self.wants_frames:
                     break
         except Exception as error:
-            self._fail(error)
+            self._reply.fail(error)
         yield from self._last_events()
 
     async def astream(self, frames: AsyncIterable[FrameT]) -> AsyncIterator[EventT]:
@@ -86,12 +91,9 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
                 if not self.wants_frames:
                     break
         except Exception as error:
-            self._fail(error)
+            self._reply.fail(error)
         for event in self._last_events():
             yield event
-
-    def truncated(self) -> Truncated:
-        return Truncated()
 
     @abstractmethod
     def _events(self, start: int, stop: int) -> list[EventT]:
@@ -114,18 +116,15 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
                 self._step(decode, frame)
                 if not reply.wants_frames:
                     break
-        except ProviderError as error:
-            self._fail(error)
         except Exception as error:
-            self._fail(error)
-            raise
+            reply.fail(error)
 
     def _exhaust(self) -> None:
         if self.wants_frames and hasattr(self._decoder, "eof"):
             try:
                 self._step(lambda _, out: self._decoder.eof(out), None)
             except Exception as error:
-                self._fail(error)
+                self._reply.fail(error)
         self._reply.exhaust()
 
     def _step(self, decode: Callable[[Any, Any], Flow], frame: object) -> None:
@@ -147,9 +146,6 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
             if isinstance(output, Misuse):
                 raise TypeError(f"{type(self._decoder).__name__} {output.problem}")
             self._reply.end()
-
-    def _fail(self, error: Exception) -> None:
-        self._reply.fail(error)
 
     def _deliver(self) -> list[EventT]:
         start, self._taken = self._taken, len(self._log)

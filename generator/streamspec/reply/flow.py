@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, NoReturn, final
+from typing import ClassVar, final
 
 
 class Flow:
@@ -13,7 +13,7 @@ class Flow:
     More: ClassVar[Flow]
     Ended: ClassVar[type[Ended]]
 
-    def __init__(self, *_: NoReturn) -> None:
+    def __init__(self, *_: object) -> None:
         raise TypeError("return Flow.More, or what out.end() returns")
 
     def __repr__(self) -> str:

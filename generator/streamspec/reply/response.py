@@ -32,7 +32,7 @@ class Finish(Struct, frozen=True):
     model: str | None = None
     error: str | None = None
     provider_reason: str | None = None
-    """The reason as it was sent, if `reason` is a translation."""
+    """The reason as it was sent."""
 
 
 class Reply(Struct, frozen=True, kw_only=True):

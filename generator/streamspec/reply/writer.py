@@ -1,6 +1,6 @@
 """What the writers of all operations share: each is good for one decode step of one reply."""
 
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, Generic, Never, NoReturn, Self, TypeVar
 
 from streamspec.reply.errors import WriterRevoked
 from streamspec.reply.flow import Ended, Flow
@@ -18,8 +18,11 @@ class Writer(Generic[StateT]):
     _lease: out_writer.OutWriter
     _ended: Flow | None
 
-    def __init__(self, *_: NoReturn) -> None:
+    def __new__(cls, *_: object) -> Self:
         raise TypeError("a writer cannot be constructed: the driver passes one to each step")
+
+    def __init__(self, _: Never) -> None:
+        """No value has this type, so a type checker refuses construction too."""
 
     def __reduce_ex__(self, protocol: Any) -> NoReturn:
         raise TypeError("a writer cannot be copied or pickled")

@@ -1,0 +1,7 @@
+import pytest
+from tests.reply.session import Session
+
+
+@pytest.fixture
+def out():
+    return Session()
