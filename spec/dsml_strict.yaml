@@ -40,14 +40,14 @@ actions:
 
 defaults:
   - {input: begin_in_think, reject: TooLate}
-  - {input: eof, about: The stream ends between tags or inside one., do: raw += held, rescan: held, to: cut}
+  - {input: eof, about: The stream ends between tags or inside one., do: raw += held, rescan: "''", to: cut}
 
 groups:
   think_close_in_block:
     - {match: think_close, do: end_thinking()}
   value_cut_off:
-    - {input: eof, if: 'starts(held, closes)', about: Half a closer never shows., do: raw += held, rescan: held, to: cut}
-    - {input: eof, if: otherwise, do: add_to_value(held), rescan: held, to: cut}
+    - {input: eof, if: 'starts(held, closes)', about: Half a closer never shows., do: raw += held, rescan: "''", to: cut}
+    - {input: eof, if: otherwise, do: add_to_value(held), rescan: "''", to: cut}
 
 states:
   outside:
@@ -69,7 +69,7 @@ states:
       - {match: blank, do: quote += text}
       - {match: bracket, do: "open_block(); raw += after_wrapper(quote); quote = ''", peek: true, to: between}
       - {input: text, do: "Text(quote); quote = ''", peek: true, to: outside}
-      - {input: eof, do: "open_block(); quote = ''", rescan: held, to: cut}
+      - {input: eof, do: "open_block(); quote = ''", rescan: "''", to: cut}
 
   between: [{use: think_close_in_block}]
   in_tag: [{use: think_close_in_block}]
@@ -85,7 +85,7 @@ states:
   cut:
     about: The same goes for a block that is cut off.
     rows:
-      - {input: text}
+      - {input: text, about: 'Never taken: the text has ended.'}
       - {input: eof, if: thinking and holds_think_close(raw), do: end_thinking(); Unfinished(raw), to: done}
       - {input: eof, if: otherwise, do: Unfinished(raw), to: done}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final, Literal, Protocol, TypeAlias
+from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "idle",
@@ -18,9 +18,16 @@ State: TypeAlias = Literal[
 Tool: TypeAlias = Literal["other", "bash", "read", "edit", "write"]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Ink:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ink, (self.text,)
 
 
 @dataclass(slots=True)
@@ -33,11 +40,18 @@ class Space:
     """A space, if the line is open."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Preview:
     """The body of a new file."""
 
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Preview, (self.text,)
 
 
 @dataclass(slots=True)
@@ -75,39 +89,71 @@ class Host(Protocol):
         """What follows the path of the open `read`."""
 
 
+_MOST_REMEMBERED: Final = 512
+_LONG: Final = 256
+
+
 class _Lexer:
-    """The patterns of a state. Only the test for a possible start is compiled before it is needed."""
+    """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_match", "_start", "_unfinished", "_whole", "find")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str) -> None:
-        self._start = re.compile(start)
-        self.find = self._start.search
+    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+        self._start = start
         self._unfinished = unfinished
         self._whole = whole
-        self._match: Callable[[str, int], re.Match[str] | None] | None = None
-
-    def match(self, source: str, at: int) -> re.Match[str] | None:
+        self._core = core
+        self._lead = lead
+        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
+        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
         """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        if self._match is None:
-            if not self._start.match(source, at):
-                return None
-            self._match = re.compile(f"{self._unfinished}|{self._whole}").match
-        return self._match(source, at)
+        self.undecided: set[str] = set()
+        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
+
+    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
+        self._find = re.compile(self._start).search
+        return self._find(source, at)
+
+    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
+        if not re.compile(self._start).match(source, at):
+            return None
+        self.match = re.compile(f"{self._unfinished}|{self._whole}").match
+        return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
         """No more text will come, so a tail counts only if it is a whole match."""
         return re.compile(self._whole).fullmatch(source, at)
 
+    def remember(self, tail: str) -> None:
+        if len(self.undecided) >= _MOST_REMEMBERED:
+            self.undecided.clear()
+        self.undecided.add(tail)
+
+    def split(self, source: str) -> tuple[str, str]:
+        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
+        if len(source) > _LONG:
+            return "", ""
+        found = self._find(source, 0)
+        if found is None:
+            return source, ""
+        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
+
     def run_end(self, source: str, at: int) -> int:
-        found = self.find(source, at + 1)
+        """Where the plain text that begins at `at` may end."""
+        at += 1
+        if self._core and len(source) - at > _LONG:
+            core = re.compile(self._core).search(source, at)
+            at = max(at, (core.start() if core else len(source)) - self._lead)
+        found = self._find(source, at)
         return found.start() if found else len(source)
 
+
+_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
 
 # newline
 _DIFF_LEXER: Final = _Lexer(
     start=r"\n",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"\n(?P<newline>)",
 )
 
@@ -150,6 +196,10 @@ class Banner:
         self.removing: bool = False
         """The open value is the `old` side of a diff."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return Banner, (None,), self.__getstate__()
+
     def set_show_tool_calls(self, on: bool) -> list[Output]:
         # banner.yaml:60: show_tool_calls = on
         self.show_tool_calls = on
@@ -158,7 +208,9 @@ class Banner:
     def block_start(self) -> list[Output]:
         if self.state == "idle":
             # banner.yaml:96: Break()
-            return [Break()] if self.show_tool_calls else []
+            if self.show_tool_calls:
+                return [Break()]
+            return []
         # banner.yaml:61: reject OutOfOrder
         raise OutOfOrder(self.state, "block_start")
 
@@ -284,11 +336,15 @@ class Banner:
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and self._host.target_exists():
                 # banner.yaml:72: if tool == write and matches(name, body) and target_exists(): Break(); to hidden
                 self.state = "hidden"
-                return [Break()] if self.show_tool_calls else []
+                if self.show_tool_calls:
+                    return [Break()]
+                return []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and self.show_tool_calls:
                 # banner.yaml:73: if tool == write and matches(name, body) and not target_exists() and show_tool_calls: Break(); to preview
                 self.state = "preview"
-                return [Break()] if self.show_tool_calls else []
+                if self.show_tool_calls:
+                    return [Break()]
+                return []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and not self.show_tool_calls:
                 # banner.yaml:77: if tool == write and matches(name, body) and not target_exists() and not show_tool_calls: Preview('write ' + target() + '\n'); to preview
                 self.state = "preview"
@@ -349,11 +405,15 @@ class Banner:
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and self._host.target_exists():
                 # banner.yaml:72: if tool == write and matches(name, body) and target_exists(): Break(); to hidden
                 self.state = "hidden"
-                return [Break()] if self.show_tool_calls else []
+                if self.show_tool_calls:
+                    return [Break()]
+                return []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and self.show_tool_calls:
                 # banner.yaml:73: if tool == write and matches(name, body) and not target_exists() and show_tool_calls: Break(); to preview
                 self.state = "preview"
-                return [Break()] if self.show_tool_calls else []
+                if self.show_tool_calls:
+                    return [Break()]
+                return []
             if self.tool == "write" and _BANNER_BODY_PATTERN.fullmatch(name) and not self._host.target_exists() and not self.show_tool_calls:
                 # banner.yaml:77: if tool == write and matches(name, body) and not target_exists() and not show_tool_calls: Preview('write ' + target() + '\n'); to preview
                 self.state = "preview"
@@ -370,7 +430,9 @@ class Banner:
             if self.tool == "bash" and _BANNER_COMMAND_PATTERN.fullmatch(name):
                 # banner.yaml:113: if tool == bash and matches(name, command): Space(); to plain
                 self.state = "plain"
-                return [Space()] if self.show_tool_calls else []
+                if self.show_tool_calls:
+                    return [Space()]
+                return []
             # banner.yaml:114: otherwise: Space(); label(name); to plain
             out = []
             if self.show_tool_calls:
@@ -408,7 +470,9 @@ class Banner:
                 return out
             # banner.yaml:89: if not removing: Break(); to after_value
             self.state = "after_value"
-            return [Break()] if self.show_tool_calls else []
+            if self.show_tool_calls:
+                return [Break()]
+            return []
         # banner.yaml:61: reject OutOfOrder
         raise OutOfOrder(self.state, "parameter_end")
 
@@ -435,28 +499,42 @@ class Banner:
 
     def push(self, chunk: str) -> list[Output]:
         """Read the next piece of the text, and return the outputs that it settles."""
-        text = self.held + chunk
-        if not text:
-            return []
-        # Most chunks are one run of plain text.
+        if self.held:
+            source = self.held + chunk
+            if source in _STATES[self.state][0].undecided:
+                self.held = source
+                return []
+        else:
+            source = chunk
+        # Most chunks are one run of plain text, at most with the first few characters of a match.
         if self.state == "plain":
-            # banner.yaml:119: Ink(text)
-            self.held = ""
-            return [Ink(text)] if self.show_tool_calls else []
-        if self.state == "hidden":
-            # banner.yaml:125: nothing
-            self.held = ""
-            return []
-        if self.state == "preview":
-            # banner.yaml:131: Preview(text)
-            self.held = ""
-            return [Preview(text)]
-        if self.state == "diff":
-            if "\n" not in text or not _DIFF_LEXER.find(text):
+            text, tail = source, ""
+            if text:
+                # banner.yaml:119: Ink(text)
+                self.held = tail
+                if self.show_tool_calls:
+                    return [Ink(text)]
+                return []
+        elif self.state == "diff":
+            text, tail = source, ""
+            if "\n" in source:
+                text, tail = _DIFF_LEXER.split(source)
+            if text:
                 # banner.yaml:138: Ink(text)
-                self.held = ""
-                return [Ink(text)] if self.show_tool_calls else []
-        return self._scan(text, False, [])
+                self.held = tail
+                if self.show_tool_calls:
+                    return [Ink(text)]
+                return []
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "preview":
+            text, tail = source, ""
+            if text:
+                # banner.yaml:131: Preview(text)
+                self.held = tail
+                return [Preview(text)]
+        return self._scan(source, False, [])
 
     def finish(self) -> list[Output]:
         """The text has ended."""
@@ -472,10 +550,12 @@ class Banner:
         at, size = 0, len(source)
         while at < size:
             lexer, read = _STATES[self.state]
-            found = lexer.match(source, at) if lexer else None
-            if lexer and found and not found.lastgroup:
-                found = lexer.match_last(source, at) if ending else None
-                if not found:
+            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
+            if found and not found.lastgroup:
+                if not ending:
+                    lexer.remember(found[0])
+                    break
+                if not (found := lexer.match_last(source, at)):
                     break
             at = read(self, source, at, found, out)
         self.held = source[at:]
@@ -551,13 +631,13 @@ class Banner:
 
 
 _Reader: TypeAlias = Callable[[Banner, str, int, re.Match[str] | None, list[Output]], int]
-_STATES: Final[dict[str, tuple[_Lexer | None, _Reader]]] = {
-    "idle": (None, Banner._in_idle),
-    "after_head": (None, Banner._in_after_head),
-    "after_value": (None, Banner._in_after_value),
-    "plain": (None, Banner._in_plain),
-    "hidden": (None, Banner._in_hidden),
-    "preview": (None, Banner._in_preview),
+_STATES: Final[dict[str, tuple[_Lexer, _Reader]]] = {
+    "idle": (_NO_PATTERNS, Banner._in_idle),
+    "after_head": (_NO_PATTERNS, Banner._in_after_head),
+    "after_value": (_NO_PATTERNS, Banner._in_after_value),
+    "plain": (_NO_PATTERNS, Banner._in_plain),
+    "hidden": (_NO_PATTERNS, Banner._in_hidden),
+    "preview": (_NO_PATTERNS, Banner._in_preview),
     "diff": (_DIFF_LEXER, Banner._in_diff),
-    "diff_line_start": (None, Banner._in_diff_line_start),
+    "diff_line_start": (_NO_PATTERNS, Banner._in_diff_line_start),
 }

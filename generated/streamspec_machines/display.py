@@ -14,14 +14,28 @@ State: TypeAlias = Literal[
 ]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Prose:
     text: str
 
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
 
-@dataclass(slots=True)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Prose, (self.text,)
+
+
+@dataclass(slots=True, init=False)
 class Thought:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Thought, (self.text,)
 
 
 @dataclass(slots=True)
@@ -145,6 +159,10 @@ class Display:
         self.dsml_in_think: bool = False
         """A block opened, or a marker was written, inside thinking."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return Display, (None,), self.__getstate__()
+
     @property
     def greedy(self) -> bool:
         """A sampler should take its likeliest token."""
@@ -184,20 +202,28 @@ class Display:
         if self.state == "prose":
             if not self.thinking:
                 # display.yaml:86: if not thinking: Prose(words)
-                return [Prose(words)] if words else []
+                if words:
+                    return [Prose(words)]
+                return []
             # display.yaml:87: if thinking: Thought(words)
-            return [Thought(words)] if self.show_thinking and words else []
+            if self.show_thinking and words:
+                return [Thought(words)]
+            return []
         if self.state == "padding":
             if self._host.is_padding(words):
                 # display.yaml:108: if is_padding(words): nothing
                 return []
             # display.yaml:109: otherwise: Prose(without_padding(words)); to prose
             self.state = "prose"
-            return [Prose(piece)] if (piece := self._host.without_padding(words)) else []
+            if (piece := self._host.without_padding(words)):
+                return [Prose(piece)]
+            return []
         if self.state == "undecided":
             # display.yaml:118: Thought(words); to prose
             self.state = "prose"
-            return [Thought(words)] if self.show_thinking and words else []
+            if self.show_thinking and words:
+                return [Thought(words)]
+            return []
         if self.state == "block":
             # display.yaml:132: reject OutOfOrder
             raise OutOfOrder(self.state, "text")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import StringIO
-from typing import Final, Literal, Protocol, TypeAlias
+from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "between",
@@ -39,9 +39,16 @@ class ParameterStart:
     tag: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Value:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Value, (self.text,)
 
 
 @dataclass(slots=True)
@@ -67,11 +74,18 @@ class Malformed:
     raw: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Text:
     """Prose or thinking, whichever the last think tag said."""
 
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Text, (self.text,)
 
 
 @dataclass(slots=True)
@@ -153,80 +167,112 @@ def _buffer(text: str) -> StringIO:
     return buffer
 
 
+_MOST_REMEMBERED: Final = 512
+_LONG: Final = 256
+
+
 class _Lexer:
-    """The patterns of a state. Only the test for a possible start is compiled before it is needed."""
+    """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_match", "_start", "_unfinished", "_whole", "find")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str) -> None:
-        self._start = re.compile(start)
-        self.find = self._start.search
+    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+        self._start = start
         self._unfinished = unfinished
         self._whole = whole
-        self._match: Callable[[str, int], re.Match[str] | None] | None = None
-
-    def match(self, source: str, at: int) -> re.Match[str] | None:
+        self._core = core
+        self._lead = lead
+        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
+        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
         """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        if self._match is None:
-            if not self._start.match(source, at):
-                return None
-            self._match = re.compile(f"{self._unfinished}|{self._whole}").match
-        return self._match(source, at)
+        self.undecided: set[str] = set()
+        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
+
+    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
+        self._find = re.compile(self._start).search
+        return self._find(source, at)
+
+    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
+        if not re.compile(self._start).match(source, at):
+            return None
+        self.match = re.compile(f"{self._unfinished}|{self._whole}").match
+        return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
         """No more text will come, so a tail counts only if it is a whole match."""
         return re.compile(self._whole).fullmatch(source, at)
 
+    def remember(self, tail: str) -> None:
+        if len(self.undecided) >= _MOST_REMEMBERED:
+            self.undecided.clear()
+        self.undecided.add(tail)
+
+    def split(self, source: str) -> tuple[str, str]:
+        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
+        if len(source) > _LONG:
+            return "", ""
+        found = self._find(source, 0)
+        if found is None:
+            return source, ""
+        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
+
     def run_end(self, source: str, at: int) -> int:
-        found = self.find(source, at + 1)
+        """Where the plain text that begins at `at` may end."""
+        at += 1
+        if self._core and len(source) - at > _LONG:
+            core = re.compile(self._core).search(source, at)
+            at = max(at, (core.start() if core else len(source)) - self._lead)
+        found = self._find(source, at)
         return found.start() if found else len(source)
 
+
+_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
 
 # blank, think_close
 _BETWEEN_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r ]|<(?:/(?:t|\Z())|\Z())",
-    unfinished=r"(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
+    unfinished=r"(?=[/<h-iknt]{0,7}+\Z)(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
     whole=r"(?:[\t-\n\f-\r ](?P<blank>)|</think>(?P<think_close>))",
 )
 
 # tag_end, think_close
 _IN_TAG_LEXER: Final = _Lexer(
     start=r"<(?:/(?:t|\Z())|\Z())|>",
-    unfinished=r"(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
+    unfinished=r"(?=[/<h-iknt]{0,7}+\Z)(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
     whole=r"(?:>(?P<tag_end>)|</think>(?P<think_close>))",
 )
 
 # parameter_closer
 _IN_VALUE_LEXER: Final = _Lexer(
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
-    unfinished=r"(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜parameter|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)(?:｜|\Z)(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)\Z",
+    unfinished=r"(?=[\t-\n\f-\r /<DL-MSaemprt｜]{0,82}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜parameter|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)(?:｜|\Z)(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)\Z",
     whole=r"</｜?[DS]SML｜parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<parameter_closer>)",
 )
 
 # parameter_closer, invoke_closer, other_closer
 _IN_SHORTHAND_VALUE_LEXER: Final = _Lexer(
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
-    unfinished=r"(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:parameter|(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:invoke|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:[0-9A-Z_a-z]{1,64}|[0-9A-Z_a-z]{0,63}\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z))\Z",
+    unfinished=r"(?=[\t-\n\f-\r /-9<A-Z_a-z｜]{0,137}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:parameter|(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:invoke|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:[0-9A-Z_a-z]{1,64}|[0-9A-Z_a-z]{0,63}\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z))\Z",
     whole=r"</｜?[DS]SML｜(?:parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<parameter_closer>)|invoke[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<invoke_closer>))|</｜?[DS]SML｜(?P<other_closer__1_closed>[0-9A-Z_a-z]{1,64})[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<other_closer>)",
 )
 
 # think_open, think_close, wrapper, bare_invoke
 _OUTSIDE_LEXER: Final = _Lexer(
     start=r"<(?:/(?:t|\Z())|[DS](?:S|\Z())|t(?:h|\Z())|｜(?:[DS]|\Z())|\Z())",
-    unfinished=r"(?:<|\Z)(?:(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:tool_calls|(?:t|\Z)(?:o|\Z)(?:o|\Z)(?:l|\Z)(?:_|\Z)(?:c|\Z)(?:a|\Z)(?:l|\Z)(?:l|\Z)\Z)(?:｜?|\Z)|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)))\Z",
+    unfinished=r"(?=[/<DL-MS_ach-ik-ln-os-tv｜]{0,18}+\Z)(?:<|\Z)(?:(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:tool_calls|(?:t|\Z)(?:o|\Z)(?:o|\Z)(?:l|\Z)(?:_|\Z)(?:c|\Z)(?:a|\Z)(?:l|\Z)(?:l|\Z)\Z)(?:｜?|\Z)|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)))\Z",
     whole=r"<(?:think>(?P<think_open>)|/think>(?P<think_close>)|｜?[DS]SML｜(?:tool_calls｜?>(?P<wrapper>)|invoke(?P<bare_invoke>)))",
 )
 
 # blank, bracket
 _MAYBE_QUOTED_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r <]",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"(?:[\t-\n\f-\r ](?P<blank>)|<(?P<bracket>))",
 )
 
 
 _DSML_STRICT_CLOSES_PATTERN: Final = re.compile(r"</｜?[DS]SML｜")
-_DSML_STRICT_PARAMETER_CLOSER_SO_FAR_PATTERN: Final = re.compile(r"</｜?[DS]SML｜(?:(?:p|pa|par|para|param|parame|paramet|paramete|parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}))?")
+_DSML_STRICT_PARAMETER_CLOSER_SO_FAR_PATTERN: Final = re.compile(r"</｜?[DS]SML｜(?:(?:p|pa|par|para|param|parame|paramet|paramete|parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32})|)")
 _DSML_STRICT_OPENER_SO_FAR_PATTERN: Final = re.compile(r"<[DS｜]")
 _DSML_STRICT_WRAPPER_CLOSER_PATTERN: Final = re.compile(r"</｜?[DS]SML｜tool_calls[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>")
 _DSML_STRICT_INVOKE_CLOSER_PATTERN: Final = re.compile(r"</｜?[DS]SML｜invoke[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>")
@@ -249,6 +295,7 @@ class DsmlStrict:
         "_buffer_raw",
         "_buffer_value",
         "_host",
+        "_size_value",
         "held",
         "in_call",
         "is_string",
@@ -275,9 +322,14 @@ class DsmlStrict:
         self.tag_limit: int = 4_096
         self.name: str = ""
         self._buffer_value: StringIO = StringIO()
+        self._size_value: int = 0
         self.value_limit: int = 16_777_216
         self._buffer_quote: StringIO = StringIO()
         self.problem: str = ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return DsmlStrict, (None,), self.__getstate__()
 
     @property
     def raw(self) -> str:
@@ -317,44 +369,68 @@ class DsmlStrict:
 
     def push(self, chunk: str) -> list[Output]:
         """Read the next piece of the text, and return the outputs that it settles."""
-        text = self.held + chunk
-        if not text:
-            return []
-        # Most chunks are one run of plain text.
-        if self.state == "in_tag":
-            if ("<" not in text and ">" not in text) or not _IN_TAG_LEXER.find(text):
+        if self.held:
+            source = self.held + chunk
+            if source in _STATES[self.state][0].undecided:
+                self.held = source
+                return []
+        else:
+            source = chunk
+        # Most chunks are one run of plain text, at most with the first few characters of a match.
+        if self.state == "outside":
+            text, tail = source, ""
+            if "<" in source:
+                text, tail = _OUTSIDE_LEXER.split(source)
+            if text:
+                # dsml_strict.yaml:57: Text(text)
+                self.held = tail
+                return [Text(text)]
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "in_tag":
+            text, tail = source, ""
+            if ">" in source or "<" in source:
+                text, tail = _IN_TAG_LEXER.split(source)
+            if text:
                 if len(self.tag) + len(text) <= self.tag_limit:
                     # strict_block.yaml:92: if not full(tag): keep(text)
-                    self.held = ""
+                    self.held = tail
                     self._buffer_raw.write(text)
                     self.tag += text
                     return []
-        if self.state == "in_value":
-            if "<" not in text or not _IN_VALUE_LEXER.find(text):
-                if self._buffer_value.tell() + len(text) <= self.value_limit:
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "in_value":
+            text, tail = source, ""
+            if "<" in source:
+                text, tail = _IN_VALUE_LEXER.split(source)
+            if text:
+                if self._size_value + len(text) <= self.value_limit:
                     # strict_block.yaml:75: if not full(value): add_to_value(text)
-                    self.held = ""
+                    self.held = tail
                     self._buffer_raw.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     return [Value(text)]
-        if self.state == "in_shorthand_value":
-            if "<" not in text or not _IN_SHORTHAND_VALUE_LEXER.find(text):
-                if self._buffer_value.tell() + len(text) <= self.value_limit:
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "in_shorthand_value":
+            text, tail = source, ""
+            if "<" in source:
+                text, tail = _IN_SHORTHAND_VALUE_LEXER.split(source)
+            if text:
+                if self._size_value + len(text) <= self.value_limit:
                     # strict_block.yaml:75: if not full(value): add_to_value(text)
-                    self.held = ""
+                    self.held = tail
                     self._buffer_raw.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     return [Value(text)]
-        if self.state == "outside":
-            if "<" not in text or not _OUTSIDE_LEXER.find(text):
-                # dsml_strict.yaml:57: Text(text)
-                self.held = ""
-                return [Text(text)]
-        if self.state == "cut":
-            # dsml_strict.yaml:88: nothing
-            self.held = ""
-            return []
-        return self._scan(text, False, [])
+            elif tail:
+                self.held = tail
+                return []
+        return self._scan(source, False, [])
 
     def finish(self) -> list[Output]:
         """The text has ended."""
@@ -370,10 +446,12 @@ class DsmlStrict:
         at, size = 0, len(source)
         while at < size:
             lexer, read = _STATES[self.state]
-            found = lexer.match(source, at) if lexer else None
-            if lexer and found and not found.lastgroup:
-                found = lexer.match_last(source, at) if ending else None
-                if not found:
+            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
+            if found and not found.lastgroup:
+                if not ending:
+                    lexer.remember(found[0])
+                    break
+                if not (found := lexer.match_last(source, at)):
                     break
             at = read(self, source, at, found, out)
         self.held = source[at:]
@@ -383,17 +461,17 @@ class DsmlStrict:
         """Take the row for `eof`, and return the text to read again, if any."""
         if self.state in ("in_value", "in_shorthand_value"):
             if _DSML_STRICT_CLOSES_PATTERN.match(held):
-                # dsml_strict.yaml:49: if starts(held, closes): raw += held; rescan held; to cut
+                # dsml_strict.yaml:49: if starts(held, closes): raw += held; rescan ''; to cut
                 self._buffer_raw.write(held)
                 self.state = "cut"
-                return held
-            # dsml_strict.yaml:50: otherwise: add_to_value(held); rescan held; to cut
+                return ""
+            # dsml_strict.yaml:50: otherwise: add_to_value(held); rescan ''; to cut
             self._buffer_raw.write(held)
-            self._buffer_value.write(held)
+            self._size_value += self._buffer_value.write(held)
             if held:
                 out.append(Value(held))
             self.state = "cut"
-            return held
+            return ""
         if self.state == "outside":
             # dsml_strict.yaml:63: Text(held); to done
             if held:
@@ -401,15 +479,16 @@ class DsmlStrict:
             self.state = "done"
             return None
         if self.state == "maybe_quoted":
-            # dsml_strict.yaml:72: open_block(); quote = ''; rescan held; to cut
+            # dsml_strict.yaml:72: open_block(); quote = ''; rescan ''; to cut
             self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
             self.tag = ""
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.in_call = False
             out.append(BlockStart())
             self._buffer_quote = StringIO()
             self.state = "cut"
-            return held
+            return ""
         if self.state == "cut":
             if self.thinking and self._host.holds_think_close(self._buffer_raw.getvalue()):
                 # dsml_strict.yaml:89: if thinking and holds_think_close(raw): end_thinking(); Unfinished(raw); to done
@@ -425,10 +504,10 @@ class DsmlStrict:
         if self.state == "done":
             # dsml_strict.yaml:92: nothing
             return None
-        # dsml_strict.yaml:43: raw += held; rescan held; to cut
+        # dsml_strict.yaml:43: raw += held; rescan ''; to cut
         self._buffer_raw.write(held)
         self.state = "cut"
-        return held
+        return ""
 
     def _in_between(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Between two tags."""
@@ -601,15 +680,16 @@ class DsmlStrict:
             self._buffer_raw.write(found[0])
             out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.name = ""
             self.state = "between"
             return found.end()
         text = source[at]
-        if self._buffer_value.tell() < self.value_limit:
+        if self._size_value < self.value_limit:
             # strict_block.yaml:75: if not full(value): add_to_value(text)
-            text = source[at : min(_IN_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_IN_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             self._buffer_raw.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             out.append(Value(text))
             return at + len(text)
         # strict_block.yaml:76: if full(value): oversized(text); peek; to failing
@@ -622,18 +702,19 @@ class DsmlStrict:
         """Its own closer or an invoke closer ends it too. The invoke stays open."""
         if found:
             if found.lastgroup == "other_closer":
-                if self._host.same((found["other_closer__1_closed"] or ""), self.name):
+                if self._host.same(found["other_closer__1_closed"], self.name):
                     # strict_block.yaml:184: if same(closed, name): end_parameter(text); to between
                     self._buffer_raw.write(found[0])
                     out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
                     self._buffer_value = StringIO()
+                    self._size_value = 0
                     self.name = ""
                     self.state = "between"
                     return found.end()
-                if self._buffer_value.tell() < self.value_limit:
+                if self._size_value < self.value_limit:
                     # strict_block.yaml:185: if not same(closed, name) and not full(value): add_to_value(text)
                     self._buffer_raw.write(found[0])
-                    self._buffer_value.write(found[0])
+                    self._size_value += self._buffer_value.write(found[0])
                     out.append(Value(found[0]))
                     return found.end()
                 # strict_block.yaml:186: otherwise: oversized('<'); peek; to failing
@@ -645,15 +726,16 @@ class DsmlStrict:
             self._buffer_raw.write(found[0])
             out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.name = ""
             self.state = "between"
             return found.end()
         text = source[at]
-        if self._buffer_value.tell() < self.value_limit:
+        if self._size_value < self.value_limit:
             # strict_block.yaml:75: if not full(value): add_to_value(text)
-            text = source[at : min(_IN_SHORTHAND_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_IN_SHORTHAND_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             self._buffer_raw.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             out.append(Value(text))
             return at + len(text)
         # strict_block.yaml:76: if full(value): oversized(text); peek; to failing
@@ -665,22 +747,24 @@ class DsmlStrict:
     def _in_outside(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Prose or thinking."""
         if found:
-            if found.lastgroup == "think_open":
+            pattern = found.lastgroup
+            if pattern == "think_open":
                 # dsml_strict.yaml:58: thinking = True; ThinkStart()
                 self.thinking = True
                 out.append(ThinkStart())
                 return found.end()
-            if found.lastgroup == "think_close":
+            if pattern == "think_close":
                 # dsml_strict.yaml:59: end_thinking()
                 self.thinking = False
                 out.append(ThinkEnd())
                 return found.end()
-            if found.lastgroup == "wrapper":
+            if pattern == "wrapper":
                 if not self.thinking:
                     # dsml_strict.yaml:60: if not thinking: open_block(); to between
                     self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
                     self.tag = ""
                     self._buffer_value = StringIO()
+                    self._size_value = 0
                     self.in_call = False
                     out.append(BlockStart())
                     self.state = "between"
@@ -694,6 +778,7 @@ class DsmlStrict:
             self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
             self.tag = ""
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.in_call = False
             out.append(BlockStart())
             self._buffer_raw.write(found[0])
@@ -718,6 +803,7 @@ class DsmlStrict:
             self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
             self.tag = ""
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.in_call = False
             out.append(BlockStart())
             self._buffer_raw.write(self._host.after_wrapper(self._buffer_quote.getvalue()))
@@ -756,18 +842,18 @@ class DsmlStrict:
 
 
 _Reader: TypeAlias = Callable[[DsmlStrict, str, int, re.Match[str] | None, list[Output]], int]
-_STATES: Final[dict[str, tuple[_Lexer | None, _Reader]]] = {
+_STATES: Final[dict[str, tuple[_Lexer, _Reader]]] = {
     "between": (_BETWEEN_LEXER, DsmlStrict._in_between),
     "in_tag": (_IN_TAG_LEXER, DsmlStrict._in_in_tag),
-    "whole_tag": (None, DsmlStrict._in_whole_tag),
-    "invoke": (None, DsmlStrict._in_invoke),
-    "parameter": (None, DsmlStrict._in_parameter),
-    "shorthand": (None, DsmlStrict._in_shorthand),
+    "whole_tag": (_NO_PATTERNS, DsmlStrict._in_whole_tag),
+    "invoke": (_NO_PATTERNS, DsmlStrict._in_invoke),
+    "parameter": (_NO_PATTERNS, DsmlStrict._in_parameter),
+    "shorthand": (_NO_PATTERNS, DsmlStrict._in_shorthand),
     "in_value": (_IN_VALUE_LEXER, DsmlStrict._in_in_value),
     "in_shorthand_value": (_IN_SHORTHAND_VALUE_LEXER, DsmlStrict._in_in_shorthand_value),
     "outside": (_OUTSIDE_LEXER, DsmlStrict._in_outside),
     "maybe_quoted": (_MAYBE_QUOTED_LEXER, DsmlStrict._in_maybe_quoted),
-    "failing": (None, DsmlStrict._in_failing),
-    "cut": (None, DsmlStrict._in_cut),
-    "done": (None, DsmlStrict._in_done),
+    "failing": (_NO_PATTERNS, DsmlStrict._in_failing),
+    "cut": (_NO_PATTERNS, DsmlStrict._in_cut),
+    "done": (_NO_PATTERNS, DsmlStrict._in_done),
 }

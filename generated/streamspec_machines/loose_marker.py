@@ -3,16 +3,23 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 State: TypeAlias = Literal[
     "watching",
 ]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Read:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Read, (self.text,)
 
 
 @dataclass(slots=True)
@@ -32,39 +39,71 @@ class Refused(Exception):
         self.input = input
 
 
+_MOST_REMEMBERED: Final = 512
+_LONG: Final = 256
+
+
 class _Lexer:
-    """The patterns of a state. Only the test for a possible start is compiled before it is needed."""
+    """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_match", "_start", "_unfinished", "_whole", "find")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str) -> None:
-        self._start = re.compile(start)
-        self.find = self._start.search
+    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+        self._start = start
         self._unfinished = unfinished
         self._whole = whole
-        self._match: Callable[[str, int], re.Match[str] | None] | None = None
-
-    def match(self, source: str, at: int) -> re.Match[str] | None:
+        self._core = core
+        self._lead = lead
+        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
+        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
         """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        if self._match is None:
-            if not self._start.match(source, at):
-                return None
-            self._match = re.compile(f"{self._unfinished}|{self._whole}").match
-        return self._match(source, at)
+        self.undecided: set[str] = set()
+        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
+
+    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
+        self._find = re.compile(self._start).search
+        return self._find(source, at)
+
+    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
+        if not re.compile(self._start).match(source, at):
+            return None
+        self.match = re.compile(f"{self._unfinished}|{self._whole}").match
+        return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
         """No more text will come, so a tail counts only if it is a whole match."""
         return re.compile(self._whole).fullmatch(source, at)
 
+    def remember(self, tail: str) -> None:
+        if len(self.undecided) >= _MOST_REMEMBERED:
+            self.undecided.clear()
+        self.undecided.add(tail)
+
+    def split(self, source: str) -> tuple[str, str]:
+        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
+        if len(source) > _LONG:
+            return "", ""
+        found = self._find(source, 0)
+        if found is None:
+            return source, ""
+        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
+
     def run_end(self, source: str, at: int) -> int:
-        found = self.find(source, at + 1)
+        """Where the plain text that begins at `at` may end."""
+        at += 1
+        if self._core and len(source) - at > _LONG:
+            core = re.compile(self._core).search(source, at)
+            at = max(at, (core.start() if core else len(source)) - self._lead)
+        found = self._find(source, at)
         return found.start() if found else len(source)
 
+
+_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
 
 # marker
 _WATCHING_LEXER: Final = _Lexer(
     start=r"<(?:/(?:[DS]|\Z())|[DS](?:S|\Z())|\Z())|[\|｜](?:[DS](?:S|\Z())|\Z())",
-    unfinished=r"(?:(?:｜|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:\||\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:<|\Z)(?:/?|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z))\Z",
+    unfinished=r"(?=[/<DL-MS\|｜]{0,6}+\Z)(?:(?:｜|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:\||\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:<|\Z)(?:/?|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z))\Z",
     whole=r"(?:｜[DS]SML｜|\|[DS]SML\||</?[DS]SML｜)(?P<marker>)",
 )
 
@@ -86,16 +125,26 @@ class LooseMarker:
 
     def push(self, chunk: str) -> list[Output]:
         """Read the next piece of the text, and return the outputs that it settles."""
-        text = self.held + chunk
-        if not text:
-            return []
-        # Most chunks are one run of plain text.
+        if self.held:
+            source = self.held + chunk
+            if source in _STATES[self.state][0].undecided:
+                self.held = source
+                return []
+        else:
+            source = chunk
+        # Most chunks are one run of plain text, at most with the first few characters of a match.
         if self.state == "watching":
-            if ("<" not in text and "|" not in text and "｜" not in text) or not _WATCHING_LEXER.find(text):
+            text, tail = source, ""
+            if "｜" in source or "|" in source or "<" in source:
+                text, tail = _WATCHING_LEXER.split(source)
+            if text:
                 # loose_marker.yaml:18: Read(text)
-                self.held = ""
+                self.held = tail
                 return [Read(text)]
-        return self._scan(text, False, [])
+            elif tail:
+                self.held = tail
+                return []
+        return self._scan(source, False, [])
 
     def finish(self) -> list[Output]:
         """The text has ended."""
@@ -111,10 +160,12 @@ class LooseMarker:
         at, size = 0, len(source)
         while at < size:
             lexer, read = _STATES[self.state]
-            found = lexer.match(source, at) if lexer else None
-            if lexer and found and not found.lastgroup:
-                found = lexer.match_last(source, at) if ending else None
-                if not found:
+            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
+            if found and not found.lastgroup:
+                if not ending:
+                    lexer.remember(found[0])
+                    break
+                if not (found := lexer.match_last(source, at)):
                     break
             at = read(self, source, at, found, out)
         self.held = source[at:]
@@ -138,6 +189,6 @@ class LooseMarker:
 
 
 _Reader: TypeAlias = Callable[[LooseMarker, str, int, re.Match[str] | None, list[Output]], int]
-_STATES: Final[dict[str, tuple[_Lexer | None, _Reader]]] = {
+_STATES: Final[dict[str, tuple[_Lexer, _Reader]]] = {
     "watching": (_WATCHING_LEXER, LooseMarker._in_watching),
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import StringIO
-from typing import Final, Literal, Protocol, TypeAlias
+from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "indent",
@@ -19,9 +19,16 @@ State: TypeAlias = Literal[
 Fence: TypeAlias = Literal["none", "backticks", "tildes"]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Passed:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Passed, (self.text,)
 
 
 @dataclass(slots=True)
@@ -54,67 +61,99 @@ def _buffer(text: str) -> StringIO:
     return buffer
 
 
+_MOST_REMEMBERED: Final = 512
+_LONG: Final = 256
+
+
 class _Lexer:
-    """The patterns of a state. Only the test for a possible start is compiled before it is needed."""
+    """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_match", "_start", "_unfinished", "_whole", "find")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str) -> None:
-        self._start = re.compile(start)
-        self.find = self._start.search
+    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+        self._start = start
         self._unfinished = unfinished
         self._whole = whole
-        self._match: Callable[[str, int], re.Match[str] | None] | None = None
-
-    def match(self, source: str, at: int) -> re.Match[str] | None:
+        self._core = core
+        self._lead = lead
+        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
+        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
         """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        if self._match is None:
-            if not self._start.match(source, at):
-                return None
-            self._match = re.compile(f"{self._unfinished}|{self._whole}").match
-        return self._match(source, at)
+        self.undecided: set[str] = set()
+        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
+
+    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
+        self._find = re.compile(self._start).search
+        return self._find(source, at)
+
+    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
+        if not re.compile(self._start).match(source, at):
+            return None
+        self.match = re.compile(f"{self._unfinished}|{self._whole}").match
+        return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
         """No more text will come, so a tail counts only if it is a whole match."""
         return re.compile(self._whole).fullmatch(source, at)
 
+    def remember(self, tail: str) -> None:
+        if len(self.undecided) >= _MOST_REMEMBERED:
+            self.undecided.clear()
+        self.undecided.add(tail)
+
+    def split(self, source: str) -> tuple[str, str]:
+        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
+        if len(source) > _LONG:
+            return "", ""
+        found = self._find(source, 0)
+        if found is None:
+            return source, ""
+        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
+
     def run_end(self, source: str, at: int) -> int:
-        found = self.find(source, at + 1)
+        """Where the plain text that begins at `at` may end."""
+        at += 1
+        if self._core and len(source) - at > _LONG:
+            core = re.compile(self._core).search(source, at)
+            at = max(at, (core.start() if core else len(source)) - self._lead)
+        found = self._find(source, at)
         return found.start() if found else len(source)
 
+
+_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
 
 # space, newline, tag_start, fence_mark
 _INDENT_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r <`\~]",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"(?:[\t\f-\r ](?P<space>)|\n(?P<newline>)|<(?P<tag_start>)|[`\~](?P<fence_mark>))",
 )
 
 # newline
 _REST_LEXER: Final = _Lexer(
     start=r"\n",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"\n(?P<newline>)",
 )
 
 # newline, tag_end
 _IN_TAG_LEXER: Final = _Lexer(
     start=r"[\n>]",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"(?:\n(?P<newline>)|>(?P<tag_end>))",
 )
 
 # space, newline
 _SUSPECT_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r ]",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"(?:[\t\f-\r ](?P<space>)|\n(?P<newline>))",
 )
 
 # fence_mark
 _ONE_MARK_LEXER: Final = _Lexer(
     start=r"[`\~]",
-    unfinished=r"\Z",
+    unfinished=r"(?!)\Z",
     whole=r"[`\~](?P<fence_mark>)",
 )
 
@@ -150,6 +189,10 @@ class PseudoTool:
         """The kind that this line begins like."""
         self._buffer_tag: StringIO = StringIO()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return PseudoTool, (None,), self.__getstate__()
+
     @property
     def tag(self) -> str:
         return self._buffer_tag.getvalue()
@@ -164,27 +207,49 @@ class PseudoTool:
 
     def push(self, chunk: str) -> list[Output]:
         """Read the next piece of the text, and return the outputs that it settles."""
-        text = self.held + chunk
-        if not text:
-            return []
-        # Most chunks are one run of plain text.
-        if self.state == "rest":
-            if "\n" not in text or not _REST_LEXER.find(text):
-                # pseudo_tool.yaml:58: Passed(text)
-                self.held = ""
-                return [Passed(text)]
+        if self.held:
+            source = self.held + chunk
+            if source in _STATES[self.state][0].undecided:
+                self.held = source
+                return []
+        else:
+            source = chunk
+        # Most chunks are one run of plain text, at most with the first few characters of a match.
         if self.state == "in_tag":
-            if ("\n" not in text and ">" not in text) or not _IN_TAG_LEXER.find(text):
+            text, tail = source, ""
+            if ">" in source or "\n" in source:
+                text, tail = _IN_TAG_LEXER.split(source)
+            if text:
                 # pseudo_tool.yaml:64: tag += text; Passed(text)
-                self.held = ""
+                self.held = tail
                 self._buffer_tag.write(text)
                 return [Passed(text)]
-        if self.state == "fence_line":
-            if "\n" not in text or not _REST_LEXER.find(text):
-                # pseudo_tool.yaml:105: Passed(text)
-                self.held = ""
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "rest":
+            text, tail = source, ""
+            if "\n" in source:
+                text, tail = _REST_LEXER.split(source)
+            if text:
+                # pseudo_tool.yaml:58: Passed(text)
+                self.held = tail
                 return [Passed(text)]
-        return self._scan(text, False, [])
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "fence_line":
+            text, tail = source, ""
+            if "\n" in source:
+                text, tail = _REST_LEXER.split(source)
+            if text:
+                # pseudo_tool.yaml:105: Passed(text)
+                self.held = tail
+                return [Passed(text)]
+            elif tail:
+                self.held = tail
+                return []
+        return self._scan(source, False, [])
 
     def finish(self) -> list[Output]:
         """The text has ended."""
@@ -200,10 +265,12 @@ class PseudoTool:
         at, size = 0, len(source)
         while at < size:
             lexer, read = _STATES[self.state]
-            found = lexer.match(source, at) if lexer else None
-            if lexer and found and not found.lastgroup:
-                found = lexer.match_last(source, at) if ending else None
-                if not found:
+            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
+            if found and not found.lastgroup:
+                if not ending:
+                    lexer.remember(found[0])
+                    break
+                if not (found := lexer.match_last(source, at)):
                     break
             at = read(self, source, at, found, out)
         self.held = source[at:]
@@ -227,7 +294,8 @@ class PseudoTool:
     def _in_indent(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """The line is blank so far."""
         if found:
-            if found.lastgroup == "tag_start":
+            pattern = found.lastgroup
+            if pattern == "tag_start":
                 if self.fence == "none":
                     # pseudo_tool.yaml:49: if fence == none: tag = text; Passed(text); to in_tag
                     self._buffer_tag = _buffer(found[0])
@@ -238,7 +306,7 @@ class PseudoTool:
                 out.append(Passed(found[0]))
                 self.state = "rest"
                 return found.end()
-            if found.lastgroup == "fence_mark":
+            if pattern == "fence_mark":
                 if _PSEUDO_TOOL_BACKTICK_PATTERN.fullmatch(found[0]):
                     # pseudo_tool.yaml:51: if matches(text, backtick): mark = backticks; Passed(text); to one_mark
                     self.mark = "backticks"
@@ -393,11 +461,11 @@ class PseudoTool:
 
 
 _Reader: TypeAlias = Callable[[PseudoTool, str, int, re.Match[str] | None, list[Output]], int]
-_STATES: Final[dict[str, tuple[_Lexer | None, _Reader]]] = {
+_STATES: Final[dict[str, tuple[_Lexer, _Reader]]] = {
     "indent": (_INDENT_LEXER, PseudoTool._in_indent),
     "rest": (_REST_LEXER, PseudoTool._in_rest),
     "in_tag": (_IN_TAG_LEXER, PseudoTool._in_in_tag),
-    "whole_tag": (None, PseudoTool._in_whole_tag),
+    "whole_tag": (_NO_PATTERNS, PseudoTool._in_whole_tag),
     "suspect": (_SUSPECT_LEXER, PseudoTool._in_suspect),
     "one_mark": (_ONE_MARK_LEXER, PseudoTool._in_one_mark),
     "two_marks": (_ONE_MARK_LEXER, PseudoTool._in_two_marks),

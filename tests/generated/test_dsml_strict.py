@@ -198,8 +198,8 @@ CASES = [
     ),
     Case(
         "in_shorthand_value: eof if starts(held, closes) (dsml_strict.yaml:49)",
-        [Step("text", ("<DSML｜invoke ",), facts={"full('tag')": False}), Step("text", ("</DSML｜tool_calls>",), facts={"full('tag')": False, "name_of('<DSML｜invoke </DSML｜tool_calls>')": "name_of(<DSML｜invoke </DSML｜tool_calls>)"}), Step("text", ("<DSML｜x ",), facts={"full('tag')": False}), Step("text", ("</DSML｜tool_calls>",), facts={"full('tag')": False, "element_of('<DSML｜x </DSML｜tool_calls>')": "element_of(<DSML｜x </DSML｜tool_calls>)", "has_name('<DSML｜x </DSML｜tool_calls>')": False}), Step("text", ("</DSML｜",)), Step("eof")],
-        Outcome(state="done", outputs="Unfinished('<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls><DSML｜x </DSML｜tool_calls></DSML｜')", values="in_call=True, raw='<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls><DSML｜x </DSML｜tool_calls></DSML｜', name='element_of(<DSML｜x </DSML｜tool_calls>)'"),
+        [Step("text", ("<DSML｜tool_calls><DSML｜f><DSML｜x></DSML｜p",)), Step("eof")],
+        Outcome(state="done", outputs="Unfinished('<｜DSML｜tool_calls><DSML｜f><DSML｜x></DSML｜p')", values="in_call=True, raw='<｜DSML｜tool_calls><DSML｜f><DSML｜x></DSML｜p', name='element_of(<DSML｜x>)'"),
     ),
     Case(
         "in_shorthand_value: eof otherwise (dsml_strict.yaml:50)",
@@ -315,11 +315,6 @@ CASES = [
         "failing: text otherwise (dsml_strict.yaml:83)",
         [Step("text", ("<DSML｜invoke ",), facts={"full('tag')": True})],
         Outcome(state="outside", outputs="BlockStart(); Malformed('DSML tag is longer than 4096 characters: excerpt(<DSML｜invoke)', '<｜DSML｜tool_calls><DSML｜invoke ')", values="raw='<｜DSML｜tool_calls><DSML｜invoke ', tag='<DSML｜invoke', problem='DSML tag is longer than 4096 characters: excerpt(<DSML｜invoke)'"),
-    ),
-    Case(
-        "cut: text (dsml_strict.yaml:88)",
-        [Step("begin_in_think"), Step("text", ("<DSML｜tool_calls>",)), Step("text", ("<",)), Step("eof", facts={"holds_think_close('<｜DSML｜tool_calls>after_wrapper(<DSML｜tool_calls>)<')": False})],
-        Outcome(state="done", outputs="Unfinished('<｜DSML｜tool_calls>after_wrapper(<DSML｜tool_calls>)<')", values="thinking=True, raw='<｜DSML｜tool_calls>after_wrapper(<DSML｜tool_calls>)<'"),
     ),
     Case(
         "cut: eof if thinking and holds_think_close(raw) (dsml_strict.yaml:89)",

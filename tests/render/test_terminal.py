@@ -101,10 +101,10 @@ def test_a_pipe_or_no_color_gets_the_text_as_it_is(options):
     assert written(*text, **options) == "hm\n\n**a**\nb\n🛠️ $ ls\nc\n"
 
 
-def test_a_narrow_encoding_gets_question_marks():
+def test_what_the_encoding_lacks_is_spelled_out():
     file = TextIOWrapper(BytesIO(), "ascii")
     TerminalSink(Console(file=file)).visible_text("café")
-    assert file.buffer.getvalue() == b"caf?"
+    assert file.buffer.getvalue() == rb"caf\xe9"
 
 
 _NASTY = ["\x1b[2J", "\x1b]0;t\x07", "\x9b", "\x7f", "\b", "\r", "\n", "\ud800", "```c\n", "**a** "]

@@ -24,6 +24,7 @@ class TerminalSink:
         console = console or Console()
         is_styled = console.is_terminal and console.color_system and not console.no_color
         self._page = _StyledPage(console) if is_styled else _PlainPage(console)
+        self._encoding = console.encoding
         self._visible, self._think = MarkdownLook(), Look("dim italic")
         self._tool, self._error = BannerLook(), Look("red")
         self._look: Look = self._visible
@@ -64,7 +65,8 @@ class TerminalSink:
             text = self._carriage_return + text
             # It may be the first half of a CRLF.
             self._carriage_return = "\r" if text.endswith("\r") else ""
-            self._page.write(look, without_controls(text.removesuffix("\r")))
+            encoded = text.removesuffix("\r").encode(self._encoding, "backslashreplace")
+            self._page.write(look, without_controls(encoded.decode(self._encoding)))
 
 
 class _PlainPage:
@@ -75,9 +77,8 @@ class _PlainPage:
         self._send(text)
 
     def _send(self, text: str) -> None:
-        file, encoding = self._console.file, self._console.encoding
-        file.write(text.encode(encoding, "replace").decode(encoding))
-        file.flush()
+        self._console.file.write(text)
+        self._console.file.flush()
 
 
 class _StyledPage(_PlainPage):
