@@ -115,6 +115,10 @@ class AccumulatorCall:
         self.place: int = 0
         self.tool: str = ""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return AccumulatorCall, (None,), self.__getstate__()
+
     @property
     def buffered(self) -> str:
         return self._buffer_buffered.getvalue()
@@ -227,6 +231,10 @@ class Accumulator:
         self.failure: Any = None
         self.calls: dict[int, AccumulatorCall] = {}
         self._open_calls: dict[int, AccumulatorCall] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return Accumulator, (None,), self.__getstate__()
 
     @property
     def answer(self) -> str:

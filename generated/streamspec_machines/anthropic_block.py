@@ -20,10 +20,18 @@ class Open:
     block: Any
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Push:
     index: int
     words: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, index: int, words: str) -> None:
+        self.index = index
+        self.words = words
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Push, (self.index, self.words)
 
 
 @dataclass(slots=True)
@@ -122,7 +130,9 @@ class AnthropicBlock:
         if given == self.kind and given != "other":
             # anthropic_block.yaml:50: if given == kind and given != other: grow(words)
             self._buffer_body.write(words)
-            return [Push(self.at, words)] if words else []
+            if words:
+                return [Push(self.at, words)]
+            return []
         if self.kind == "other" and given in ("call", "other"):
             # anthropic_block.yaml:51: if kind == other and given in (call, other): body += words
             self._buffer_body.write(words)

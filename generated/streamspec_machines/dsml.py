@@ -55,12 +55,20 @@ class CallStart:
     name: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Arguments:
     """More of a call's arguments, as the text of a JSON object."""
 
     index: int
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, index: int, text: str) -> None:
+        self.index = index
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Arguments, (self.index, self.text)
 
 
 @dataclass(slots=True)
@@ -75,9 +83,16 @@ class ParameterStart:
     is_string: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Value:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Value, (self.text,)
 
 
 @dataclass(slots=True)
@@ -85,18 +100,32 @@ class ParameterEnd:
     value: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Text:
     """More of the answer."""
 
     text: str
 
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
 
-@dataclass(slots=True)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Text, (self.text,)
+
+
+@dataclass(slots=True, init=False)
 class Thinking:
     """More of the thinking."""
 
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Thinking, (self.text,)
 
 
 @dataclass(slots=True)
@@ -193,25 +222,32 @@ class Host(Protocol):
 
 
 _MOST_REMEMBERED: Final = 512
+_LONG: Final = 256
 
 
 class _Lexer:
-    """The patterns of a state. Only the test for a possible start is compiled before it is needed."""
+    """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_start", "_unfinished", "_whole", "find", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str) -> None:
-        self._start = re.compile(start)
+    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+        self._start = start
         self._unfinished = unfinished
         self._whole = whole
-        self.find = self._start.search
+        self._core = core
+        self._lead = lead
+        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
         self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
         """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
         self.undecided: set[str] = set()
         """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
 
+    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
+        self._find = re.compile(self._start).search
+        return self._find(source, at)
+
     def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not self._start.match(source, at):
+        if not re.compile(self._start).match(source, at):
             return None
         self.match = re.compile(f"{self._unfinished}|{self._whole}").match
         return self.match(source, at)
@@ -226,18 +262,25 @@ class _Lexer:
         self.undecided.add(tail)
 
     def split(self, source: str) -> tuple[str, str]:
-        """Plain text and a tail that is too short to tell, or no text if that is not all there is."""
-        found = self.find(source)
+        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
+        if len(source) > _LONG:
+            return "", ""
+        found = self._find(source, 0)
         if found is None:
             return source, ""
         return (source[: found.start()], found[0]) if found.lastindex else ("", "")
 
     def run_end(self, source: str, at: int) -> int:
-        found = self.find(source, at + 1)
+        """Where the plain text that begins at `at` may end."""
+        at += 1
+        if self._core and len(source) - at > _LONG:
+            core = re.compile(self._core).search(source, at)
+            at = max(at, (core.start() if core else len(source)) - self._lead)
+        found = self._find(source, at)
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", "", "")
+_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
 
 # indent_or_bullet, fence_ticks, fence_tildes
 _LINE_LEXER: Final = _Lexer(
@@ -300,6 +343,8 @@ _VALUE_LEXER: Final = _Lexer(
     start=r"\n(?:<(?:[ DS\|‖｜]|\Z())|\Z())|\r(?:\n(?:<|\Z())|\Z())|<(?: (?:[\|‖｜]|\Z())|/(?:[ DSt\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖｜](?:[ DS\|‖｜]|\Z())|\Z())",
     unfinished=r"(?=[^>]{0,154}+\Z)(?:(?:<|\Z)(?:(?:/|\Z)(?:(?:(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)|(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)(?: {0,4}| {0,3}\Z)(?:(?:par|(?:p|\Z)(?:a|\Z)\Z)(?:(?:[^\t-\n\r <>]{0,64}|[^\t-\n\r <>]{0,63}\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:(?: ?[\|‖｜](?: ?[\|‖｜]|)[\t-\n\f-\r ]{0,32}|)|(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)[\t-\n\f-\r ]{0,31}\Z)|(?:(?:[0-9A-Z_a-z]{1,64}|)|[0-9A-Z_a-z]{0,63}\Z))|(?:[0-9A-Z_a-z]{1,64}|[0-9A-Z_a-z]{0,63}\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:(?: ?[\|‖｜](?: ?[\|‖｜]|)[\t-\n\f-\r ]{0,32}|)|(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)[\t-\n\f-\r ]{0,31}\Z))|(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))|(?:/?|\Z)(?:(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)|(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)(?: {0,4}| {0,3}\Z)(?:(?:invoke|(?:(?:tool|function)[ \-_]?(?:calls?|use)|calls|tool))|(?:(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)|(?:(?:(?:tool|function)|(?:(?:t|\Z)(?:o|\Z)(?:o|\Z)|(?:f|\Z)(?:u|\Z)(?:n|\Z)(?:c|\Z)(?:t|\Z)(?:i|\Z)(?:o|\Z))\Z)(?:[ \-_]?|\Z)(?:(?:call|(?:c|\Z)(?:a|\Z)(?:l|\Z)\Z)|(?:u|\Z)(?:s|\Z))|(?:c|\Z)(?:a|\Z)(?:l|\Z)(?:l|\Z)|(?:t|\Z)(?:o|\Z)(?:o|\Z)))\Z))|(?:(?:\r?\n|)|(?:\r?|\Z)\Z)(?:<|\Z)(?:(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)|(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)(?: ?[\|‖｜](?: ?[\|‖｜]|)|(?: ?[\|‖｜]|)(?: ?|\Z)\Z)(?: {0,4}| {0,3}\Z)(?:parameter|(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z))\Z",
     whole=r"(?:</(?:(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)[DS]SML ?[\|‖｜](?: ?[\|‖｜]|) {0,4}par(?:[^\t-\n\r <>]{0,64}[\t-\n\f-\r ]{0,32}(?: ?[\|‖｜](?: ?[\|‖｜]|)[\t-\n\f-\r ]{0,32}|)>|(?:[0-9A-Z_a-z]{1,64}|)(?=[\n\r<]))(?P<parameter_closer>)|think>(?P<think_close>))|(?:\r?\n|)<(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)[DS]SML ?[\|‖｜](?: ?[\|‖｜]|) {0,4}parameter(?![0-9A-Z_a-z])(?P<next_parameter>))|</(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)[DS]SML ?[\|‖｜](?: ?[\|‖｜]|) {0,4}(?P<named_closer__1_element>[0-9A-Z_a-z]{1,64})[\t-\n\f-\r ]{0,32}(?: ?[\|‖｜](?: ?[\|‖｜]|)[\t-\n\f-\r ]{0,32}|)>(?P<named_closer>)|</?(?: ?[\|‖｜](?: ?[\|‖｜]|) ?|)[DS]SML ?[\|‖｜](?: ?[\|‖｜]|) {0,4}(?:invoke|(?:(?:tool|function)[ \-_]?(?:calls?|use)|calls|tool))(?![0-9A-Z_a-z])(?P<call_markup>)",
+    core=r"<(?: (?:[\|‖｜]|\Z())|/(?:[ DSt\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖｜](?:[ DS\|‖｜]|\Z())|\Z())",
+    lead=2,
 )
 
 # parameter_closer, named_closer
@@ -387,6 +432,7 @@ class Dsml:
         "_buffer_thoughts",
         "_buffer_value",
         "_host",
+        "_size_value",
         "arguments",
         "begin_in_think",
         "closing",
@@ -462,6 +508,7 @@ class Dsml:
         """What stands before any code on this line."""
         self.margin_limit: int = 64
         self._buffer_value: StringIO = StringIO()
+        self._size_value: int = 0
         self.value_limit: int = 16_777_216
         self._buffer_answer: StringIO = StringIO()
         self._buffer_thoughts: StringIO = StringIO()
@@ -486,6 +533,10 @@ class Dsml:
         """The JSON that goes before the next parameter."""
         self.closing: str = ""
         """The JSON that would complete the arguments."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return Dsml, (None,), self.__getstate__()
 
     @property
     def value(self) -> str:
@@ -529,99 +580,134 @@ class Dsml:
             source = chunk
         # Most chunks are one run of plain text, at most with the first few characters of a match.
         if self.state == "thinking":
-            text, tail = _THINKING_LEXER.split(source) if "<" in source else (source, "")
+            text, tail = source, ""
+            if "<" in source:
+                text, tail = _THINKING_LEXER.split(source)
             if text:
                 # dsml.yaml:109: think(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_thoughts.write(text)
                 return [Thinking(text)]
+            elif tail:
+                self.held = tail
+                return []
         elif self.state == "prose":
-            text, tail = _PROSE_LEXER.split(source) if "\n" in source or "<" in source or "`" in source else (source, "")
+            text, tail = source, ""
+            if "`" in source or "<" in source or "\n" in source:
+                text, tail = _PROSE_LEXER.split(source)
             if text:
                 # dsml.yaml:130: say(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_answer.write(text)
                 return [Text(text)]
+            elif tail:
+                self.held = tail
+                return []
         elif self.state == "span":
-            text, tail = _SPAN_LEXER.split(source) if "\n" in source or "<" in source or "`" in source else (source, "")
+            text, tail = source, ""
+            if "`" in source or "<" in source or "\n" in source:
+                text, tail = _SPAN_LEXER.split(source)
             if text:
                 # dsml_code.yaml:42: say(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_answer.write(text)
                 return [Text(text)]
+            elif tail:
+                self.held = tail
+                return []
         elif self.state == "fence":
-            text, tail = _FENCE_LEXER.split(source) if "\n" in source or "<" in source else (source, "")
+            text, tail = source, ""
+            if "<" in source or "\n" in source:
+                text, tail = _FENCE_LEXER.split(source)
             if text:
                 # dsml_code.yaml:42: say(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_answer.write(text)
                 return [Text(text)]
+            elif tail:
+                self.held = tail
+                return []
         elif self.state == "body":
-            text, tail = _BODY_LEXER.split(source) if "\"" in source or "<" in source else (source, "")
+            text, tail = source, ""
+            if "<" in source or "\"" in source:
+                text, tail = _BODY_LEXER.split(source)
             if text:
-                if self._buffer_value.tell() + len(text) <= self.value_limit:
+                if self._size_value + len(text) <= self.value_limit:
                     # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     if self.outline and not self.doomed and not self.rehearsing:
                         return [Value(text)]
                     if not self.doomed and not self.rehearsing and not self.outline:
                         return [Arguments(self.index, text)]
                     return []
+            elif tail:
+                self.held = tail
+                return []
         elif self.state == "body_string":
-            text, tail = _BODY_STRING_LEXER.split(source) if "\n" in source or "\"" in source or "<" in source or "\\" in source else (source, "")
+            text, tail = source, ""
+            if "\\" in source or "<" in source or "\"" in source or "\n" in source:
+                text, tail = _BODY_STRING_LEXER.split(source)
             if text:
-                if self._buffer_value.tell() + len(text) <= self.value_limit:
+                if self._size_value + len(text) <= self.value_limit:
                     # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     if self.outline and not self.doomed and not self.rehearsing:
                         return [Value(text)]
                     if not self.doomed and not self.rehearsing and not self.outline:
                         return [Arguments(self.index, text)]
                     return []
+            elif tail:
+                self.held = tail
+                return []
         elif self.state == "value":
-            text, tail = _VALUE_LEXER.split(source) if "\n" in source or "\r" in source or "<" in source else (source, "")
+            text, tail = source, ""
+            if "<" in source or "\r" in source or "\n" in source:
+                text, tail = _VALUE_LEXER.split(source)
             if text:
-                if self.form == "string" and self._buffer_value.tell() + len(text) <= self.value_limit:
+                if self.form == "string" and self._size_value + len(text) <= self.value_limit:
                     # dsml_call.yaml:243: if form == string and not full(value): keep(text); Arguments(index, escaped(text))
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     if self.outline and not self.doomed and not self.rehearsing:
                         return [Value(text)]
                     if not self.doomed and not self.rehearsing and not self.outline:
                         return [Arguments(self.index, encode_basestring(text)[1:-1])]
                     return []
-                if self.form == "json" and self._buffer_value.tell() + len(text) <= self.value_limit:
+                if self.form == "json" and self._size_value + len(text) <= self.value_limit:
                     # dsml_call.yaml:244: if form == json and not full(value): keep(text); Arguments(index, text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     if self.outline and not self.doomed and not self.rehearsing:
                         return [Value(text)]
                     if not self.doomed and not self.rehearsing and not self.outline:
                         return [Arguments(self.index, text)]
                     return []
-                if self.form in ("either", "repeat") and self._buffer_value.tell() + len(text) <= self.value_limit:
+                if self.form in ("either", "repeat") and self._size_value + len(text) <= self.value_limit:
                     # dsml_call.yaml:245: if form in (either, repeat) and not full(value): keep(text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
-                    self._buffer_value.write(text)
+                    self._size_value += self._buffer_value.write(text)
                     if self.outline and not self.doomed and not self.rehearsing:
                         return [Value(text)]
                     return []
+            elif tail:
+                self.held = tail
+                return []
         return self._scan(source, False, [])
 
     def finish(self) -> list[Output]:
@@ -638,7 +724,7 @@ class Dsml:
         at, size = 0, len(source)
         while at < size:
             lexer, read = _STATES[self.state]
-            found = lexer.match(source, at)
+            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
             if found and not found.lastgroup:
                 if not ending:
                     lexer.remember(found[0])
@@ -703,6 +789,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -713,6 +800,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -727,6 +815,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -740,6 +829,7 @@ class Dsml:
             self.doomed = False
             self.has_arguments = False
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.form = "string"
             self.shorthand = False
             self.tainted = False
@@ -755,6 +845,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -769,6 +860,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -782,6 +874,7 @@ class Dsml:
             self.doomed = False
             self.has_arguments = False
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.form = "string"
             self.shorthand = False
             self.tainted = False
@@ -789,7 +882,7 @@ class Dsml:
             return None
         if self.state == "body_string":
             # dsml_call.yaml:360: value += held; rescan ''; to body
-            self._buffer_value.write(held)
+            self._size_value += self._buffer_value.write(held)
             self.state = "body"
             return ""
         if self.state == "opening":
@@ -1165,6 +1258,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -1190,11 +1284,11 @@ class Dsml:
                     if self.rehearsing:
                         self._buffer_draft.write(found[0])
                     return found.end()
-                if self._buffer_value.tell() < self.value_limit:
+                if self._size_value < self.value_limit:
                     # dsml_call.yaml:161: if doomed and not full(value): draft += text; value += text
                     if self.rehearsing:
                         self._buffer_draft.write(found[0])
-                    self._buffer_value.write(found[0])
+                    self._size_value += self._buffer_value.write(found[0])
                     return found.end()
                 # dsml_call.yaml:162: if doomed and full(value): nothing
                 return found.end()
@@ -1203,6 +1297,7 @@ class Dsml:
                 self.parameter = self._host.name_of(found[0])
                 self.tag = found[0]
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.has_arguments = True
                 self.state = "value_start"
                 return at
@@ -1234,6 +1329,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -1253,6 +1349,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -1297,6 +1394,7 @@ class Dsml:
                     self.doomed = False
                     self.has_arguments = False
                     self._buffer_value = StringIO()
+                    self._size_value = 0
                     self.form = "string"
                     self.shorthand = False
                     self.tainted = False
@@ -1311,6 +1409,7 @@ class Dsml:
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 return found.end()
             if pattern == "shorthand_opener":
                 if not self._host.has_name(found[0]):
@@ -1318,6 +1417,7 @@ class Dsml:
                     self.parameter = found["shorthand_opener__1_element"]
                     self.tag = found[0]
                     self._buffer_value = StringIO()
+                    self._size_value = 0
                     self.has_arguments = True
                     self.shorthand = True
                     if not self.doomed and not self.rehearsing:
@@ -1333,6 +1433,7 @@ class Dsml:
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 return found.end()
             # dsml_call.yaml:180: unexpected_in_call()
             if not self.doomed and not self.rehearsing:
@@ -1343,6 +1444,7 @@ class Dsml:
             if self.rehearsing:
                 self._buffer_draft.write(found[0])
             self._buffer_value = StringIO()
+            self._size_value = 0
             return found.end()
         # dsml_call.yaml:185: peek; to stray
         self.state = "stray"
@@ -1360,6 +1462,7 @@ class Dsml:
             self.doomed = False
             self.has_arguments = False
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.form = "string"
             self.shorthand = False
             self.tainted = False
@@ -1367,14 +1470,14 @@ class Dsml:
             self.wrapper = "none"
             self.state = "thinking"
             return at
-        if self._buffer_value.tell() < self.value_limit:
+        if self._size_value < self.value_limit:
             # dsml_call.yaml:206: if not rehearsing and not full(value): stray_text(); value += text; to call
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "the call to " + self.tool + " has text between its parameters"))
             if not self.doomed and not self.rehearsing:
                 self._host.report("malformed", "the call to " + self.tool + " has text between its parameters")
             self.doomed = True
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             self.state = "call"
             return at + 1
         # dsml_call.yaml:207: if not rehearsing and full(value): stray_text(); to call
@@ -1472,6 +1575,7 @@ class Dsml:
                 self.doomed = True
                 self.poisoned = True
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -1502,34 +1606,34 @@ class Dsml:
             self.tainted = True
             self.state = "content"
             return at
-        if self.form == "string" and self._buffer_value.tell() < self.value_limit:
+        if self.form == "string" and self._size_value < self.value_limit:
             # dsml_call.yaml:243: if form == string and not full(value): keep(text); Arguments(index, escaped(text))
-            text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             if not self.doomed and not self.rehearsing and not self.outline:
                 out.append(Arguments(self.index, encode_basestring(text)[1:-1]))
             return at + len(text)
-        if self.form == "json" and self._buffer_value.tell() < self.value_limit:
+        if self.form == "json" and self._size_value < self.value_limit:
             # dsml_call.yaml:244: if form == json and not full(value): keep(text); Arguments(index, text)
-            text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             if not self.doomed and not self.rehearsing and not self.outline:
                 out.append(Arguments(self.index, text))
             return at + len(text)
-        if self.form in ("either", "repeat") and self._buffer_value.tell() < self.value_limit:
+        if self.form in ("either", "repeat") and self._size_value < self.value_limit:
             # dsml_call.yaml:245: if form in (either, repeat) and not full(value): keep(text)
-            text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             return at + len(text)
@@ -1540,6 +1644,7 @@ class Dsml:
             self._host.report("malformed", "a value is longer than 16777216 characters")
         self.doomed = True
         self._buffer_value = StringIO()
+        self._size_value = 0
         return at + 1
 
     def _in_content(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -1549,7 +1654,7 @@ class Dsml:
             # dsml_call.yaml:279: if form in (string, json): keep(text); Arguments(index, text); to value
             if self.rehearsing:
                 self._buffer_draft.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             if not self.doomed and not self.rehearsing and not self.outline:
@@ -1559,7 +1664,7 @@ class Dsml:
         # dsml_call.yaml:280: otherwise: keep(text); to value
         if self.rehearsing:
             self._buffer_draft.write(text)
-        self._buffer_value.write(text)
+        self._size_value += self._buffer_value.write(text)
         if self.outline and not self.doomed and not self.rehearsing:
             out.append(Value(text))
         self.state = "value"
@@ -1629,6 +1734,7 @@ class Dsml:
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(ParameterEnd(self._buffer_value.getvalue()))
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.form = "string"
             self.shorthand = False
             self.tainted = False
@@ -1638,6 +1744,7 @@ class Dsml:
         if self.outline and not self.doomed and not self.rehearsing:
             out.append(ParameterEnd(self._buffer_value.getvalue()))
         self._buffer_value = StringIO()
+        self._size_value = 0
         self.form = "string"
         self.shorthand = False
         self.tainted = False
@@ -1656,7 +1763,7 @@ class Dsml:
                 # dsml_call.yaml:124: otherwise: keep(text); Arguments(index, text)
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
-                self._buffer_value.write(found[0])
+                self._size_value += self._buffer_value.write(found[0])
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(Value(found[0]))
                 if not self.doomed and not self.rehearsing and not self.outline:
@@ -1666,7 +1773,7 @@ class Dsml:
                 # dsml_call.yaml:336: keep(text); Arguments(index, text); to body_string
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
-                self._buffer_value.write(found[0])
+                self._size_value += self._buffer_value.write(found[0])
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(Value(found[0]))
                 if not self.doomed and not self.rehearsing and not self.outline:
@@ -1683,6 +1790,7 @@ class Dsml:
                     if self.outline and not self.doomed and not self.rehearsing:
                         out.append(ParameterEnd(self._buffer_value.getvalue()))
                     self._buffer_value = StringIO()
+                    self._size_value = 0
                     self.form = "string"
                     self.shorthand = False
                     self.tainted = False
@@ -1695,6 +1803,7 @@ class Dsml:
                     self._host.report("malformed", "the body of the call to " + self.tool + " is not one valid JSON object")
                 self.doomed = True
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.poisoned = True
                 self.state = "call"
                 return at
@@ -1706,6 +1815,7 @@ class Dsml:
                     self._host.report("malformed", "the body of the call to " + self.tool + " is not one valid JSON object")
                 self.doomed = True
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.state = "call"
                 return at
             if self._host.is_object(self._buffer_value.getvalue()):
@@ -1714,6 +1824,7 @@ class Dsml:
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(ParameterEnd(self._buffer_value.getvalue()))
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -1726,14 +1837,15 @@ class Dsml:
                 self._host.report("malformed", "the body of the call to " + self.tool + " is not one valid JSON object")
             self.doomed = True
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.state = "call"
             return at
-        if self._buffer_value.tell() < self.value_limit:
+        if self._size_value < self.value_limit:
             # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
-            text = source[at : min(_BODY_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_BODY_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             if not self.doomed and not self.rehearsing and not self.outline:
@@ -1746,6 +1858,7 @@ class Dsml:
             self._host.report("malformed", "a value is longer than 16777216 characters")
         self.doomed = True
         self._buffer_value = StringIO()
+        self._size_value = 0
         return at + 1
 
     def _in_body_string(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -1762,7 +1875,7 @@ class Dsml:
                 # dsml_call.yaml:124: otherwise: keep(text); Arguments(index, text)
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
-                self._buffer_value.write(found[0])
+                self._size_value += self._buffer_value.write(found[0])
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(Value(found[0]))
                 if not self.doomed and not self.rehearsing and not self.outline:
@@ -1772,7 +1885,7 @@ class Dsml:
                 # dsml_call.yaml:358: keep(text); Arguments(index, text)
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
-                self._buffer_value.write(found[0])
+                self._size_value += self._buffer_value.write(found[0])
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(Value(found[0]))
                 if not self.doomed and not self.rehearsing and not self.outline:
@@ -1781,19 +1894,19 @@ class Dsml:
             # dsml_call.yaml:359: keep(text); Arguments(index, text); to body
             if self.rehearsing:
                 self._buffer_draft.write(found[0])
-            self._buffer_value.write(found[0])
+            self._size_value += self._buffer_value.write(found[0])
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(found[0]))
             if not self.doomed and not self.rehearsing and not self.outline:
                 out.append(Arguments(self.index, found[0]))
             self.state = "body"
             return found.end()
-        if self._buffer_value.tell() < self.value_limit:
+        if self._size_value < self.value_limit:
             # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
-            text = source[at : min(_BODY_STRING_LEXER.run_end(source, at), at + max(1, self.value_limit - self._buffer_value.tell()))]
+            text = source[at : min(_BODY_STRING_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
-            self._buffer_value.write(text)
+            self._size_value += self._buffer_value.write(text)
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             if not self.doomed and not self.rehearsing and not self.outline:
@@ -1806,6 +1919,7 @@ class Dsml:
             self._host.report("malformed", "a value is longer than 16777216 characters")
         self.doomed = True
         self._buffer_value = StringIO()
+        self._size_value = 0
         return at + 1
 
     def _in_opening(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -1893,6 +2007,7 @@ class Dsml:
                 self.doomed = False
                 self.has_arguments = False
                 self._buffer_value = StringIO()
+                self._size_value = 0
                 self.form = "string"
                 self.shorthand = False
                 self.tainted = False
@@ -1915,6 +2030,7 @@ class Dsml:
             self.doomed = False
             self.has_arguments = False
             self._buffer_value = StringIO()
+            self._size_value = 0
             self.form = "string"
             self.shorthand = False
             self.tainted = False

@@ -76,6 +76,10 @@ class DsmlRecovery:
         """Some markup made no call."""
         self.first_fault: str = ""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return DsmlRecovery, (None,), self.__getstate__()
+
     def prose(self, words: str) -> list[Output]:
         """Text of the answer, less its markup."""
         if self.state == "drafted":

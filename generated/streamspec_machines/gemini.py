@@ -30,12 +30,20 @@ class Cut:
     """The body ran out before the provider ended the reply."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Run:
     """Text that joins the text of its kind before it."""
 
     text: str
     thought: bool
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str, thought: bool) -> None:
+        self.text = text
+        self.thought = thought
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Run, (self.text, self.thought)
 
 
 @dataclass(slots=True)
@@ -128,7 +136,9 @@ class Gemini:
             raise Over(self.state, "words")
         if not signature:
             # gemini.yaml:24: if empty(signature): Run(text, thought)
-            return [Run(text, thought)] if text else []
+            if text:
+                return [Run(text, thought)]
+            return []
         # gemini.yaml:25: if not empty(signature): Part(part)
         return [Part(part)]
 

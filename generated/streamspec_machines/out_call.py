@@ -123,6 +123,10 @@ class OutCall:
         self._buffer_held: StringIO = StringIO()
         self.tool: str = ""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return OutCall, (None,), self.__getstate__()
+
     @property
     def held(self) -> str:
         return self._buffer_held.getvalue()

@@ -107,6 +107,10 @@ class OutItem:
         """It is to be finished when the reply ends."""
         self.draft: Any = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return OutItem, (None,), self.__getstate__()
+
     def open(self, at: int, form: Form, block: Any, item: Any) -> list[Output]:
         """`prose` and `thought` can continue a run, a `single` block only grows, and a `fixed`
         one takes no fragments.

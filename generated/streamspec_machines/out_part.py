@@ -80,6 +80,10 @@ class OutPart:
         """It was closed incomplete, so no later block may replay."""
         self._buffer_body: StringIO = StringIO()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return OutPart, (None,), self.__getstate__()
+
     @property
     def body(self) -> str:
         return self._buffer_body.getvalue()

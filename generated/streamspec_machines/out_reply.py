@@ -55,6 +55,10 @@ class OutReply:
         self.state: State = "reading"
         self.failure: Any = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return OutReply, (None,), self.__getstate__()
+
     @property
     def wants_frames(self) -> bool:
         """The decoder still has steps to take."""

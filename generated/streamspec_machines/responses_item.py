@@ -20,10 +20,18 @@ class Open:
     item: Any
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Push:
     index: int
     words: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, index: int, words: str) -> None:
+        self.index = index
+        self.words = words
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Push, (self.index, self.words)
 
 
 @dataclass(slots=True)
@@ -128,6 +136,10 @@ class ResponsesItem:
         self.at: int = 0
         self.held: Any = None
         """The latest statement of the item."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return ResponsesItem, (None,), self.__getstate__()
 
     @property
     def body(self) -> str:
@@ -303,7 +315,9 @@ class ResponsesItem:
             if given == self.kind:
                 # responses_item.yaml:86: if given == kind: grow(words)
                 self._buffer_body.write(words)
-                return [Push(self.at, words)] if words else []
+                if words:
+                    return [Push(self.at, words)]
+                return []
             if given != "call":
                 # responses_item.yaml:87: if given != kind and given != call: finish(); begin(index, given, bare(given)); grow(words)
                 out = []

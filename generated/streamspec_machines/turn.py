@@ -13,14 +13,28 @@ State: TypeAlias = Literal[
 ]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class ShowText:
     text: str
 
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
 
-@dataclass(slots=True)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShowText, (self.text,)
+
+
+@dataclass(slots=True, init=False)
 class ShowReasoning:
     text: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShowReasoning, (self.text,)
 
 
 @dataclass(slots=True)
@@ -148,6 +162,10 @@ class Turn:
         self.cached_tokens: int = 0
         self.failure: str = ""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled class cannot be copied without its constructor. The state restores the host.
+        return Turn, (None,), self.__getstate__()
+
     @property
     def answer(self) -> str:
         return self._buffer_answer.getvalue()
@@ -178,7 +196,9 @@ class Turn:
         if self.state in ("reading", "calling"):
             # turn.yaml:68: answer += text; ShowText(text)
             self._buffer_answer.write(text)
-            return [ShowText(text)] if text else []
+            if text:
+                return [ShowText(text)]
+            return []
         # turn.yaml:118: nothing
         return []
 
@@ -186,7 +206,9 @@ class Turn:
         if self.state in ("reading", "calling"):
             # turn.yaml:69: thoughts += text; ShowReasoning(text)
             self._buffer_thoughts.write(text)
-            return [ShowReasoning(text)] if text else []
+            if text:
+                return [ShowReasoning(text)]
+            return []
         # turn.yaml:118: nothing
         return []
 

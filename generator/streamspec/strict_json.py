@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import msgspec
-
 MAX_DEPTH = 128
 
 
 def loads(text: str) -> Any:
     """Parse one JSON value, or raise ValueError with the cause."""
+    import msgspec  # Here, since it would take a third of the time to import a parser.
+
     try:
         value = msgspec.json.decode(text)
     except RecursionError:

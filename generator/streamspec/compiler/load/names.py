@@ -22,6 +22,7 @@ _PYTHON = frozenset(
         "int",
         "len",
         "list",
+        "tuple",
         "property",
         "self",
         "str",
@@ -36,7 +37,7 @@ _RESERVED: dict[Space, set[str]] = {
     "event": {"any", "nothing"},
 }
 _IN_SCANNERS: dict[Space, set[str]] = {
-    "class": {"eof", "finish", "held", "push", "re", "text", "tuple"},
+    "class": {"eof", "finish", "held", "push", "re", "text"},
     "event": {"all", "eof", "text"},
 }
 

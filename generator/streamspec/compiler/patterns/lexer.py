@@ -4,11 +4,13 @@ Patterns that begin alike share their beginning, so that it is compiled and matc
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import TypeVar
 
 from streamspec.compiler.patterns import regex, tree
-from streamspec.compiler.patterns.pattern import Pattern, automaton
+from streamspec.compiler.patterns.automaton import Progress
+from streamspec.compiler.patterns.pattern import Pattern
 
 _Item = TypeVar("_Item")
 
@@ -23,16 +25,42 @@ class Lexer:
     """Its last group is named after the pattern that matched."""
     first: tree.Ranges
     """The characters that a match can begin with."""
+    core: str = ""
+    """Like `start`, without the patterns' optional beginnings, if that is quicker to search for."""
+    lead: int = 0
+    """How far before its core a match can start."""
 
 
 def lexer(patterns: tuple[Pattern, ...]) -> Lexer:
     shared = _factored([_flat(p.tree) for p in patterns], regex.whole, tree.Series, tree.Choice)
-    return Lexer(
+    plain = Lexer(
         regex.start(pattern.tree for pattern in patterns),
-        regex.unfinished(shared) + r"\Z",
+        regex.could_be_unfinished(shared) + regex.unfinished(shared) + r"\Z",
         "|".join(map(_whole, _tiers(patterns))),
-        tree.merged(span for span, _ in automaton(patterns).branches),
+        _first([pattern.tree for pattern in patterns]),
     )
+    cores: list[tree.Node] = [
+        tree.Series(tuple(dropwhile(_is_optional, _flat(p.tree)))) for p in patterns
+    ]
+    if _is_one_character(plain.first) or not _is_one_character(_first(cores)):
+        return plain
+    lead = max(
+        tree.longest(p.tree) - tree.longest(core) for p, core in zip(patterns, cores, strict=True)
+    )
+    return replace(plain, core=regex.start(cores), lead=lead)
+
+
+def _first(trees: list[tree.Node]) -> tree.Ranges:
+    return tree.merged(span for span, _ in Progress.of(trees).branches)
+
+
+def _is_optional(node: tree.Node) -> bool:
+    return not tree.shortest(node)
+
+
+def _is_one_character(ranges: tree.Ranges) -> bool:
+    """`re` finds a single character three times as fast as one of several."""
+    return len(ranges) == 1 and ranges[0][0] == ranges[0][1]
 
 
 def _tiers(patterns: tuple[Pattern, ...]) -> list[list[Pattern]]:

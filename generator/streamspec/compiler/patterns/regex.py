@@ -48,6 +48,12 @@ def unfinished(node: Node) -> str:
     return ""
 
 
+def could_be_unfinished(node: Node) -> str:
+    """A quick test to put before `unfinished`: the rest is short, and has no closing character."""
+    inner = tree.merged(tree.inner_symbols(node))
+    return rf"(?={_symbols(inner)}{{0,{tree.longest(node) - 1}}}+\Z)" if inner else "(?!)"
+
+
 def _whole_or_cut(node: Node) -> str:
     """Matches the tree, or as much of it as the text has room for."""
     if not isinstance(node, Series):
@@ -92,6 +98,14 @@ def _either(options: list[str]) -> str:
 
 
 def _repeated(item: Node, text: str, least: int, most: int) -> str:
+    # `re` takes about half as long over an empty alternative as over a repeated group.
+    if (
+        not isinstance(item, tree.Symbols)
+        and most - least == 1
+        and (most == 1 or "(?P<" not in text)
+        and most <= 2
+    ):
+        return f"{text * least}(?:{text}|)"
     unit = text if isinstance(item, tree.Symbols) else f"(?:{text})"
     return unit + ("?" if (least, most) == (0, 1) else f"{{{least},{most}}}")
 

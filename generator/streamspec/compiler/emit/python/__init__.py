@@ -76,6 +76,7 @@ def module(spec: Spec) -> str:
     wanted = {
         "dataclass": records,
         "Protocol": host,
+        "Any": host or any(one.fragment is not None for one in spec.all_outputs.values()),
         "Never": not spec.all_outputs,
         "Callable": spec.is_scanner,
         "Final": spec.is_scanner or patterns,
@@ -131,6 +132,8 @@ def _members(writer: Writer, state_type: str, children: list[Keyed]) -> list[Mem
         else:
             initial = name if one.role == "option" else literal(one.initial)
             members.append(Member(name, writer.annotation(one.type), initial, one.about))
+        if writer.is_counted(name):
+            members.append(Member(f"_size_{name}", "int", "0"))
         if one.limit:
             members.append(Member(f"{name}_limit", "int", f"{one.limit:_}"))
     for keyed in children:

@@ -17,6 +17,8 @@ class Block:
 
     test: str
     body: tuple["Block | str", ...]
+    follows: bool = False
+    """It is an `elif`."""
 
 
 Body = tuple[Block | str, ...]

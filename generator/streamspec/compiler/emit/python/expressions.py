@@ -62,7 +62,13 @@ class Writer:
     def storage(self, variable: Declared) -> str:
         return f"_buffer_{variable.name}" if variable.name in self.streams else variable.name
 
+    def is_counted(self, buffer: str) -> bool:
+        """Its size is asked for at every chunk, and a counter is quicker than the StringIO."""
+        return buffer in self.streams and bool(self.spec.variables[buffer].limit)
+
     def size(self, buffer: str) -> str:
+        if self.is_counted(buffer):
+            return f"self._size_{buffer}"
         return f"self._buffer_{buffer}.tell()" if buffer in self.streams else f"len(self.{buffer})"
 
     def call(self, callee: str, arguments: tuple[Expression, ...]) -> str:

@@ -15,8 +15,9 @@ from streamspec.compiler.emit.python.branches import (
     with_out_declared,
 )
 from streamspec.compiler.emit.python.expressions import Writer
-from streamspec.compiler.emit.python.statements import appending, returning
-from streamspec.compiler.model import Row, State, condition
+from streamspec.compiler.emit.python.statements import appending, returning, tests_for
+from streamspec.compiler.model import Row, Spec, State, condition
+from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.lexer import Lexer, lexer
 from streamspec.compiler.patterns.pattern import Pattern
 from streamspec.compiler.types import STR
@@ -59,8 +60,10 @@ def scanner_view(writer: Writer) -> ScannerView:
             lexers[state.patterns] = NamedLexer(name, state.patterns, lexer(state.patterns))
     readers = [_reader(writer, state, lexers.get(state.patterns)) for state in states.values()]
     shortcuts = {reader.state.name: _shortcut(writer, reader) for reader in readers}
+    busy = [name for name in _nearest_first(writer.spec) if shortcuts[name]]
     blocks = tuple(
-        Block(is_among("self.state", [n]), body) for n, body in shortcuts.items() if body
+        Block(is_among("self.state", [name]), shortcuts[name], follows=name != busy[0])
+        for name in busy
     )
 
     def ending(row: Row) -> list[str]:
@@ -93,7 +96,10 @@ def _reader(writer: Writer, state: State, lexer: NamedLexer | None) -> StateRead
     body: list[Block | str] = []
     if state.patterns:
         matches = {pattern.name: _matched(writer, state, pattern) for pattern in state.patterns}
-        body.append(Block("found", switch("found.lastgroup", matches)))
+        if len(set(matches.values())) > 2:
+            body.append(Block("found", ("pattern = found.lastgroup", *switch("pattern", matches))))
+        else:
+            body.append(Block("found", switch("found.lastgroup", matches)))
     rows = state.rows["text"]
     if _reads_text(tuple(row for row in rows if not bulk.takes_runs(state, row))):
         body.append("text = source[at]")
@@ -105,6 +111,8 @@ def _matched(writer: Writer, state: State, pattern: Pattern) -> Body:
     for capture in pattern.groups.values():
         groups = [f"found[{literal(g)}]" for g, name in pattern.groups.items() if name == capture]
         known[terms.Field(STR, capture)] = f"({' or '.join([*groups, literal('')])})"
+        if len(groups) == 1 and capture in tree.certain_captures(pattern.tree):
+            known[terms.Field(STR, capture)] = groups[0]
     writer = replace(writer, known=known)
 
     def lines(row: Row) -> list[str]:
@@ -113,28 +121,39 @@ def _matched(writer: Writer, state: State, pattern: Pattern) -> Body:
     return chain(writer, state.rows[pattern.name], lines)
 
 
+def _nearest_first(spec: Spec) -> list[str]:
+    """The states, by their distance from the first, which is a fair guess at how busy each is."""
+    order = [spec.initial]
+    for name in order:
+        targets = dict.fromkeys(row.to for row in spec.states[name].all_rows())
+        order += [target for target in targets if target and target not in order]
+    return order
+
+
 def _shortcut(writer: Writer, reader: StateReader) -> Body:
     state, blocks = reader.state, []
     for row in state.rows["text"]:
-        if bulk.takes_runs(state, row):
+        if row.statements and bulk.takes_runs(state, row):
             buffers = bulk.filling(state, row)
             guard = bulk.with_room(condition(row, state.rows["text"]), buffers)
-            tests = [f"{writer.size(name)} + len(text) <= self.{name}_limit" for name in buffers]
-            if guard != terms.TRUE:
-                is_loose = buffers and isinstance(guard, terms.Logic)
-                tests.append(f"({writer.test(guard)})" if is_loose else writer.test(guard))
+            tests = tests_for(writer, guard)
+            tests += [f"{writer.size(name)} + len(text) <= self.{name}_limit" for name in buffers]
             if guard != terms.FALSE:
-                lines = ('self.held = ""', *returning(writer, row))
+                lines = ["self.held = tail", *returning(writer, row)]
                 blocks.append(Block(" and ".join(tests), (citation(row), *lines)))
-    return (Block(_has_no_match(reader.lexer), tuple(blocks)),) if blocks else ()
+    if not blocks:
+        return ()
+    body: Body = ('text, tail = source, ""',)
+    if lexer := reader.lexer:
+        body += (Block(_may_start(lexer), (f"text, tail = {lexer.name}.split(source)",)),)
+    only_tail = Block("tail", ("self.held = tail", "return []"), follows=True)
+    return (*body, Block("text", tuple(blocks)), *[only_tail] * bool(lexer))
 
 
-def _has_no_match(lexer: NamedLexer | None) -> str:
-    if lexer is None:
-        return ""
-    search, first = f"not {lexer.name}.find(text)", lexer.expressions.first
+def _may_start(lexer: NamedLexer) -> str:
+    """A test that is quicker than a search, or nothing."""
+    first = lexer.expressions.first
     if sum(high - low + 1 for low, high in first) > _MOST_FIRST_CHARACTERS:
-        return search
+        return ""
     characters = [chr(code) for low, high in first for code in range(low, high + 1)]
-    absent = " and ".join(f"{literal(character)} not in text" for character in characters)
-    return f"({absent}) or {search}" if len(characters) > 1 else f"{absent} or {search}"
+    return " or ".join(f"{literal(character)} in source" for character in reversed(characters))

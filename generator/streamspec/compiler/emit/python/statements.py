@@ -1,11 +1,12 @@
 """Writes what a row does as lines of Python."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import combinations, dropwhile
 
 from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.python.expressions import Writer
+from streamspec.compiler.logic import implies
 from streamspec.compiler.model import Row
 from streamspec.compiler.terms import Emit, Expression, Statement
 
@@ -24,18 +25,20 @@ def returning(writer: Writer, row: Row) -> list[str]:
         return appending(writer, row, "")
     last = list(dropwhile(lambda one: not isinstance(one, Emit | terms.Send), row.statements))
     emits = [(_conditions(writer, one), one) for one in last if isinstance(one, Emit)]
-    if len(emits) < len(last) or (len(emits) > 1 and any(tests for tests, _ in emits)):
+    is_plain = not any(tests for tests, _ in emits)
+    is_one_at_most = all(
+        implies(a.only_if, terms.negation(b.only_if)) for (_, a), (_, b) in combinations(emits, 2)
+    )
+    if len(emits) < len(last) or not (is_plain or is_one_at_most):
         out = writer.local("out")
         return [f"{out} = []", *appending(writer, row, f"return {out}")]
     first = row.statements[: len(row.statements) - len(last)]
-    result = f"[{', '.join(_built(writer, emit) for _, emit in emits)}]"
-    if emits and (tests := emits[0][0]):
-        result += f" if {' and '.join(tests)} else []"
-    return [
-        *(line for one in first for line in _lines(writer, one)),
-        *_moving(row),
-        f"return {result}",
-    ]
+    lines = [*(line for one in first for line in _lines(writer, one)), *_moving(row)]
+    if is_plain:
+        return [*lines, f"return [{', '.join(_built(writer, emit) for _, emit in emits)}]"]
+    for tests, emit in emits:
+        lines += _under(tests, f"return [{_built(writer, emit)}]")
+    return [*lines, "return []"]
 
 
 def _moving(row: Row) -> list[str]:
@@ -46,33 +49,42 @@ def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
     match statement:
         case terms.Assign(name, terms.Constant(constant="")) if name in writer.streams:
             yield f"self._buffer_{name} = StringIO()"
+            yield from [f"self._size_{name} = 0"] * writer.is_counted(name)
         case terms.Assign(name, given) if name in writer.streams:
             writer.needs.add("_buffer")
             yield f"self._buffer_{name} = _buffer({writer.value(given)})"
+            yield from [f"self._size_{name} = self._buffer_{name}.tell()"] * writer.is_counted(name)
         case terms.Assign(name, given):
             yield f"self.{name} = {writer.value(given)}"
         case terms.Append(name, given, only_if):
-            text = writer.value(given)
-            line = (
-                f"self._buffer_{name}.write({text})"
-                if name in writer.streams
-                else f"self.{name} += {text}"
+            yield from _under(
+                tests_for(writer, only_if), _appended(writer, name, writer.value(given))
             )
-            yield from _under(_tests(writer, only_if), line)
         case terms.Count():
             yield f"self.{statement}"
         case Emit():
             line = f"{writer.local('out')}.append({_built(writer, statement)})"
             yield from _under(_conditions(writer, statement), line)
         case terms.Effect(name, arguments, only_if):
-            yield from _under(_tests(writer, only_if), writer.call(f"self._host.{name}", arguments))
+            yield from _under(
+                tests_for(writer, only_if), writer.call(f"self._host.{name}", arguments)
+            )
         case terms.Send():
             yield from _sending(writer, statement)
         case terms.Forget(children, key):
             yield writer.call(f"self._forget_{children}", (key,))
 
 
-def _tests(writer: Writer, guard: Expression) -> list[str]:
+def _appended(writer: Writer, buffer: str, text: str) -> str:
+    if buffer not in writer.streams:
+        return f"self.{buffer} += {text}"
+    return (
+        f"self._size_{buffer} += " * writer.is_counted(buffer)
+        + f"self._buffer_{buffer}.write({text})"
+    )
+
+
+def tests_for(writer: Writer, guard: Expression) -> list[str]:
     """Code that can be joined to further tests by `and`."""
     if isinstance(guard, terms.Logic) and guard.word == "or":
         return [f"({writer.test(guard)})"]
@@ -117,7 +129,7 @@ def _computed_piece(writer: Writer, emit: Emit) -> Expression | None:
 
 
 def _conditions(writer: Writer, emit: Emit) -> list[str]:
-    tests = _tests(writer, emit.only_if)
+    tests = tests_for(writer, emit.only_if)
     if piece := _computed_piece(writer, emit):
         tests.append(f"({writer.local('piece')} := {writer.value(piece)})")
     elif emit.fragment is not None and not _never_empty(emit.arguments[emit.fragment]):
