@@ -154,7 +154,8 @@ class CallDraft(Draft):
         return self.text.head == ""
 
     def arrival(self, piece: str) -> Literal["extends", "displaces", "overflows"]:
-        if self.text.size + utf8_size(piece) > MAX_ARGUMENT_BYTES:
+        room = MAX_ARGUMENT_BYTES - self.text.size
+        if 4 * len(piece) > room and utf8_size(piece) > room:  # A character is at most 4 bytes.
             return "overflows"
         is_null = self.text.head in ("null", "null ")
         return "displaces" if is_null and not piece.isspace() else "extends"

@@ -69,6 +69,8 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
         self._reassembler = options.get("reassembler")
         self._ledger = Ledger(options.get("issue_id", random_id), options.get("has_id_slot", False))
         super().__init__(decoder, Out, self._ledger, self._ledger.log)
+        if self._reassembler is not None:
+            self._observe = self._reassembler.absorb
 
     def partial(self) -> Reply:
         """The reply as far as the events taken show it. Nothing in it can be replayed."""
@@ -78,10 +80,6 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
             error=None if failure is None else str(failure) or type(failure).__name__,
             aborted=failure is None and (self.wants_frames or self._taken < len(self._log)),
         )
-
-    def _observe(self, frame: FrameT) -> None:
-        if self._reassembler is not None:
-            self._reassembler.absorb(frame)
 
     def _annotate(self, error: ProviderError) -> None:
         error.partial = self.partial()

@@ -6,7 +6,7 @@ there, so those written before a failure are delivered before it is raised.
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from streamspec.reply.errors import ProviderError, Truncated
 from streamspec.reply.flow import Flow
@@ -33,6 +33,8 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
         self._state = state
         self._log = log
         self._taken = 0
+        self._observe: Callable[[FrameT], None] | None = None
+        """Sees each frame before the decoder does."""
         self._reply = OutReply(_Host())
 
     @property
@@ -102,50 +104,45 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
     @abstractmethod
     def _response(self) -> ResponseT: ...
 
-    def _observe(self, frame: FrameT) -> None:
-        """Sees each frame before the decoder does."""
-
     def _annotate(self, error: ProviderError) -> None:
         """Sees the reply's failure before the consumer does."""
 
     def _read(self, frames: Iterable[FrameT]) -> None:
-        reply, decode = self._reply, self._decoder.decode
-        try:
-            for frame in frames if reply.wants_frames else ():
-                self._observe(frame)
-                self._step(decode, frame)
-                if not reply.wants_frames:
-                    break
-        except Exception as error:
-            reply.fail(error)
+        if self._reply.wants_frames:
+            self._steps(frames, self._decoder.decode, self._observe)
 
     def _exhaust(self) -> None:
-        if self.wants_frames and hasattr(self._decoder, "eof"):
-            try:
-                self._step(lambda _, out: self._decoder.eof(out), None)
-            except Exception as error:
-                self._reply.fail(error)
+        if self._reply.wants_frames and hasattr(self._decoder, "eof"):
+            self._steps([self._decoder], lambda decoder, out: decoder.eof(out), None)
         self._reply.exhaust()
 
-    def _step(self, decode: Callable[[Any, Any], Flow], frame: object) -> None:
-        out = object.__new__(self._writer)
-        lease = out._lease = OutWriter()
-        out._state, out._ended = self._state, None
+    def _steps(
+        self,
+        frames: Iterable[Any],
+        decode: Callable[[Any, Any], Flow],
+        observe: Callable[[Any], None] | None,
+    ) -> None:
+        """Take a step for each frame, until the reply ends or fails. This is the hot loop."""
+        new, writer, state, more = object.__new__, self._writer, self._state, Flow.More
         try:
-            flow = decode(frame, out)
-        except BaseException:
-            lease.raised()
-            raise
-        if flow is Flow.More:
-            outcome = lease.returned("more")
-        elif isinstance(flow, Flow):
-            outcome = lease.returned("own_end" if flow is out._ended else "other_end")
-        else:
-            outcome = lease.returned("no_flow")
-        for output in outcome:
-            if isinstance(output, Misuse):
-                raise TypeError(f"{type(self._decoder).__name__} {output.problem}")
-            self._reply.end()
+            for frame in frames:
+                if observe is not None:
+                    observe(frame)
+                out = new(writer)
+                lease = out._lease = OutWriter()
+                out._state, out._ended = state, None
+                try:
+                    flow = decode(frame, out)
+                except BaseException:
+                    lease.raised()
+                    raise
+                for output in lease.returned("more" if flow is more else _other_flow(flow, out)):
+                    if isinstance(output, Misuse):
+                        raise TypeError(f"{type(self._decoder).__name__} {output.problem}")
+                    self._reply.end()
+                    return
+        except Exception as error:
+            self._reply.fail(error)
 
     def _deliver(self) -> list[EventT]:
         start, self._taken = self._taken, len(self._log)
@@ -174,3 +171,9 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
             if isinstance(failure.error, ProviderError):
                 self._annotate(failure.error)
             raise failure.error
+
+
+def _other_flow(flow: object, out: Writer[Any]) -> Literal["own_end", "other_end", "no_flow"]:
+    if not isinstance(flow, Flow):
+        return "no_flow"
+    return "own_end" if flow is out._ended else "other_end"
