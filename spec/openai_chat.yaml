@@ -16,14 +16,14 @@ inputs:
   reasoning: {words: str}
   details: {about: Signed or encrypted reasoning., entries: any}
   refusal: {words: str}
-  call: {about: One entry of `tool_calls`., entry: any}
+  call: {about: One entry of `tool_calls`., index: 'int?', piece: any}
   finish: {given: str, at_limit: bool}
   done: {about: "The `[DONE]` line."}
 
 outputs:
   Text: {words: fragment}
   Reasoning: {words: fragment}
-  Call: {entry: any}
+  Call: {index: 'int?', piece: any}
   OpenDetails: {}
   Details: {entries: any}
   FinishDetails: {}
@@ -37,7 +37,7 @@ groups:
     - {input: details, if: detailed, do: Details(entries)}
     - {input: details, if: not detailed, do: OpenDetails(); Details(entries); detailed = True}
     - {input: refusal, do: refused_with += words}
-    - {input: call, do: Call(entry)}
+    - {input: call, do: "Call(index, piece)"}
     - {input: finish, if: empty(given), about: Some gateways put a blank reason on every chunk.}
     - {input: finish, if: otherwise, do: reason = given; limited = at_limit, to: stopped}
 
@@ -96,7 +96,7 @@ examples:
     - {send: eof(), expect: Cut}
   the last finish reason counts:
     - {send: "finish('stop', False)"}
-    - {send: call('entry'), expect: Call('entry')}
+    - {send: "call(0, 'piece')", expect: "Call(0, 'piece')"}
     - {send: "finish('length', True)"}
     - {send: "finish('', False)"}
     - {send: done(), expect: End('length')}

@@ -42,7 +42,8 @@ class Reasoning:
 
 @dataclass(slots=True)
 class Call:
-    entry: Any
+    index: int | None
+    piece: Any
 
 
 @dataclass(slots=True)
@@ -150,8 +151,8 @@ class OpenaiChat:
             # openai_chat.yaml:61: if not limited and not detailed: end_whole(); to ended
             out = []
             out.append(FinishCalls())
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
@@ -160,24 +161,24 @@ class OpenaiChat:
             out = []
             out.append(FinishDetails())
             out.append(FinishCalls())
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
         if not self.detailed:
             # openai_chat.yaml:63: if limited and not detailed: end_short(); to ended
             out = []
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
         # openai_chat.yaml:68: if limited and detailed: FinishDetails(); end_short(); to ended
         out = []
         out.append(FinishDetails())
-        if (piece := self._buffer_refused_with.getvalue()):
-            out.append(Refusal(piece))
+        if (piece_ := self._buffer_refused_with.getvalue()):
+            out.append(Refusal(piece_))
         out.append(End(self.reason))
         self.state = "ended"
         return out
@@ -244,7 +245,7 @@ class OpenaiChat:
         self._buffer_refused_with.write(words)
         return []
 
-    def call(self, entry: Any) -> list[Output]:
+    def call(self, index: int | None, piece: Any) -> list[Output]:
         """One entry of `tool_calls`."""
         if self.state == "ended":
             # provider_end.yaml:21: reject Over
@@ -255,8 +256,8 @@ class OpenaiChat:
         if self.state == "truncated":
             # provider_end.yaml:23: reject Over
             raise Over(self.state, "call")
-        # openai_chat.yaml:40: Call(entry)
-        return [Call(entry)]
+        # openai_chat.yaml:40: Call(index, piece)
+        return [Call(index, piece)]
 
     def finish(self, given: str, at_limit: bool) -> list[Output]:
         if self.state == "ended":
@@ -295,16 +296,16 @@ class OpenaiChat:
                 out = []
                 out.append(FinishDetails())
                 out.append(FinishCalls())
-                if (piece := self._buffer_refused_with.getvalue()):
-                    out.append(Refusal(piece))
+                if (piece_ := self._buffer_refused_with.getvalue()):
+                    out.append(Refusal(piece_))
                 out.append(End(self.reason))
                 self.state = "ended"
                 return out
             # openai_chat.yaml:55: if not detailed: end_whole(); to ended
             out = []
             out.append(FinishCalls())
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
@@ -312,8 +313,8 @@ class OpenaiChat:
             # openai_chat.yaml:61: if not limited and not detailed: end_whole(); to ended
             out = []
             out.append(FinishCalls())
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
@@ -322,24 +323,24 @@ class OpenaiChat:
             out = []
             out.append(FinishDetails())
             out.append(FinishCalls())
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
         if not self.detailed:
             # openai_chat.yaml:63: if limited and not detailed: end_short(); to ended
             out = []
-            if (piece := self._buffer_refused_with.getvalue()):
-                out.append(Refusal(piece))
+            if (piece_ := self._buffer_refused_with.getvalue()):
+                out.append(Refusal(piece_))
             out.append(End(self.reason))
             self.state = "ended"
             return out
         # openai_chat.yaml:68: if limited and detailed: FinishDetails(); end_short(); to ended
         out = []
         out.append(FinishDetails())
-        if (piece := self._buffer_refused_with.getvalue()):
-            out.append(Refusal(piece))
+        if (piece_ := self._buffer_refused_with.getvalue()):
+            out.append(Refusal(piece_))
         out.append(End(self.reason))
         self.state = "ended"
         return out

@@ -13,7 +13,7 @@ HARNESS = Harness(HERE / "../../spec/openai_chat.yaml", "streamspec_machines.ope
 CASES = [
     Case(
         "ended: call (provider_end.yaml:21)",
-        [Step("done"), Step("call", ("entry",))],
+        [Step("done"), Step("call", (5, "piece"))],
         Outcome(state="ended", refused="Over"),
     ),
     Case(
@@ -58,7 +58,7 @@ CASES = [
     ),
     Case(
         "failed: call (provider_end.yaml:22)",
-        [Step("error", ("report",)), Step("call", ("entry",))],
+        [Step("error", ("report",)), Step("call", (5, "piece"))],
         Outcome(state="failed", refused="Over"),
     ),
     Case(
@@ -103,7 +103,7 @@ CASES = [
     ),
     Case(
         "truncated: call (provider_end.yaml:23)",
-        [Step("eof"), Step("call", ("entry",))],
+        [Step("eof"), Step("call", (5, "piece"))],
         Outcome(state="truncated", refused="Over"),
     ),
     Case(
@@ -173,8 +173,8 @@ CASES = [
     ),
     Case(
         "streaming: call (openai_chat.yaml:40)",
-        [Step("call", ("entry",))],
-        Outcome(state="streaming", outputs="Call('entry')"),
+        [Step("call", (5, "piece"))],
+        Outcome(state="streaming", outputs="Call(5, 'piece')"),
     ),
     Case(
         "streaming: finish if empty(given) (openai_chat.yaml:41)",
@@ -233,8 +233,8 @@ CASES = [
     ),
     Case(
         "stopped: call (openai_chat.yaml:40)",
-        [Step("finish", ("given", False)), Step("call", ("entry",))],
-        Outcome(state="stopped", outputs="Call('entry')", values="reason='given'"),
+        [Step("finish", ("given", False)), Step("call", (5, "piece"))],
+        Outcome(state="stopped", outputs="Call(5, 'piece')", values="reason='given'"),
     ),
     Case(
         "stopped: finish if empty(given) (openai_chat.yaml:41)",

@@ -1,11 +1,13 @@
 """Anthropic messages."""
 
 from functools import partial
+from typing import Any
 
 from streamspec.providers import citations
 from streamspec.providers.decoder import WireDecoder, pass_on_others
 from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
+from streamspec.providers.plain import BlockDelta
 from streamspec.reply.arguments import ToolFunction
 from streamspec.reply.blocks import Block
 from streamspec.reply.errors import ProviderError, Truncated
@@ -23,7 +25,7 @@ STREAMED: dict[str, tuple[anthropic.Kind, str]] = {
 AMENDING = ("signature_delta", "citations_delta", "compaction_delta")
 
 _KINDS: dict[str, anthropic.Kind] = {"text": "text", "thinking": "thinking", "tool_use": "call"}
-_EVENT_FIELDS = {"type", "index", "delta", "content_block", "message", "usage"}
+_EVENT_FIELDS = {"type", "index", "delta", "content_block", "message", "usage", "error"}
 
 
 class AnthropicDecoder(WireDecoder):
@@ -47,14 +49,22 @@ class AnthropicDecoder(WireDecoder):
         super().__init__()
         self._machine = anthropic.Anthropic()
 
+    def decode(self, frame: Any, out: Out) -> Flow:
+        try:
+            if type(frame) is BlockDelta:
+                delta = frame.delta
+                return self._write(
+                    self._machine.block_delta(frame.index, delta.kind, delta.words), out
+                )
+            return super().decode(frame, out)
+        except anthropic.Refused as refusal:
+            raise ProviderError(str(refusal)) from None
+
     def eof(self, out: Out) -> Flow:
         return self._write(self._machine.eof(), out)
 
     def _event(self, event: Json, out: Out) -> Flow:
-        try:
-            outputs = self._read(event)
-        except anthropic.Refused as refusal:
-            raise ProviderError(str(refusal)) from None
+        outputs = self._read(event)
         if outputs is None:
             out.unknown(event)
             return Flow.More

@@ -46,7 +46,7 @@ class WireDecoder(ABC):
         return self.eof(out)
 
     def _note(self, response_id: str, model: str, usage: Json) -> None:
-        self._response_id = self._response_id or response_id
+        self._response_id = response_id or self._response_id
         self._model = model or self._model
         if usage:
             fold(self._usage, usage)

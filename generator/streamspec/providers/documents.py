@@ -3,12 +3,14 @@
 They read the same frames as the decoders but share no state with them, and repair nothing.
 """
 
+from collections import defaultdict
 from io import StringIO
 from typing import Any
 
 from streamspec.providers import anthropic, openai_chat
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
 from streamspec.providers.folding import append, fold, fold_details, settled
+from streamspec.providers.plain import BlockDelta, ChatChunk, ChatDelta
 from streamspec.providers.responses_items import (
     STREAMS,
     Places,
@@ -17,6 +19,7 @@ from streamspec.providers.responses_items import (
     text_of,
     with_text,
 )
+from streamspec.reply.blocks import CallFragment
 from streamspec.reply.items import merge
 
 _GROWING_IN_CHAT = {
@@ -30,31 +33,29 @@ _PADDING = ("obfuscation", "p")
 class ChatDocument:
     def __init__(self) -> None:
         self._head: Json = {}
-        self._choices: dict[int, _ChatChoice] = {}
+        self._choices: defaultdict[int, _ChatChoice] = defaultdict(_ChatChoice)
 
     def absorb(self, frame: Any) -> None:
-        if type(frame) is not dict:
-            return
-        fold(self._head, frame)
-        for choice in objects_at(frame, "choices"):
-            index = index_at(choice) or 0
-            if index not in self._choices:
-                self._choices[index] = _ChatChoice(index)
-            self._choices[index].absorb(choice)
+        if type(frame) is ChatChunk:
+            self._choices[0].absorb_plain(frame.choices[0].delta)
+        elif type(frame) is dict:
+            fold(self._head, frame)
+            for choice in objects_at(frame, "choices"):
+                self._choices[index_at(choice) or 0].absorb(choice)
 
     def finish(self) -> Json:
         head = {key: value for key, value in self._head.items() if key not in _PADDING}
-        choices = [choice.fields for _, choice in sorted(self._choices.items())]
+        choices = [{"index": at} | choice.fields for at, choice in sorted(self._choices.items())]
         return _plain(head | {"object": "chat.completion", "choices": choices})
 
 
 class _ChatChoice:
-    def __init__(self, index: int) -> None:
+    def __init__(self) -> None:
         self._message: Json = {"role": "assistant", "content": None}
         self._parts: list[Json] = []
         self._by_index: dict[int | None, Json] = {}
         self._by_id: dict[str, Json] = {}
-        self.fields: Json = {"index": index, "message": self._message, "finish_reason": None}
+        self.fields: Json = {"message": self._message, "finish_reason": None}
 
     def absorb(self, choice: Json) -> None:
         for key, value in choice.items():
@@ -66,39 +67,47 @@ class _ChatChoice:
                 continue
             if key == "tool_calls":
                 for entry in objects_at(delta, key):
-                    self._add_call(entry)
+                    call = self._add_call(index_at(entry), openai_chat.fragment_in(entry))
+                    call.update(others(entry, openai_chat.CALL_FIELDS))
+            elif key == "content" and type(value) is list:
+                self._add_parts(objects_at(delta, key))
             elif key == "content":
-                self._add_content(delta)
+                self._add_text(text_at(delta, key))
             elif key == "reasoning_details":
                 fold_details(self._message.setdefault(key, []), objects_at(delta, key))
             else:
                 fold(self._message, {key: value}, _GROWING_IN_CHAT)
 
-    def _add_content(self, delta: Json) -> None:
-        """Content is text until a list of parts comes, and from then on a list."""
-        if type(delta["content"]) is list and delta["content"]:
-            parts = objects_at(delta, "content")
-        elif self._parts:
-            parts = [{"type": "text", "text": text_at(delta, "content")}]
+    def absorb_plain(self, delta: ChatDelta) -> None:
+        if delta.reasoning is not None:
+            append(self._message, "reasoning", delta.reasoning)
+        if delta.reasoning_content is not None:
+            append(self._message, "reasoning_content", delta.reasoning_content)
+        if delta.content is not None:
+            self._add_text(delta.content)
+        for call in delta.tool_calls or ():
+            self._add_call(call.index, CallFragment(arguments=call.function.arguments))
+
+    def _add_text(self, text: str) -> None:
+        if self._parts:
+            self._add_parts([{"type": "text", "text": text}] if text else [])
         else:
-            append(self._message, "content", text_at(delta, "content"))
-            return
-        if not self._parts and (before := settled(self._message["content"])):
-            self._parts.append({"type": "text", "text": before})
-        self._message["content"] = self._parts
+            append(self._message, "content", text)
+
+    def _add_parts(self, parts: list[Json]) -> None:
+        """Content is text until a part comes, and from then on a list."""
+        if parts and not self._parts:
+            before, self._message["content"] = settled(self._message["content"]), self._parts
+            parts = [{"type": "text", "text": before}, *parts] if before else parts
         for part in parts:
-            name = part.get("type")
-            if not (
-                self._parts and name in ("text", "thinking") and self._parts[-1].get("type") == name
-            ):
+            last = self._parts[-1].get("type") if self._parts else None
+            if last not in ("text", "thinking") or last != part.get("type"):
                 self._parts.append({})
             fold(self._parts[-1], part, {"text", "thinking"})
 
-    def _add_call(self, entry: Json) -> None:
-        index, piece = index_at(entry), openai_chat.fragment_in(entry)
-        call = (
-            self._by_id.get(piece.id) if index is None and piece.id else self._by_index.get(index)
-        )
+    def _add_call(self, index: int | None, piece: CallFragment) -> Json:
+        by_id = index is None and piece.id
+        call = self._by_id.get(by_id) if by_id else self._by_index.get(index)
         if call is None or (piece.name and piece.id and call["id"] not in ("", piece.id)):
             call = {"id": "", "type": "function", "function": {"name": "", "arguments": ""}}
             self._message.setdefault("tool_calls", []).append(call)
@@ -106,9 +115,9 @@ class _ChatChoice:
         if piece.id:
             call["id"], self._by_id[piece.id] = piece.id, call
         function = call["function"]
-        function["name"] = function["name"] or piece.name
+        function["name"] = function["name"] or piece.name or ""
         append(function, "arguments", piece.arguments or "")
-        call.update(others(entry, openai_chat.CALL_FIELDS))
+        return call
 
 
 class AnthropicDocument:
@@ -118,8 +127,12 @@ class AnthropicDocument:
         self._by_index: dict[int, tuple[Json, StringIO]] = {}
 
     def absorb(self, frame: Any) -> None:
-        if type(frame) is not dict:
-            return
+        if type(frame) is BlockDelta:
+            self._extend(frame.index, frame.delta.kind, frame.delta.words)
+        elif type(frame) is dict:
+            self._absorb_event(frame)
+
+    def _absorb_event(self, frame: Json) -> None:
         index = index_at(frame) or 0
         match frame.get("type"):
             case "content_block_delta":
@@ -146,14 +159,18 @@ class AnthropicDocument:
         self._blocks.append(self._by_index[index])
 
     def _add(self, index: int, delta: Json) -> None:
-        name, held = text_at(delta, "type"), self._by_index.get(index)
+        name = text_at(delta, "type")
         if name in anthropic.STREAMED:
             kind, field = anthropic.STREAMED[name]
-            if held is None or (kind != "call" and held[0].get("type") != kind):
-                self._start(index, {"type": kind})
-            self._by_index[index][1].write(text_at(delta, field))
-        elif held and name in anthropic.AMENDING:
-            merge(held[0], anthropic.amendment(delta))
+            self._extend(index, kind, text_at(delta, field))
+        elif name in anthropic.AMENDING and index in self._by_index:
+            merge(self._by_index[index][0], anthropic.amendment(delta))
+
+    def _extend(self, index: int, kind: str, words: str) -> None:
+        held = self._by_index.get(index)
+        if held is None or (kind != "call" and held[0].get("type") != kind):
+            self._start(index, {"type": kind})
+        self._by_index[index][1].write(words)
 
 
 class ResponsesDocument:

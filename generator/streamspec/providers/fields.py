@@ -7,7 +7,7 @@ from streamspec.reply.errors import ProviderError
 
 Json: TypeAlias = dict[str, Any]
 
-_INDEX_RANGE = 2**30
+INDEX_RANGE = 2**30
 """The writer keeps the indices from here up for itself."""
 
 
@@ -45,7 +45,7 @@ def objects_at(parent: Json, key: str) -> list[Json]:
 def index_at(parent: Json, key: str = "index") -> int | None:
     value = parent.get(key)
     if type(value) is int:
-        return value % _INDEX_RANGE
+        return value % INDEX_RANGE
     _require_empty(value, key, "a whole number")
     return None
 

@@ -36,11 +36,12 @@ class FrameReader:
     """Joins a surrogate pair that is split over two frames. Any other half becomes U+FFFD."""
 
     def __init__(self) -> None:
-        self._halves: dict[tuple[object, ...], str] = {}
+        self.halves: dict[tuple[object, ...], str] = {}
+        """First halves that wait for the next text at the same place."""
 
     def parse(self, data: str) -> Any:
         """The frame that this JSON text holds, or ValueError."""
-        if not self._halves:
+        if not self.halves:
             try:
                 return strict_json.loads(data)
             except ValueError:
@@ -57,7 +58,7 @@ class FrameReader:
 
     def _mend(self, value: Any, place: tuple[object, ...], depth: int) -> Any:
         if isinstance(value, str):
-            return self._joined(value, place) if self._halves or not value.isascii() else value
+            return self._joined(value, place) if self.halves or not value.isascii() else value
         if not isinstance(value, dict | list | tuple):
             return value
         if depth == strict_json.MAX_DEPTH:
@@ -73,9 +74,9 @@ class FrameReader:
         }
 
     def _joined(self, text: str, place: tuple[object, ...]) -> str:
-        text = self._halves.pop(place, "") + text
+        text = self.halves.pop(place, "") + text
         if "\ud800" <= text[-1:] <= "\udbff":
-            text, self._halves[place] = text[:-1], text[-1]
+            text, self.halves[place] = text[:-1], text[-1]
         return _valid(text)
 
 

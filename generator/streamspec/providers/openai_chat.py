@@ -1,9 +1,12 @@
 """OpenAI chat completions, and the many servers that imitate them."""
 
+from typing import Any
+
 from streamspec.providers.decoder import WireDecoder, pass_on_others, replacing
 from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.folding import fold_details, settled
+from streamspec.providers.plain import ChatChunk
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.errors import Truncated
 from streamspec.reply.flow import Flow
@@ -48,6 +51,19 @@ class ChatDecoder(WireDecoder):
         self._details: list[Json] = []
         self._details_index = 0
 
+    def decode(self, frame: Any, out: Out) -> Flow:
+        if type(frame) is not ChatChunk:
+            return super().decode(frame, out)
+        machine, delta = self._machine, frame.choices[0].delta
+        outputs: list[chat.Output] = []
+        if thought := delta.reasoning_content or delta.reasoning:
+            outputs += machine.reasoning(thought)
+        if delta.content:
+            outputs += machine.text(delta.content)
+        for call in delta.tool_calls or ():
+            outputs += machine.call(call.index, CallFragment(arguments=call.function.arguments))
+        return self._write(outputs, out)
+
     def eof(self, out: Out) -> Flow:
         return self._write(self._machine.eof(), out)
 
@@ -84,7 +100,7 @@ class ChatDecoder(WireDecoder):
             outputs += machine.refusal(text_at(delta, "refusal"))
         for entry in calls_in(delta):
             pass_on_others(entry, CALL_FIELDS, out)
-            outputs += machine.call(entry)
+            outputs += machine.call(index_at(entry), fragment_in(entry))
         reason = text_at(choice, "finish_reason")
         if choice.get("error") or reason == "error":
             outputs += machine.error(report_in(choice) or "the reply's finish reason is 'error'")
@@ -108,7 +124,7 @@ class ChatDecoder(WireDecoder):
                     out.run(_TEXT, output.words)
                 case chat.Call():
                     out.end_run()
-                    out.fragment(index_at(output.entry), fragment_in(output.entry))
+                    out.fragment(output.index, output.piece)
                 case chat.Reasoning():
                     out.run(_REASONING, output.words)
                 case chat.OpenDetails():

@@ -3,7 +3,7 @@
 from functools import partial
 
 from streamspec.providers import citations
-from streamspec.providers.decoder import WireDecoder, replacing
+from streamspec.providers.decoder import WireDecoder, pass_on_others, replacing
 from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json, object_at, objects_at, text_at
 from streamspec.providers.responses_items import (
@@ -20,6 +20,11 @@ from streamspec.reply.flow import Flow
 from streamspec.reply.out import Out
 from streamspec_machines import openai_responses as responses
 
+_EVENT_FIELDS = {
+    *("type", "sequence_number", "obfuscation", "response", "item", "item_id", "output_index"),
+    *("content_index", "summary_index", "annotation_index", "annotation", "part", "delta", "text"),
+    *("name", "arguments", "error", "code", "message", "param"),
+}
 # The done item says all that these do.
 _REDUNDANT = {
     "response.content_part",
@@ -61,6 +66,7 @@ class ResponsesDecoder(WireDecoder):
         if outputs is None:
             out.unknown(event)
             return Flow.More
+        pass_on_others(event, _EVENT_FIELDS, out)
         return self._write(outputs, out)
 
     def _read(self, event: Json) -> list[responses.Output] | None:
@@ -96,8 +102,8 @@ class ResponsesDecoder(WireDecoder):
         if "failed" in (step, status):
             return self._machine.error(report_in(response) or "the response failed")
         self._cause = text_at(object_at(response, "incomplete_details"), "reason")
-        listed, outputs = objects_at(response, "output"), []
-        for index, item in zip(self._places.of_listed(listed), listed, strict=True):
+        outputs = []
+        for index, item in self._places.of_listed(objects_at(response, "output")):
             outputs += self._item_done(index, item)
         return outputs + self._machine.close(status, self._portable(self._cause) == "length")
 

@@ -59,6 +59,7 @@ class Places:
     def __init__(self) -> None:
         self._kinds: dict[int, Kind] = {}
         self._by_id: dict[str, int] = {}
+        self._latest_ids: dict[int, list[str]] = {}
         self._latest = 0
         self._unused = 0
 
@@ -72,16 +73,17 @@ class Places:
         if index is None:
             is_new = ids or event.get("type") == "response.output_item.added"
             index = self._known(ids, self._unused if is_new else self._latest)
-        self._kinds[index] = kind
+        self._kinds[index], self._latest_ids[index] = kind, ids
         self._by_id.update(dict.fromkeys(ids, index))
         self._latest, self._unused = index, max(self._unused, index + 1)
         return index
 
-    def of_listed(self, items: list[Json]) -> list[int]:
+    def of_listed(self, listed: list[Json]) -> list[tuple[int, Json]]:
         """The index of each item in the closing event, which may leave out some that streamed.
 
         An item is recognised by its id, else by its position, else as the next of its kind.
         """
+        items = [item for item in listed if not self._is_displaced(item)]
         unclaimed = dict(self._kinds)
         found: dict[int, int] = {}
 
@@ -103,7 +105,13 @@ class Places:
                 alike = spare[kind_of(item)]
                 own = beyond + position if position in self._kinds else position
                 found[position] = alike.popleft() if alike else own
-        return [found[position] for position in range(len(items))]
+        return [(found[position], item) for position, item in enumerate(items)]
+
+    def _is_displaced(self, item: Json) -> bool:
+        """Whether the item has streamed, and a later one has been given its index."""
+        ids = _ids_of(item)
+        index = self._known(ids, -1)
+        return index >= 0 and not set(ids) & set(self._latest_ids[index])
 
     def _known(self, ids: list[str], default: int) -> int:
         return next((self._by_id[id] for id in ids if id in self._by_id), default)

@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TypeAlias
 
 from streamspec.reply.errors import ProviderError
 
@@ -14,9 +14,8 @@ MAX_LINES = 100_000
 _FIELDS = ("data", "event", "id", "retry")
 
 
-class Event(NamedTuple):
-    name: str
-    data: str
+Event: TypeAlias = tuple[str, str]
+"""An event's name and its data."""
 
 
 class SseReader:
@@ -33,7 +32,7 @@ class SseReader:
         self._size = 0
 
     def push(self, data: bytes) -> Iterator[Event]:
-        """The events that these bytes complete."""
+        """The name and data of each event that these bytes complete. Take all before the next."""
         return self._read(self._decoder.decode(data))
 
     def finish(self) -> Iterator[Event]:
@@ -45,39 +44,49 @@ class SseReader:
         line = self._unended.getvalue()
         if not any(field.startswith(line) for field in _FIELDS):
             self._take(line)
-        return Event(self._name, "\n".join(self._data)), "\n".join(self._stray)
+        return (self._name, "\n".join(self._data)), "\n".join(self._stray)
 
     def _read(self, text: str) -> Iterator[Event]:
         *lines, tail = text.split("\n")
         if lines and self._unended.tell():
             lines[0] = self._unended.getvalue() + lines[0]
             self._unended = io.StringIO()
+        data = self._data
         for line in lines:
-            if line:
-                self._take(line)
-            elif self._data:
-                event = Event(self._name, "\n".join(self._data))
-                self._name, self._data, self._stray, self._size = "", [], [], 0
-                yield event
-            else:
+            if not line:
+                if data:
+                    if self._size > MAX_EVENT:
+                        raise _too_large()
+                    yield self._name, "\n".join(data)
+                    data.clear()
+                    self._stray.clear()
+                    self._size = 0
                 self._name = ""
+            # The two usual lines are spared a call.
+            elif line[:6] == "data: " and not data:
+                data.append(line[6:])
+                self._size += len(line)
+            elif line[:7] == "event: ":
+                self._name = line[7:]
+            else:
+                self._take(line)
         self._unended.write(tail)
         if self._size + self._unended.tell() > MAX_EVENT:
             raise _too_large()
 
     def _take(self, line: str) -> None:
         field, _, value = line.partition(":")
-        if field == "data":
-            self._data.append(value.removeprefix(" "))
-        elif field == "event":
+        if field == "event":
             self._name = value.removeprefix(" ")
-            return
-        elif not field or field in _FIELDS:
-            return
-        else:
-            self._stray.append(line)
-        self._size += len(line)
-        if self._size > MAX_EVENT or len(self._data) + len(self._stray) > MAX_LINES:
+        elif field == "data":
+            self._keep(self._data, value.removeprefix(" "), len(line))
+        elif field and field not in _FIELDS:
+            self._keep(self._stray, line, len(line))
+
+    def _keep(self, lines: list[str], line: str, size: int) -> None:
+        lines.append(line)
+        self._size += size
+        if len(lines) > MAX_LINES:
             raise _too_large()
 
 

@@ -1,0 +1,81 @@
+import pytest
+from tests.providers import bodies
+from tests.providers.bodies import call_chunk, chunk, message, sse, tool_block
+
+from streamspec import Assembler, StreamEvent, WireError, WireStreamEvent
+from streamspec.turn import TokenUsage, ToolCall
+from streamspec.wire import Usage
+
+
+def to_wire(wire, *events, **options):
+    return list(Assembler(wire, **options).wire_events(sse(*events), model="m"))
+
+
+def to_turn(wire, *events, **options):
+    return list(Assembler(wire, **options).turn_events(sse(*events)))
+
+
+WHOLE = message(
+    *bodies.thinking_block(0, "Hm.", "sig"),
+    *bodies.text_block(1, "Hi"),
+    *tool_block(2, "f", '{"a": ', "1}"),
+    reason="tool_use",
+)
+
+
+def test_a_reply_as_wire_events():
+    assert to_wire("anthropic", *WHOLE) == [
+        WireStreamEvent.message_start("m", "anthropic"),
+        WireStreamEvent.TextDelta("Hi"),
+        WireStreamEvent.ToolCallStart("t2", "f"),
+        WireStreamEvent.ToolCallEnd("t2", "f", '{"a": 1}'),
+        WireStreamEvent.Usage(Usage(7, 9)),
+        WireStreamEvent.MessageStop("tool_calls"),
+    ]
+
+
+def test_a_reply_as_turn_events():
+    assert to_turn("anthropic", *WHOLE) == [
+        StreamEvent.Reasoning("Hm."),
+        StreamEvent.ThinkingBlock("Hm.", "sig"),
+        StreamEvent.Delta("Hi"),
+        StreamEvent.ToolCallStart("t2", "f"),
+        StreamEvent.ToolCallDone(ToolCall("t2", "f", '{"a": 1}')),
+        StreamEvent.Usage(TokenUsage(7, 9)),
+        StreamEvent.Done(truncated=False),
+    ]
+
+
+@pytest.mark.parametrize("cut", ['{"a":"b', ""])
+def test_a_cut_call_is_sent_with_its_raw_text(cut):
+    events = call_chunk(0, "c", "f", cut), chunk("length")
+    assert to_wire("openai_chat", *events)[-2].arguments == cut
+    assert to_turn("openai_chat", *events)[-2:] == [
+        StreamEvent.ToolCallDone(ToolCall("c", "f", cut)),
+        StreamEvent.Done(truncated=True),
+    ]
+
+
+def test_calls_keep_their_order_when_an_earlier_one_ends_later():
+    events = to_wire("anthropic", *message(*tool_block(0, "f"), *tool_block(1, "g", "{}")))
+    ends = [event for event in events if isinstance(event, WireStreamEvent.ToolCallEnd)]
+    assert [(end.name, end.arguments) for end in ends] == [("f", "{}"), ("g", "{}")]
+
+
+def test_a_cut_stream_ends_with_an_error_event():
+    *_, text, last = to_wire("openai_chat", chunk(content="Hi"))
+    assert (text, last.error.kind) == (WireStreamEvent.TextDelta("Hi"), "stream")
+    assert isinstance(to_turn("openai_chat", chunk(content="Hi"))[-1], StreamEvent.Error)
+
+
+def test_a_reported_error_keeps_its_kind_and_message():
+    failure = {"type": "error", "error": {"type": "rate_limit_error", "message": "slow down"}}
+    expected = WireError("rate_limit", "slow down", "anthropic", retryable=True)
+    assert to_wire("anthropic", failure)[-1].error == expected
+    assert to_turn("anthropic", failure) == [StreamEvent.Error("slow down")]
+
+
+def test_a_lost_call_is_never_silent():
+    lost = chunk("stop", content=bodies.markup()[:-50])
+    assert to_wire("openai_chat", lost, recover_dsml=True)[-1].error.kind == "stream"
+    assert isinstance(to_turn("openai_chat", lost, recover_dsml=True)[0], StreamEvent.Warning)
