@@ -14,6 +14,7 @@ from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_fil
 if TYPE_CHECKING:
     from streamspec.compiler.audit.mutation import Score, Verdict
     from streamspec.compiler.check.witnesses import Witness
+    from streamspec.compiler.faults import Position
     from streamspec.compiler.model import Spec
 
 
@@ -94,6 +95,10 @@ def mutate(
     at_least: Annotated[
         float, typer.Option(min=0, max=100, metavar="PERCENT", help="Fail on a lower score.")
     ] = 0,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE[:LINE]", help="Mutate only these rows, as in `note.yaml:21`."),
+    ] = None,
     every_target: Annotated[
         bool, typer.Option("--every-target", help="Retarget rows to all states, not to three.")
     ] = False,
@@ -102,22 +107,30 @@ def mutate(
     ] = False,
 ) -> None:
     """Break specs one row at a time, and list the mutants that no example or property kills."""
+    from streamspec.compiler.audit.mutants import mutants
     from streamspec.compiler.audit.mutation import Fate, Score, verdicts
     from streamspec.compiler.load import load
 
-    too_low = []
+    scores = {}
     with reporting_faults():
         families = [load(file).family for file in spec_files(specs)]
         for spec in {one.path.resolve(): one for family in families for one in family}.values():
-            score = Score([])
-            for verdict in verdicts(spec, every_target):
+            if not (chosen := [m for m in mutants(spec, every_target) if _is_at(m.at, only)]):
+                continue
+            score = scores[spec.name] = Score([])
+            for verdict in verdicts(spec, chosen):
                 score.verdicts.append(verdict)
                 if verbose or verdict.fate is Fate.survived:
                     _show_verdict(verdict)
             _show_score(spec.name, score)
-            too_low += [spec.name] * (score.percent < at_least)
-    if too_low:
+    if not scores:
+        fail(f"There is nothing to mutate{' at ' + ', '.join(only) if only else ''}.")
+    if too_low := [name for name, score in scores.items() if score.percent < at_least]:
         fail(f"Below {at_least:g}%: {', '.join(too_low)}")
+
+
+def _is_at(at: Position, places: list[str] | None) -> bool:
+    return not places or any(Path(place).name in (at.file.name, at.brief) for place in places)
 
 
 def _show_verdict(verdict: Verdict) -> None:

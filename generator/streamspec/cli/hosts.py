@@ -16,13 +16,11 @@ HostName = Annotated[
     typer.Option(metavar="MODULE:NAME", help="A class or function that makes the real host."),
 ]
 
-_SHIPPED: dict[str, str] = {}
-
 
 def host_for(spec: Spec, named: str | None = None) -> object:
     """The named host, else the library's own for a spec that it ships, else `None`."""
     if named is None:
-        host = pkgutil.resolve_name(_SHIPPED[spec.name])() if spec.name in _SHIPPED else None
+        host = _shipped_host(spec.name)
         return None if _lacking(host, spec) else host
     sys.path.insert(0, "")
     try:
@@ -32,6 +30,15 @@ def host_for(spec: Spec, named: str | None = None) -> object:
     if lacking := _lacking(host, spec):
         raise typer.BadParameter(f"{named} lacks {', '.join(lacking)}", param_hint="--host")
     return host
+
+
+def _shipped_host(name: str) -> object:
+    """For the scanners, whose input is a model's text."""
+    from streamspec.render.tags import Tags
+    from streamspec.text.host import Host
+    from streamspec.text.schemas import Schemas
+
+    return {"dsml": Host(Schemas(())), "dsml_strict": Tags(), "dsml_block": Tags()}.get(name)
 
 
 def _lacking(host: object, spec: Spec) -> list[str]:

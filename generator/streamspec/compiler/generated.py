@@ -1,6 +1,7 @@
 """Drives a generated class by steps, with a stub for a host, as the interpreter is driven."""
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import fields
 from types import ModuleType
 from typing import Any
@@ -66,7 +67,7 @@ class Generated:
         def method(*given: Any) -> Any:
             arguments = tuple(map(self.plain, given))
             if gives is None:
-                self.log.events.append(Record(name, arguments))
+                self.log.events.append(Record(name, deepcopy(arguments)))
             if self._real_host is not None:
                 return getattr(self._real_host, name)(*given)
             return gives and self._real(self._stub.function(name, arguments, gives))

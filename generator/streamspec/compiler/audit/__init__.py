@@ -1,11 +1,13 @@
 """Ways to question a spec, for someone who did not write it.
 
-mutants, mutation   wrong copies of a spec, and which of them its claims catch
-observe             what a user can see of a machine, which is all that is compared
-search              a real input on which two specs differ
-equivalence         a proof that there is none
-diff                both of those, for two versions of a spec
-trace               the rows that a generated class really takes
-promela             the spec as a model for Spin
-report              one HTML page with all there is to see
+    mutants, mutation   wrong copies of a spec, and which of them its claims catch
+    observe             what a user can see of a machine, which is all that is compared
+    search              a real input on which two specs differ
+    equivalence         a proof that there is none, which runs both on `symbols`
+    diff                both of those, for two versions of a spec
+    listing, trace      the generated code of each row, and the rows that a run really takes
+    promela/            the spec as a model for Spin
+    report/             one HTML page with all there is to see
+
+The compiler's other parts import none of these.
 """

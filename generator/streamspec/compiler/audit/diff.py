@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from streamspec.compiler.audit.changes import changes
-from streamspec.compiler.audit.equivalence import prove_alike
+from streamspec.compiler.audit.equivalence import Prover
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.audit.search import Difference, Search
 from streamspec.compiler.check import prove, without_claims
@@ -36,10 +36,10 @@ def compare(old: Spec, new: Spec, internals: bool = False) -> Comparison:
     if old.is_scanner != new.is_scanner:
         return Comparison(["one is a scanner, and the other an event machine"])
     declarations = list(_declaration_changes(old, new))
-    pair = old, new, Observer(old, new, internals), changes(old, new)
-    search = Search(*pair)
+    observer, edits = Observer(old, new, internals), changes(old, new)
+    search = Search(old, new, observer, edits)
     difference = search.advance(_QUICK_SEARCH_STEPS)
-    if not difference and prove_alike(*pair, _PROOF_STEPS):
+    if not difference and Prover(old, observer).proves(new, edits.variables, _PROOF_STEPS):
         return Comparison(declarations, standing=_standing(old, new))
     if difference := difference or search.advance(_SEARCH_STEPS):
         return Comparison(declarations, difference, is_shortest=True)

@@ -1,282 +1,271 @@
 """Proves that two specs are alike on every input, or gives up.
 
-Both run in step, on symbols in place of data. A symbol is one character that stands for any value,
-so two results are equal for all data if they are the same string. Each question about data is
-answered in every way, but alike for both. Between steps, all that is kept of a datum is whether
-both specs hold the same one and, where it may matter, whether it is empty. That leaves finitely
+Both run in step on symbols. Between steps, all that is kept of a value is whether both specs hold
+the same one and, where a guard may care, what it is or whether it is empty. That leaves finitely
 many pairs, and more runs than there really are, so a proof is sound while a failure means nothing.
 
-It assumes that a function's result depends only on its arguments and on the effects before it.
+Specs with the same states and variables can only part at a row that differs. So their pairs are
+followed from those rows, in each configuration that the checker reaches, until they meet again.
+
+It assumes that a host's answer depends only on the arguments and on the effects before it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
-from itertools import product
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from streamspec.compiler import terms
-from streamspec.compiler.audit.changes import Changes
 from streamspec.compiler.audit.observe import Observer
+from streamspec.compiler.audit.symbols import Symbols, Unproved, stored, symbolic
+from streamspec.compiler.check.explore import Graph, explore
+from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
-from streamspec.compiler.hosts import FIRST_NEW_KEY, Chooser
-from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.faults import Position, SpecError
+from streamspec.compiler.model import Property, Row, Spec, State
+from streamspec.compiler.patterns.pattern import Pattern
 from streamspec.compiler.run import Rejected, Run
-from streamspec.compiler.terms import Broken, Scope, Term
-from streamspec.compiler.types import BOOL, INT, KEY, READ_TEXT, STR, Type
+from streamspec.compiler.terms import Broken, Variable
+from streamspec.compiler.types import READ_TEXT
 
-# Symbols are surrogates, which no spec's text holds.
-_FILLED, _UNKNOWN, _END = 0xD800, 0xDC00, 0xE000
+Places = dict[str, list[str]]
+"""States that differ, each with the inputs whose rows do."""
 
-
-class _Unproved(Exception):
-    pass
+_STEPS_KNOWING_NOTHING = 1_000
 
 
-def prove_alike(old: Spec, new: Spec, observer: Observer, changes: Changes, steps: int) -> bool:
-    """For children, the proof covers as many keys as `explore` says."""
-    try:
-        _Proof(old, new, observer, changes).complete(steps)
-    except (_Unproved, Broken):
-        return False
-    return True
+class Prover:
+    """Compares other specs with `old`. With children, a proof covers `explore` keys."""
 
+    def __init__(self, old: Spec, observer: Observer) -> None:
+        self._old, self._observer = old, observer
+        self._rows: dict[Row, Row] = {}
+        self._symbolic = symbolic(old, self._rows)
+        self._tracked = Slice(replace(old, properties=())).tracked
+        self._graph = cache(self._explored)
 
-class _Symbols(Chooser):
-    """The host of both specs. Within a step, one question gets one answer, whichever asks."""
-
-    def begin(self) -> None:
-        self._answers: dict[Hashable, Any] = {}
-        self._symbols: dict[Hashable, str] = {}
-
-    def serve(self, run: Run) -> None:
-        self._run, self.next_key = run, FIRST_NEW_KEY
-
-    def symbol(self, meaning: Hashable, filled: bool = False) -> str:
-        # The lower halves of both ranges are for the data that variables hold between steps.
-        fresh = chr((_FILLED if filled else _UNKNOWN) + 0x200 + len(self._symbols))
-        if len(self._symbols) == 0x200:
-            raise _Unproved
-        return self._symbols.setdefault(meaning, fresh)
-
-    def ask(self, question: Hashable, choices: tuple[Any, ...]) -> Any:
-        if question not in self._answers:
-            self._answers[question] = self.pick("", choices)
-        return self._answers[question]
-
-    def emptiness(self, text: str) -> bool | None:
-        """Whether a text is empty, if that is known."""
-        if any(not _UNKNOWN <= ord(character) < _END for character in text):
+    def proves_at_once(self, new: Spec) -> bool:
+        """Whether they are alike even in configurations that no run reaches."""
+        if self._old.children or self._old.key_registers:
             return False
-        answers = {self._answers.get(symbol) for symbol in text}
-        return False if False in answers else None if None in answers else True
+        return self._proves(new, None, _STEPS_KNOWING_NOTHING)
 
-    def is_empty(self, text: str) -> bool:
-        known = self.emptiness(text)
-        return all(self.ask(symbol, BOOL.values) for symbol in text) if known is None else known
+    def proves(self, new: Spec, touched: frozenset[str], steps: int) -> bool:
+        """The `touched` variables are followed as closely as those that guards depend on."""
+        types = {name: one.type for name, one in self._old.variables.items() if name in touched}
+        touched = frozenset(name for name, type in types.items() if type.values or type.is_text)
+        return self._proves(new, touched, steps)
 
-    def fact(self, name: str, arguments: tuple[Any, ...], choices: tuple[Any, ...]) -> Any:
-        return self.ask(self._call(name, arguments), choices)
+    def _proves(self, new: Spec, touched: frozenset[str] | None, steps: int) -> bool:
+        specs = self._symbolic, symbolic(new, self._rows)
+        places = _differing(*specs)
+        proof = _Proof(specs, self._observer, self._tracked.union(touched or ()), steps)
+        try:
+            if places is None:
+                proof.from_the_start()
+            elif touched is None or not places:
+                proof.from_places((state, inputs, None) for state, inputs in places.items())
+            else:
+                proof.from_places(_reached(self._graph(touched), places))
+        except (Unproved, Broken, SpecError):
+            return False
+        return True
 
-    def function(self, name: str, arguments: tuple[Any, ...], gives: Type) -> Any:
-        if gives.values or gives == KEY:
-            return super().function(name, arguments, gives)
-        return self.symbol(self._call(name, arguments))
-
-    def _call(self, name: str, arguments: tuple[Any, ...]) -> Hashable:
-        return name, repr(arguments), len(self._run.log.effects(self._run.spec))
-
-
-@dataclass(frozen=True)
-class _Test(terms.Unary):
-    """A test of text. Two specs ask the same question if they give it the same `meaning`."""
-
-    meaning: Hashable
-    of_nothing: bool
-    """The answer for empty text."""
-
-    def value(self, run: Run, scope: Scope) -> Any:
-        host, text = run.host, self.operand.value(run, scope)
-        assert isinstance(host, _Symbols)
-        if host.is_empty(text):
-            return self.of_nothing
-        return self.meaning is not None and host.ask((self.meaning, text), BOOL.values)
+    def _explored(self, touched: frozenset[str]) -> Graph:
+        return explore(_watching(self._old, touched))
 
 
-def _symbolic(spec: Spec) -> Spec:
-    """The spec, with each term that would look into its data turned into a question."""
+def _watching(spec: Spec, names: Collection[str]) -> Spec:
+    """With claims that do nothing but keep the checker from dropping these variables."""
+    variables = (Variable(one.type, n) for n, one in spec.variables.items() if n in names)
+    claims = (Property("", Position(spec.path), "reachable", "", guard=one) for one in variables)
+    return replace(spec, properties=tuple(claims))
 
-    def term(one: Any) -> Term:
-        match one := one.with_parts(term):
-            case terms.Empty(operand=text):
-                return _Test(BOOL, text, None, True)
-            case terms.Matches(operand=text, how=how, pattern=pattern):
-                return _Test(BOOL, text, (how, pattern.text), bool(one.test("")))
-            case terms.Full(buffer=name):
-                return _Test(BOOL, terms.Variable(STR, name), spec.variables[name].limit, False)
-            case terms.Escaped(operand=text):
-                return terms.Function(STR, "escaped", (text,))
-            case terms.Count(name, by) if not spec.variables[name].type.values:
-                return terms.Assign(
-                    name, terms.Function(INT, str(by), (terms.Variable(INT, name),))
-                )
-        return one  # type: ignore[no-any-return]
 
-    def row(one: Row) -> Row:
-        parts: dict[str, Any] = {
-            "guard": one.guard and term(one.guard),
-            "statements": tuple(map(term, one.statements)),
-            "rescan": one.rescan and term(one.rescan),
-        }
-        return replace(one, **parts)
+def _reached(graph: Graph, places: Places) -> Iterator[tuple[str, list[str], Run]]:
+    dead = dead_variables(graph.sliced.spec)
+    for run, edges in zip(graph.runs, graph.edges, strict=True):
+        if run.state in places:
+            known = run.copy()
+            known.values = {n: v for n, v in run.values.items() if n not in dead[run.state]}
+            offered = {edge.row.input for edge in edges}
+            yield run.state, [input for input in places[run.state] if input in offered], known
 
-    rows = {one: row(one) for one in spec.rows()}
 
-    def state(one: State) -> State:
-        table = {input: tuple(map(rows.__getitem__, some)) for input, some in one.rows.items()}
-        attributes: dict[str, Any] = {name: term(guard) for name, guard in one.attributes.items()}
-        return replace(one, rows=table, attributes=attributes)
+def _differing(old: Spec, new: Spec) -> Places | None:
+    """`None` if they differ in more than rows and attributes."""
 
-    return replace(
-        spec,
-        states={name: state(one) for name, one in spec.states.items()},
-        children={n: replace(one, spec=_symbolic(one.spec)) for n, one in spec.children.items()},
+    def frame(spec: Spec) -> object:
+        variables = {name: (one.type, one.initial) for name, one in spec.variables.items()}
+        states = {n: (set(s.rows), _lexer(s.patterns), s.final) for n, s in spec.states.items()}
+        inputs = {name: list(one.fields.items()) for name, one in spec.inputs.items()}
+        return spec.initial, variables, states, inputs, list(spec.children)
+
+    def table(state: State, input: str) -> object:
+        return [(r.guard, r.statements, r.to, r.reject, r.peek) for r in state.rows[input]]
+
+    children = zip(old.children.values(), new.children.values(), strict=False)
+    if frame(old) != frame(new) or any(_differing(a.spec, b.spec) != {} for a, b in children):
+        return None
+    places = {}
+    for name, state in old.states.items():
+        other = new.states[name]
+        inputs = [input for input in state.rows if table(state, input) != table(other, input)]
+        if inputs or state.attributes != other.attributes:
+            places[name] = inputs
+    return places
+
+
+@cache
+def _lexer(patterns: tuple[Pattern, ...]) -> Hashable:
+    """Two states cut text into the same inputs if this is equal."""
+    return frozenset(
+        (one.name, one.text, frozenset(other.name for other in patterns if one.yields_to(other)))
+        for one in patterns
     )
 
 
 class _Proof:
-    def __init__(self, old: Spec, new: Spec, observer: Observer, changes: Changes) -> None:
-        self._observer, self._host = observer, _Symbols()
-        self._specs = _symbolic(old), _symbolic(new)
-        self._peeks = Peeks(self._specs[0])
-        self._remembered = Slice(replace(old, properties=())).tracked | changes.variables
+    def __init__(
+        self, specs: tuple[Spec, Spec], observer: Observer, remembered: set[str], steps: int
+    ) -> None:
+        self._specs, self._observer, self._remembered = specs, observer, remembered
+        self._steps_left, self._host, self._peeks = steps, Symbols(), Peeks(specs[0])
+        self._dead = [dead_variables(_watching(spec, observer.variable_names)) for spec in specs]
         self._pending: list[tuple[Run, Run, Peeked | None]] = []
         self._seen: set[Hashable] = set()
-        self._lexers = {
-            id(state): _lexer(state) for spec in self._specs for state in spec.states.values()
-        }
-        self._data = {
-            id(one): [
-                n for n, v in one.variables.items() if not v.type.values and not _is_key(v.type)
-            ]
-            for spec in self._specs
-            for one in spec.family
-        }
+        self._stops_on_meeting = False
 
-    def complete(self, steps: int) -> None:
-        host, options = self._host, self._observer.options
-        for values in product(*(option.type.values for option in options.values())):
-            host.begin()
-            chosen = dict(zip(options, values, strict=True))
-            self._reach(*(Run(spec, host, chosen) for spec in self._specs), expected=None)
-        for old, new, expected in self._pending:
-            self._compare_at_rest(old, new)
-            inputs = self._peeks.inputs(old.spec.states[old.state], expected)
-            for input in (one for one in inputs if one not in self._observer.unshared_inputs):
-                for _ in host.every_way():
-                    if (steps := steps - 1) < 0:
-                        raise _Unproved
-                    self._step(old, new, input, expected)
+    def from_the_start(self) -> None:
+        self._host.begin()
+        options = {name: stored(n) for n, name in enumerate(self._observer.options)}
+        old, new = (Run(spec, self._host, options) for spec in self._specs)
+        self._reach(old, new, None)
+        self._complete()
 
-    def _compare_at_rest(self, old: Run, new: Run) -> None:
+    def from_places(self, starts: Iterator[tuple[str, list[str], Run | None]]) -> None:
+        """Each start has a state, inputs, and what the checker knows of the variables there."""
+        self._stops_on_meeting = True
+        tried = set()
+        for state, inputs, known in starts:
+            old, new = (self._knowing(spec, known) for spec in self._specs)
+            old.values["state"] = new.values["state"] = state
+            self._host.begin()
+            self._abstract(old, new)
+            if (start := (_configuration(old), *inputs)) not in tried:
+                tried.add(start)
+                self._visit(old, new, None, inputs)
+        self._complete()
+
+    def _knowing(self, spec: Spec, known: Run | None) -> Run:
+        run = Run(spec, self._host)
+        for name, variable in spec.variables.items():
+            type, run.values[name] = variable.type, stored(0)
+            if known and name in known.values and type.is_text:
+                run.values[name] = stored(0, filled=True) if known.values[name] else ""
+            elif known and name in known.values and (type.values or type.kind == "key"):
+                run.values[name] = known.values[name]
+        for name, keyed in known.instances.items() if known else ():
+            child = spec.children[name].spec
+            for key, one in keyed.items():
+                run.instances[name][key] = self._knowing(child, one)
+                run.instances[name][key].values["state"] = one.state
+        return run
+
+    def _complete(self) -> None:
+        for old, new, peeked in self._pending:
+            inputs = self._peeks.inputs(old.spec.states[old.state], peeked)
+            shared = [input for input in inputs if input not in self._observer.unshared_inputs]
+            self._visit(old, new, peeked, shared)
+
+    def _visit(self, old: Run, new: Run, peeked: Peeked | None, inputs: list[str]) -> None:
         host = self._host
-        if self._lexer_of(old) != self._lexer_of(new):
-            raise _Unproved
+        if len({_lexer(run.spec.states[run.state].patterns) for run in (old, new)}) > 1:
+            raise Unproved
         for attribute in self._observer.attributes:
             for _ in host.every_way():
                 host.begin()
                 host.serve(old)
                 scope = {"held": host.symbol("held")}
                 if attribute.value(old, scope) != attribute.value(new, scope):
-                    raise _Unproved
+                    raise Unproved
+        for input in inputs:
+            for _ in host.every_way():
+                self._steps_left -= 1
+                if self._steps_left < 0:
+                    raise Unproved
+                self._step(old.copy(), new.copy(), peeked, input)
 
-    def _lexer_of(self, run: Run) -> Hashable:
-        return self._lexers[id(run.spec.states[run.state])]
-
-    def _held(self, run: Run) -> str:
-        may_hold = any(pattern.hold_back for pattern in run.spec.states[run.state].patterns)
-        return self._host.symbol("held") if may_hold else ""
-
-    def _step(self, before: Run, other: Run, input: str, expected: Peeked | None) -> None:
+    def _step(self, old: Run, new: Run, peeked: Peeked | None, input: str) -> None:
         self._host.begin()
-        arguments = list(self._arguments(before, other, input))
-        old, new = before.copy(), other.copy()
-        peeks, *seen = self._take(old, input, arguments)
-        if [peeks, *seen] != self._take(new, input, arguments):
-            raise _Unproved
-        expected = self._peeks.after(old.spec.states[before.state], old.log.rows[0][1], expected)
+        state, arguments = old.spec.states[old.state], list(self._arguments(old, new, input))
+        row, seen = self._take(old, input, arguments)
+        if seen != self._take(new, input, arguments)[1]:
+            raise Unproved
         if old.is_within_bounds and new.is_within_bounds:
-            self._reach(old, new, expected=expected)
+            self._reach(old, new, self._peeks.after(state, row, peeked) if row else None)
 
     def _arguments(self, old: Run, new: Run, input: str) -> Iterator[Any]:
+        host, spec = self._host, old.spec
         keys = list(dict.fromkeys([*old.keys_in_use(), *new.keys_in_use()]))
-        for name, type in old.spec.fields_of(input).items():
-            if _is_key(type):
-                yield (key := self._host.pick(name, (*keys, len(keys), *[None] * type.optional)))
+        for name, type in spec.fields_of(input).items():
+            if type.kind == "key":
+                yield (key := host.pick(name, (*keys, len(keys), *[None] * type.optional)))
                 keys += [key] * (key == len(keys))
             elif type.values:
-                yield self._host.pick(name, type.values)
-            elif input == "eof" and old.spec.is_scanner:
-                yield self._held(old)
+                yield host.pick(name, type.values)
+            elif input == "eof" and spec.is_scanner:
+                may_hold = any(pattern.hold_back for pattern in spec.states[old.state].patterns)
+                yield host.symbol(name) if may_hold else ""
             else:
-                yield self._host.symbol(name, filled=type is READ_TEXT)
+                yield host.symbol(name, filled=type is READ_TEXT)
 
-    def _take(self, run: Run, input: str, arguments: list[Any]) -> list[Any]:
-        """All of the step that has to be the same for both."""
+    def _take(self, run: Run, input: str, arguments: list[Any]) -> tuple[Row | None, object]:
+        """The row, unless it refused, and all of the step that must be the same for both."""
         self._host.serve(run)
         scope = dict(zip(run.spec.fields_of(input), arguments, strict=True))
         try:
             row = run.take(input, scope)
         except Rejected as rejection:
-            return [False, rejection.name]
-        log, spec = run.log, run.spec
-        rescanned = row.rescan and row.rescan.value(run, scope)
-        return [row.peek, rescanned, log.outputs(spec), log.effects(spec)]
+            return None, rejection.name
+        return row, (row.peek, run.log.outputs(run.spec), run.log.effects(run.spec))
 
-    def _reach(self, *runs: Run, expected: Peeked | None) -> None:
-        old, new = runs
+    def _reach(self, old: Run, new: Run, peeked: Peeked | None) -> None:
+        self._abstract(old, new)
         if self._observer.variables(old) != self._observer.variables(new):
-            raise _Unproved
-        _renumber(old, new)
-        self._forget_data(old, new)
-        identity = expected, *(_configuration(run) for run in runs)
-        if identity not in self._seen:
+            raise Unproved
+        identity = _configuration(old), _configuration(new), peeked
+        have_met = self._stops_on_meeting and identity[0] == identity[1]
+        if not have_met and identity not in self._seen:
             self._seen.add(identity)
-            self._pending.append((old.copy(), new.copy(), expected))
+            self._pending.append((old.copy(), new.copy(), peeked))
 
-    def _forget_data(self, old: Run, new: Run) -> None:
-        """Give each datum a new symbol, which it shares with its counterpart if they are equal."""
+    def _abstract(self, old: Run, new: Run) -> None:
+        """Put a new symbol for each value. It is its counterpart's too, if the two are equal."""
+        _renumber(old, new)
         symbols: dict[Hashable, str] = {}
-        for run in (old, new):
+        dead = self._dead[0][old.state] & self._dead[1][new.state]
+        for run, other in ((old, new), (new, old)):
             for owner, one in _machines(run):
-                for number, name in enumerate(self._data[id(one.spec)]):
-                    value = one.values[name]
-                    is_text = name in self._remembered and one.spec.variables[name].type.is_text
-                    is_empty = self._host.emptiness(value) if is_text else None
-                    fresh = chr((_UNKNOWN if is_empty is None else _FILLED) + len(symbols))
-                    place = name if name in old.values and name in new.values else number
-                    symbol = symbols.setdefault((owner, place, repr(value)), fresh)
-                    one.values[name] = "" if is_empty else symbol
-        if len(symbols) >= 0x200:
-            raise _Unproved
-
-
-def _is_key(type: Type) -> bool:
-    return type.kind == "key"
-
-
-def _lexer(state: State) -> Hashable:
-    """Two states cut text into the same inputs if this is equal."""
-    return frozenset(
-        (
-            one.name,
-            one.text,
-            frozenset(other.name for other in state.patterns if one.yields_to(other)),
-        )
-        for one in state.patterns
-    )
+                for number, (name, variable) in enumerate(one.spec.variables.items()):
+                    if variable.type.kind == "key":
+                        continue
+                    value = None if one is run and name in dead else one.values[name]
+                    is_exact, is_filled = False, False
+                    if value is not None and variable.type.values:
+                        value = self._host.settled(value)
+                        is_exact = name in self._remembered and value in variable.type.values
+                    elif value is not None and variable.type.is_text:
+                        is_empty = self._host.emptiness(value)
+                        value = "" if is_empty else value
+                        is_exact = name in self._remembered and is_empty is True
+                        is_filled = name in self._remembered and is_empty is False
+                    # A variable that has been renamed is paired by its position.
+                    place = owner, name if name in other.values else number, repr(value)
+                    fresh = stored(len(symbols), is_filled)
+                    one.values[name] = value if is_exact else symbols.setdefault(place, fresh)
 
 
 def _machines(run: Run) -> Iterator[tuple[Hashable, Run]]:

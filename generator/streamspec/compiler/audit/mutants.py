@@ -9,7 +9,7 @@ from typing import Any, Literal
 from streamspec.compiler import terms
 from streamspec.compiler.faults import Position
 from streamspec.compiler.model import Row, Spec, State
-from streamspec.compiler.terms import Expression
+from streamspec.compiler.terms import Expression, Statement
 
 Operator = Literal["retarget", "drop", "flip"]
 Rows = tuple[Row, ...]
@@ -28,6 +28,7 @@ class Mutant:
     """Those that differ from the original's."""
     rows: frozenset[Row]
     """The original's rows that were replaced."""
+    dropped: Statement | None = None
 
 
 def mutants(spec: Spec, every_target: bool = False) -> list[Mutant]:
@@ -75,7 +76,8 @@ def _drops(spec: Spec, row: Row) -> Iterator[Mutant]:
         return {"statements": row.statements[:number] + row.statements[number + 1 :]}
 
     for number, statement in enumerate(row.statements):
-        yield _of_row(spec, row, "drop", f"drop `{statement}`", partial(without, number))
+        mutant = _of_row(spec, row, "drop", f"drop `{statement}`", partial(without, number))
+        yield replace(mutant, dropped=statement)
     if row.reject:
         yield _of_row(spec, row, "drop", f"drop `reject: {row.reject}`", lambda _: {"reject": None})
     if row.peek:

@@ -7,14 +7,15 @@ refuse it without them, and as *equivalent* only if that is proved. Any other ha
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain
 
 from streamspec.compiler.audit.changes import changes
-from streamspec.compiler.audit.equivalence import prove_alike
-from streamspec.compiler.audit.mutants import Mutant, mutants
+from streamspec.compiler.audit.equivalence import Prover
+from streamspec.compiler.audit.mutants import Mutant
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.audit.search import Difference, Search
 from streamspec.compiler.check import prove
@@ -30,9 +31,9 @@ from streamspec.compiler.run import Run
 from streamspec.compiler.table import table_faults
 from streamspec.compiler.wary import Endless, Wary
 
-_QUICK_SEARCH_STEPS = 300
-_PROOF_STEPS = 40_000
-_SEARCH_STEPS = 3_000
+_QUICK_SEARCH_STEPS = 200
+_PROOF_STEPS = 15_000
+_SEARCH_STEPS = 2_000
 
 
 class Fate(StrEnum):
@@ -41,6 +42,9 @@ class Fate(StrEnum):
     survived = "survived"
     invalid = "invalid"
     equivalent = "equivalent"
+
+
+Findings = Iterator[tuple[Fate, Iterator[Fault]]]
 
 
 @dataclass(frozen=True)
@@ -73,64 +77,72 @@ class Score:
         return 1000 * self.killed // self.counted / 10 if self.counted else 100.0
 
 
-def verdicts(spec: Spec, every_target: bool = False) -> Iterator[Verdict]:
+def verdicts(spec: Spec, chosen: Iterable[Mutant]) -> Iterator[Verdict]:
     """Raises `SpecError` if the spec itself is faulty."""
-    return map(_Trial(spec).verdict, mutants(spec, every_target))
+    return map(_Trial(spec).verdict, chosen)
 
 
 class _Trial:
     def __init__(self, spec: Spec) -> None:
-        self._spec, self._live = spec, live_rows(prove(spec))
+        self._spec, self._graph = spec, prove(spec)
+        self._live = live_rows(self._graph)
         self._observer = Observer(spec, spec)
+        self._prover = Prover(spec, self._observer)
         self._taken = [(example, _rows_taken(spec, example)) for example in spec.examples]
 
     def verdict(self, mutant: Mutant) -> Verdict:
+        """The cheapest tests come first, and exploration last."""
         if mutant.rows and not any(row in mutant.rows for _, row in self._live):
             return Verdict(mutant, Fate.equivalent, "no run takes the row")
-        try:
-            for fate, fault in self._faults(mutant):
-                return Verdict(mutant, fate, fault.message.partition("\n")[0])
-        except SpecError as error:
-            return Verdict(mutant, Fate.invalid, error.faults[0].message)
-        return self._compared(mutant)
-
-    def _faults(self, mutant: Mutant) -> Iterator[tuple[Fate, Fault]]:
-        """The cheapest tests come first."""
-        spec = replace(mutant.spec, examples=self._examples_for(mutant))
-        untouched = spec.states.keys() - mutant.states
-        yield from ((Fate.invalid, fault) for fault in table_faults(spec, unsure=untouched))
-        try:
-            yield from ((Fate.example, fault) for fault in example_faults(spec, Wary))
-            spec = replace(spec, examples=())
-        except Endless:
-            pass  # The search for loops decides.
-        graph = explore(spec)
-        yield from ((Fate.invalid, fault) for fault in loop_faults(spec, graph))
-        yield from ((Fate.example, fault) for fault in example_faults(spec))
-        yield from ((Fate.invalid, fault) for fault in structure_faults(spec, graph))
-        yield from ((Fate.property, fault) for fault in property_faults(graph))
-
-    def _examples_for(self, mutant: Mutant) -> tuple[Example, ...]:
-        return tuple(one for one, rows in self._taken if not mutant.rows or rows & mutant.rows)
-
-    def _compared(self, mutant: Mutant) -> Verdict:
-        comparison = self._spec, mutant.spec, self._observer, changes(self._spec, mutant.spec)
-        leads = [
-            witness
-            for (state, row), witness in self._witnesses.items()
-            if state in mutant.states and (row in mutant.rows or not mutant.rows)
-        ]
-        leads += map(Witness.of, self._examples_for(mutant))
-        search = Search(*comparison)
+        examples = tuple(one for one, rows in self._taken if not mutant.rows or rows & mutant.rows)
+        spec = replace(mutant.spec, examples=examples)
+        if verdict := _first(mutant, self._quick_faults(spec, mutant)):
+            return verdict
+        equivalent = Verdict(mutant, Fate.equivalent, "proved alike on every input")
+        if self._prover.proves_at_once(spec):
+            return equivalent
+        edits = changes(self._spec, spec)
+        search = Search(self._spec, spec, self._observer, edits)
+        leads = [*self._witnesses_for(mutant), *map(Witness.of, examples)]
         difference = search.follow(leads) or search.advance(_QUICK_SEARCH_STEPS)
-        if not difference and prove_alike(*comparison, _PROOF_STEPS):
-            return Verdict(mutant, Fate.equivalent, "no input can tell it from the spec")
-        return Verdict(mutant, Fate.survived, "", difference or search.advance(_SEARCH_STEPS))
+        if not difference and self._prover.proves(spec, edits.variables, _PROOF_STEPS):
+            return equivalent
+        return _first(mutant, self._explored_faults(spec, mutant)) or Verdict(
+            mutant, Fate.survived, difference=difference or search.advance(_SEARCH_STEPS)
+        )
+
+    def _quick_faults(self, spec: Spec, mutant: Mutant) -> Findings:
+        untouched = spec.states.keys() - mutant.states
+        yield Fate.invalid, table_faults(spec, unsure=untouched)
+        yield Fate.example, example_faults(spec, Wary)
+
+    def _explored_faults(self, spec: Spec, mutant: Mutant) -> Findings:
+        if not (mutant.dropped and self._graph.sliced.ignores(mutant.dropped, spec)):
+            graph = explore(spec)
+            yield Fate.invalid, chain(loop_faults(spec, graph), structure_faults(spec, graph))
+            yield Fate.property, property_faults(graph)
+
+    def _witnesses_for(self, mutant: Mutant) -> Iterator[Witness]:
+        for (state, row), witness in self._witnesses.items():
+            if state in mutant.states and (row in mutant.rows or not mutant.rows):
+                yield witness
 
     @cached_property
     def _witnesses(self) -> dict[Target, Witness]:
         """Found once, and only if some mutant lasts this long."""
         return find_witnesses(self._spec, self._live)
+
+
+def _first(mutant: Mutant, findings: Findings) -> Verdict | None:
+    try:
+        for fate, faults in findings:
+            for fault in faults:
+                return Verdict(mutant, fate, fault.message.partition("\n")[0])
+    except SpecError as error:
+        return Verdict(mutant, Fate.invalid, error.faults[0].message)
+    except Endless:
+        return Verdict(mutant, Fate.invalid, "an example goes round in it without end")
+    return None
 
 
 def _rows_taken(spec: Spec, example: Example) -> set[Row]:

@@ -32,8 +32,10 @@ class Observer:
             if name in new.options and one.type == new.options[name].type
         }
         shared = [name for name in old.variables if name in new.variables]
-        results = _results(old)
-        self._variables = ["state", *shared] if internals else [n for n in shared if n in results]
+        results = set(old.variables).difference(_read(old))
+        self.variable_names = (
+            ["state", *shared] if internals else [n for n in shared if n in results]
+        )
         self._children = {
             name: Observer(one.spec, new.children[name].spec, internals)
             for name, one in old.children.items()
@@ -52,9 +54,9 @@ class Observer:
         return view | self.variables(run)
 
     def variables(self, run: Run) -> View:
-        view = {name: run.values[name] for name in self._variables}
+        view = {name: run.values[name] for name in self.variable_names}
         for name, observer in self._children.items():
-            if observer._variables:
+            if observer.variable_names:
                 view[name] = {k: observer.variables(one) for k, one in run.instances[name].items()}
         return view
 
@@ -70,12 +72,6 @@ def _told(name: str, value: Any) -> str:
     if name == "refused":
         return f"refused with {value}" if value else "accepted"
     return f"{name} is {value!r}"
-
-
-def _results(spec: Spec) -> set[str]:
-    switches = [one.only_if for one in spec.variables.values()]
-    switches += [one.only_if for one in spec.outputs.values()]
-    return set(spec.variables).difference(switches, _read(spec))
 
 
 def _read(spec: Spec) -> Iterator[str]:

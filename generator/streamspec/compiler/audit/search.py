@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
 from itertools import count
@@ -17,8 +18,9 @@ from streamspec.compiler.hosts import FIRST_NEW_KEY, TypedStub
 from streamspec.compiler.model import Spec, State, Step
 from streamspec.compiler.patterns.automaton import distinction
 from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Matches
+from streamspec.compiler.terms import Broken, Matches
 from streamspec.compiler.types import Type
+from streamspec.compiler.wary import Endless, Wary
 
 
 @dataclass(frozen=True)
@@ -58,27 +60,30 @@ class Search:
         self._is_led = True
         self._queue = [(self._rank(entry[-1]), *entry[1:]) for entry in self._queue]
         heapify(self._queue)
-        for lead in leads:
-            if difference := self._replay(lead, offering=True):
-                return self._shrunk(difference)
+        with suppress(Endless, Broken):
+            for lead in leads:
+                if difference := self._replay(lead, offering=True):
+                    return self._shrunk(difference)
         return None
 
     def advance(self, steps: int) -> Difference | None:
+        """Gives up on a spec that breaks a rule or loops, which is for the checker to report."""
         limit = self.steps + steps
-        while self._queue and self.steps < limit:
-            pair = heappop(self._queue)[-1]
-            for step in self._moves(pair):
-                self.steps += 1
-                after, difference = self._take(pair, step)
-                if difference:
-                    return self._shrunk(difference)
-                self._offer(after)
+        with suppress(Endless, Broken):
+            while self._queue and self.steps < limit:
+                pair = heappop(self._queue)[-1]
+                for step in self._moves(pair):
+                    self.steps += 1
+                    after, difference = self._take(pair, step)
+                    if difference:
+                        return self._shrunk(difference)
+                    self._offer(after)
         return None
 
     def _start(self, witness: Witness) -> _Pair:
         options = {n: v for n, v in witness.options.items() if n in self._observer.options}
         old, new = (
-            Run(spec, host, options) for spec, host in zip(self._specs, self._hosts, strict=True)
+            Wary(spec, host, options) for spec, host in zip(self._specs, self._hosts, strict=True)
         )
         return _Pair((old, new), (FIRST_NEW_KEY, FIRST_NEW_KEY), Witness(options, ()))
 

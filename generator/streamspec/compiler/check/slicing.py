@@ -61,6 +61,10 @@ class Slice:
             if len(self.tracked) == known:
                 break
 
+    def ignores(self, statement: Statement, spec: Spec) -> bool:
+        """Whether no guard and no property depends on a statement of `spec`."""
+        return isinstance(self._statement(statement, spec), Unseen)
+
     def _sliced(self, spec: Spec, claims: tuple[Property, ...] = ()) -> Spec:
         rows = {row: self._row(row, spec) for row in spec.rows()}
         self.origin |= {sliced: row for row, sliced in rows.items()}

@@ -1,0 +1,154 @@
+"""Runs a spec on symbols in place of data.
+
+A symbol is one character that stands for any value, so the interpreter can store, join and emit it,
+and two results are equal for all data if they are the same string. Whatever would look into a
+symbol becomes a question for the host, which answers it in every way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from streamspec.compiler import terms
+from streamspec.compiler.hosts import FIRST_NEW_KEY, Chooser
+from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.run import Run
+from streamspec.compiler.terms import Expression, Scope, Statement
+from streamspec.compiler.types import BOOL, INT, KEY, STR, Type
+
+# Symbols are surrogates, which no spec's text holds. Those that stand for some text come first.
+_FILLED, _UNKNOWN, _END = 0xD800, 0xDC00, 0xE000
+
+
+class Unproved(Exception):
+    pass
+
+
+def _is_unknown(value: Any) -> bool:
+    return isinstance(value, str) and len(value) == 1 and _UNKNOWN <= ord(value) < _END
+
+
+class Symbols(Chooser):
+    """The host of two specs. Within a step, one question gets one answer, whichever asks it."""
+
+    def begin(self) -> None:
+        self._answers: dict[Hashable, Any] = {}
+        self._symbols: dict[Hashable, str] = {}
+
+    def serve(self, run: Run) -> None:
+        self._run, self.next_key = run, FIRST_NEW_KEY
+
+    def symbol(self, meaning: Hashable, filled: bool = False) -> str:
+        """For a value that arises in this step. They count down, to meet no `stored` one."""
+        return self._symbols.setdefault(meaning, stored(len(self._symbols), filled, from_end=True))
+
+    def ask(self, question: Hashable, choices: tuple[Any, ...]) -> Any:
+        if question not in self._answers:
+            self._answers[question] = self.pick("", choices)
+        return self._answers[question]
+
+    def settled(self, value: Any) -> Any:
+        """A finite variable's value, if this step has asked for it."""
+        return self._answers.get(("value", value), value)
+
+    def emptiness(self, text: str) -> bool | None:
+        """Whether a text is empty, if that is known."""
+        answers = {_is_unknown(part) and self._answers.get(part) for part in text}
+        return False if False in answers else None if None in answers else True
+
+    def is_empty(self, text: str) -> bool:
+        known = self.emptiness(text)
+        return all(self.ask(symbol, BOOL.values) for symbol in text) if known is None else known
+
+    def fact(self, name: str, arguments: tuple[Any, ...], choices: tuple[Any, ...]) -> Any:
+        return self.ask(self._call(name, arguments), choices)
+
+    def function(self, name: str, arguments: tuple[Any, ...], gives: Type) -> Any:
+        if gives.values or gives == KEY:
+            return super().function(name, arguments, gives)
+        return self.symbol(self._call(name, arguments))
+
+    def _call(self, name: str, arguments: tuple[Any, ...]) -> Hashable:
+        """An effect may change what the host answers."""
+        return name, repr(arguments), len(self._run.log.effects(self._run.spec))
+
+
+def stored(number: int, filled: bool = False, from_end: bool = False) -> str:
+    """For a value that a variable holds between steps."""
+    room = _UNKNOWN - _FILLED
+    if number >= room // 2:
+        raise Unproved
+    return chr((_FILLED if filled else _UNKNOWN) + (room - 1 - number if from_end else number))
+
+
+@dataclass(frozen=True)
+class _Test(terms.Unary):
+    """A test of text. Two specs ask the same question if they give it the same `meaning`."""
+
+    meaning: Hashable
+    of_nothing: bool
+    """The answer for empty text."""
+
+    def value(self, run: Run, scope: Scope) -> Any:
+        host, text = cast(Symbols, run.host), self.operand.value(run, scope)
+        if host.is_empty(text):
+            return self.of_nothing
+        return self.meaning is not None and host.ask((self.meaning, text), BOOL.values)
+
+
+@dataclass(frozen=True)
+class _Decided(terms.Unary):
+    """A finite variable, which may hold a symbol until it is read."""
+
+    def value(self, run: Run, scope: Scope) -> Any:
+        if _is_unknown(value := self.operand.value(run, scope)):
+            return cast(Symbols, run.host).ask(("value", value), self.type.values)
+        return value
+
+
+def symbolic(spec: Spec, rows: dict[Row, Row]) -> Spec:
+    """`rows` keeps those already rewritten, since a spec's mutants share most of its rows."""
+    rows |= {row: _row(row, spec) for row in spec.rows() if row not in rows}
+
+    def state(one: State) -> State:
+        table = {input: tuple(map(rows.__getitem__, some)) for input, some in one.rows.items()}
+        attributes = {name: _term(guard, spec) for name, guard in one.attributes.items()}
+        return replace(one, rows=table, attributes=attributes)
+
+    children = {n: replace(c, spec=symbolic(c.spec, rows)) for n, c in spec.children.items()}
+    states = {name: state(one) for name, one in spec.states.items()}
+    return replace(spec, states=states, children=children, properties=())
+
+
+def _row(row: Row, spec: Spec) -> Row:
+    statements = [part for statement in row.statements for part in _statement(statement, spec)]
+    if row.rescan:  # Both specs must read the same text again.
+        statements.append(terms.Effect("rescan()", (_term(row.rescan, spec),)))
+    return replace(row, guard=row.guard and _term(row.guard, spec), statements=tuple(statements))
+
+
+def _statement(statement: Statement, spec: Spec) -> list[Statement]:
+    if not isinstance(statement, terms.Count):
+        return [statement.with_parts(lambda part: _term(part, spec))]
+    name = statement.variable
+    count = terms.Variable(spec.variables[name].type, name)
+    if count.type.values:
+        return [terms.Assign(name, _Decided(count.type, count)), statement]
+    return [terms.Assign(name, terms.Function(INT, f"{statement.by:+}", (count,)))]
+
+
+def _term(term: Expression, spec: Spec) -> Expression:
+    if isinstance(term, terms.Variable | terms.Member):
+        return _Decided(term.type, term) if term.type.values else term
+    match term := term.with_parts(lambda part: _term(part, spec)):
+        case terms.Empty(operand=text):
+            return _Test(BOOL, text, None, True)
+        case terms.Matches(operand=text, how=how, pattern=pattern):
+            return _Test(BOOL, text, (how, pattern.text), bool(term.test("")))
+        case terms.Full(buffer=name):
+            return _Test(BOOL, terms.Variable(STR, name), spec.variables[name].limit, False)
+        case terms.Escaped(operand=text):
+            return terms.Function(STR, "escaped()", (text,))
+    return term
