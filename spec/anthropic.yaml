@@ -87,6 +87,8 @@ examples:
     - {send: "message_delta('end_turn', False)", state: stopped}
     - {send: message_start(), refused: Restarted}
     - {send: message_stop(), expect: End('end_turn')}
+  text needs no start:
+    - {send: "block_delta(0, text, 'a')", expect: Open; Push, state: streaming}
   a message may have no blocks and no reason:
     - {send: message_stop(), expect: End('')}
   a blank call is whole unless the token limit came:

@@ -29,16 +29,16 @@ rejections:
   NoBlock: A delta came for a block that is not open.
 
 actions:
-  begin(index, given, block): at = index; kind = given; body = ''; Open(at, kind, block)
+  begin(given, block): kind = given; Open(at, kind, block)
   grow(words): body += words; Push(at, words)
-  conclude(): Finish(at, kind, body)
+  conclude(): Finish(at, kind, body); body = ''
 
 states:
   vacant:
-    - {input: start, do: "begin(index, given, block)", to: open}
+    - {input: start, do: "at = index; begin(given, block)", to: open}
     - input: delta
       if: given in (text, thinking)
-      do: begin(index, given, None); grow(words)
+      do: at = index; begin(given, None); grow(words)
       to: open
     - {input: delta, if: otherwise, reject: NoCall}
     - {input: amend, reject: NoBlock}
@@ -46,7 +46,7 @@ states:
   open:
     - input: start
       about: Some gateways give every block the same index.
-      do: conclude(); begin(index, given, block)
+      do: conclude(); begin(given, block)
     - {input: delta, if: given == kind and given != other, do: grow(words)}
     - input: delta
       about: A tool that the server runs streams JSON too, but it is no call of the client's.
@@ -55,7 +55,7 @@ states:
     - input: delta
       about: Some gateways change from thinking to text within a block.
       if: given != kind and given in (text, thinking)
-      do: conclude(); begin(index, given, None); grow(words)
+      do: conclude(); begin(given, None); grow(words)
     - {input: delta, if: otherwise, reject: NoCall}
     - {input: amend, do: "Amend(at, change)"}
     - {input: vouch, do: conclude(), to: vacant}
@@ -66,6 +66,7 @@ states:
 
 properties:
   blocks_do_not_overlap: {order: (Open (Push | Amend)* Finish)*}
+  no_text_is_carried_over: {always: state != vacant or empty(body)}
   nothing_outlasts_the_message: {after: vouch, then: state == vacant}
   a_start_opens: {after: start, then: state == open and emitted(Open)}
 
@@ -96,5 +97,5 @@ examples:
     - {send: "delta(1, thinking, 'a')", expect: "Open(1, thinking, None); Push(1, 'a')"}
     - {send: "delta(1, call, '{')", refused: NoCall}
     - {send: "delta(1, text, 'b')", expect: "Finish(1, thinking, 'a'); Open(1, text, None); Push(1, 'b')"}
-    - {send: "start(1, text, 'next')", expect: "Finish(1, text, 'b'); Open(1, text, 'next')"}
-    - {send: stop(), expect: "Finish(1, text, '')"}
+    - {send: "start(1, other, 'next')", expect: "Finish(1, text, 'b'); Open(1, other, 'next')"}
+    - {send: stop(), expect: "Finish(1, other, '')"}

@@ -85,6 +85,15 @@ properties:
   a_fault_is_remembered: {after: fault, then: faulted}
   a_lost_call_is_never_silent: {after: end, if: faulted and not native, then: emitted(Error)}
   no_error_without_a_fault: {after: end, if: not faulted, then: not emitted()}
+  faults_do_not_end_the_reasoning:
+    after: [fault, restated, end, reasoning]
+    if: state == thinking
+    then: state == thinking
+  only_reasoning_begins_thinking:
+    after: [prose, fault, restated, end]
+    if: state == answering
+    then: state == answering
+  any_call_drops_the_drafts: {after: [call, native_call], if: state == drafted, then: emitted(drop_drafts)}
   restating_voids_faults: {after: restated, then: not faulted}
 
 examples:

@@ -109,6 +109,14 @@ examples:
     - {send: refusal('No')}
     - {send: "finish('length', True)"}
     - {send: eof(), expect: FinishDetails; Refusal('No'); End('length')}
+  a refusal is kept however the stream ends:
+    - {send: refusal('No')}
+    - {send: "finish('stop', False)"}
+    - {send: done(), expect: FinishCalls; Refusal('No'); End('stop')}
+  a refusal is kept beside a signature:
+    - {send: refusal('No')}
+    - {send: details('signed')}
+    - {send: done(), expect: FinishDetails; FinishCalls; Refusal('No'); End('')}
   an error after the finish reason fails the reply:
     - {send: "finish('stop', False)"}
     - {send: error('busy'), expect: Fail('busy')}

@@ -44,22 +44,27 @@ functions:
   bare: {about: Stands in for an item that was never announced., kind: Kind, gives: any}
 
 actions:
-  take(index, given, item): at = index; kind = given; held = item; body = ''
-  begin(index, given, item): take(index, given, item); Open(at, kind, held)
+  take(given, item): kind = given; held = item
+  begin(given, item): take(given, item); Open(at, kind, held)
   grow(words): body += words; Push(at, words)
   catch_up(words): Push(at, rest(words, body)); body = words
-  finish(): Finish(at, held, body)
-
-groups:
-  new_item:
-    - {input: [add, describe], if: given != call or named(item), do: "begin(index, given, item)", to: open}
-    - {input: [add, describe], if: otherwise, do: "take(index, given, item)", to: nameless}
+  finish(): Finish(at, held, body); body = ''
 
 states:
   vacant:
-    - use: new_item
-    - {input: delta, if: given != call, do: "begin(index, given, bare(given)); grow(words)", to: open}
-    - {input: delta, if: given == call, do: "take(index, given, bare(given)); body += words", to: nameless}
+    - input: [add, describe]
+      if: given != call or named(item)
+      do: at = index; begin(given, item)
+      to: open
+    - {input: [add, describe], if: otherwise, do: "at = index; take(given, item)", to: nameless}
+    - input: delta
+      if: given != call
+      do: at = index; begin(given, bare(given)); grow(words)
+      to: open
+    - input: delta
+      if: given == call
+      do: at = index; take(given, bare(given)); body += words
+      to: nameless
     - {input: [extend, restate, conclude, vouch]}
   nameless:
     about: A call cannot open until it has a name.
@@ -81,12 +86,12 @@ states:
     - input: [add, describe]
       about: Some gateways give every item the same index.
       if: not same(held, item) and (given != call or named(item))
-      do: finish(); begin(index, given, item)
-    - {input: [add, describe], if: otherwise, do: "finish(); take(index, given, item)", to: nameless}
+      do: finish(); begin(given, item)
+    - {input: [add, describe], if: otherwise, do: "finish(); take(given, item)", to: nameless}
     - {input: delta, if: given == kind, do: grow(words)}
     - input: delta
       if: given != kind and given != call
-      do: finish(); begin(index, given, bare(given)); grow(words)
+      do: finish(); begin(given, bare(given)); grow(words)
     - {input: delta, if: otherwise, reject: Mixed}
     - input: [extend, restate]
       about: What the deltas left out is streamed now.
@@ -100,27 +105,30 @@ states:
       about: Only the response's end tells a call that takes no arguments from one that was cut off.
       if: kind == call and empty(body)
     - {input: conclude, if: not (kind == call and empty(body)) and complete, do: finish(), to: done}
-    - {input: conclude, if: otherwise, do: "Close(at, held)", to: done}
+    - {input: conclude, if: otherwise, do: "Close(at, held); body = ''", to: done}
     - {input: vouch, do: finish(), to: done}
   done:
-    - {use: new_item, except: [describe]}
+    - {input: add, if: given != call or named(item), do: "begin(given, item)", to: open}
+    - {input: add, if: otherwise, do: "take(given, item)", to: nameless}
     - {input: describe, if: "same(held, item)", do: "Backfill(at, item)"}
     - input: describe
       if: not same(held, item) and (given != call or named(item))
-      do: begin(index, given, item)
+      do: begin(given, item)
       to: open
-    - {input: describe, if: otherwise, do: "take(index, given, item)", to: nameless}
+    - {input: describe, if: otherwise, do: "take(given, item)", to: nameless}
     - {input: delta, if: given == kind, about: The done item has already stated this text.}
     - input: delta
       if: given != kind and given != call
-      do: begin(index, given, bare(given)); grow(words)
+      do: begin(given, bare(given)); grow(words)
       to: open
-    - {input: delta, if: otherwise, do: "take(index, given, bare(given)); body += words", to: nameless}
+    - {input: delta, if: otherwise, do: "take(given, bare(given)); body += words", to: nameless}
     - {input: [extend, restate, conclude, vouch]}
 
 properties:
   items_do_not_overlap: {order: (Open (Push | Restate)* (Finish | Close) Backfill*)*}
   nothing_outlasts_the_response: {after: vouch, then: state != open}
+  no_text_is_carried_over: {always: state != done or empty(body)}
+  an_index_stays_used: {always: state != vacant or not (seen(add) or seen(describe) or seen(delta))}
   only_a_call_waits_for_a_name: {always: state != nameless or kind == call}
 
 examples:
@@ -135,11 +143,12 @@ examples:
     - {send: restate('Hello'), expect: nothing}
     - {send: conclude(True), expect: nothing, state: done}
   the done item overrules the deltas, unless it is empty:
-    - {send: "delta(0, reasoning, 'a')", expect: "Open(0, reasoning, 'bare(reasoning)'); Push(0, 'a')"}
+    - {send: "delta(4, reasoning, 'a')", expect: "Open(4, reasoning, 'bare(reasoning)'); Push(4, 'a')"}
     - {send: restate(''), facts: {begins: true}, expect: nothing}
+    - {send: extend('ab'), facts: {begins: true}, expect: "Push(4, 'rest(ab, a)')"}
     - {send: extend('one part'), expect: nothing}
-    - {send: restate('b'), expect: "Restate(0, 'b')"}
-    - {send: vouch(), expect: "Finish(0, 'bare(reasoning)', 'b')"}
+    - {send: restate('b'), expect: "Restate(4, 'b')"}
+    - {send: vouch(), expect: "Finish(4, 'bare(reasoning)', 'b')"}
   arguments wait for the name:
     - {send: "delta(1, call, '{')", expect: nothing}
     - {send: "delta(1, call, '}')", expect: nothing}
@@ -162,7 +171,7 @@ examples:
   an open index may be used again:
     - {send: "add(0, reasoning, 'r')"}
     - {send: "delta(0, call, '{')", refused: Mixed}
-    - {send: "delta(0, text, 'a')", expect: "Finish(0, 'r', ''); Open(0, text, _); Push(0, 'a')"}
+    - {send: "delta(0, text, 'a')", expect: "Finish(0, 'r', ''); Open(0, text, 'bare(text)'); Push(0, 'a')"}
     - {send: "add(0, call, 'f')", facts: {named: true}, expect: "Finish(0, _, 'a'); Open(0, call, 'f')"}
     - {send: "delta(0, call, '{}')"}
     - {send: "add(0, call, 'unnamed')", expect: "Finish(0, 'f', '{}')", state: nameless}
@@ -170,8 +179,8 @@ examples:
   a done index may be used again:
     - {send: "describe(0, reasoning, 'r')"}
     - {send: conclude(True), expect: Finish}
-    - {send: "delta(0, text, 'a')", expect: "Open(0, text, _); Push(0, 'a')"}
-    - {send: conclude(True), expect: Finish}
+    - {send: "delta(0, text, 'a')", expect: "Open(0, text, 'bare(text)'); Push(0, 'a')"}
+    - {send: conclude(True), expect: "Finish(0, _, 'a')"}
     - {send: "delta(0, call, '{}')", state: nameless}
     - {send: "describe(0, call, 'f')", facts: {named: true}, expect: "Open(0, call, 'f'); Push(0, '{}')"}
     - {send: conclude(True), expect: Finish}
@@ -179,3 +188,10 @@ examples:
     - {send: vouch()}
     - {send: "describe(0, call, 'unnamed')", expect: nothing, state: nameless}
     - {send: vouch(), expect: Lost(0)}
+    - {send: "describe(0, call, 'h')", facts: {named: true}}
+    - {send: vouch()}
+    - {send: "add(0, text, 'm')", expect: "Open(0, text, 'm')"}
+    - {send: conclude(False), expect: "Close(0, 'm')"}
+    - {send: "describe(0, other, 'search')", expect: "Open(0, other, 'search')"}
+    - {send: conclude(True), expect: "Finish(0, 'search', '')"}
+    - {send: "add(0, call, 'unnamed')", expect: nothing, state: nameless}

@@ -94,18 +94,16 @@ class AnthropicBlock:
     def start(self, index: int, given: Kind, block: Any) -> list[Output]:
         out: list[Output]
         if self.state == "vacant":
-            # anthropic_block.yaml:38: begin(index, given, block); to open
+            # anthropic_block.yaml:38: at = index; begin(given, block); to open
             self.at = index
             self.kind = given
-            self._buffer_body = StringIO()
             self.state = "open"
             return [Open(self.at, self.kind, block)]
-        # anthropic_block.yaml:47: conclude(); begin(index, given, block)
+        # anthropic_block.yaml:47: conclude(); begin(given, block)
         out = []
         out.append(Finish(self.at, self.kind, self._buffer_body.getvalue()))
-        self.at = index
-        self.kind = given
         self._buffer_body = StringIO()
+        self.kind = given
         out.append(Open(self.at, self.kind, block))
         return out
 
@@ -114,11 +112,10 @@ class AnthropicBlock:
         out: list[Output]
         if self.state == "vacant":
             if given in ("text", "thinking"):
-                # anthropic_block.yaml:39: if given in (text, thinking): begin(index, given, None); grow(words); to open
+                # anthropic_block.yaml:39: if given in (text, thinking): at = index; begin(given, None); grow(words); to open
                 out = []
                 self.at = index
                 self.kind = given
-                self._buffer_body = StringIO()
                 out.append(Open(self.at, self.kind, None))
                 self._buffer_body.write(words)
                 if words:
@@ -138,12 +135,11 @@ class AnthropicBlock:
             self._buffer_body.write(words)
             return []
         if given in ("text", "thinking"):
-            # anthropic_block.yaml:55: if given != kind and given in (text, thinking): conclude(); begin(index, given, None); grow(words)
+            # anthropic_block.yaml:55: if given != kind and given in (text, thinking): conclude(); begin(given, None); grow(words)
             out = []
             out.append(Finish(self.at, self.kind, self._buffer_body.getvalue()))
-            self.at = index
-            self.kind = given
             self._buffer_body = StringIO()
+            self.kind = given
             out.append(Open(self.at, self.kind, None))
             self._buffer_body.write(words)
             if words:
@@ -161,6 +157,7 @@ class AnthropicBlock:
         return [Amend(self.at, change)]
 
     def stop(self) -> list[Output]:
+        out: list[Output]
         if self.state == "vacant":
             # anthropic_block.yaml:45: nothing
             return []
@@ -168,14 +165,21 @@ class AnthropicBlock:
             # anthropic_block.yaml:62: if kind == call and empty(body): nothing
             return []
         # anthropic_block.yaml:65: otherwise: conclude(); to vacant
+        out = []
+        out.append(Finish(self.at, self.kind, self._buffer_body.getvalue()))
+        self._buffer_body = StringIO()
         self.state = "vacant"
-        return [Finish(self.at, self.kind, self._buffer_body.getvalue())]
+        return out
 
     def vouch(self) -> list[Output]:
         """The message has ended short of the token limit."""
+        out: list[Output]
         if self.state == "vacant":
             # anthropic_block.yaml:45: nothing
             return []
         # anthropic_block.yaml:61: conclude(); to vacant
+        out = []
+        out.append(Finish(self.at, self.kind, self._buffer_body.getvalue()))
+        self._buffer_body = StringIO()
         self.state = "vacant"
-        return [Finish(self.at, self.kind, self._buffer_body.getvalue())]
+        return out

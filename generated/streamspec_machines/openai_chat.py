@@ -30,14 +30,28 @@ class Cut:
     """The body ran out before the provider ended the reply."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Text:
     words: str
 
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, words: str) -> None:
+        self.words = words
 
-@dataclass(slots=True)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Text, (self.words,)
+
+
+@dataclass(slots=True, init=False)
 class Reasoning:
     words: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, words: str) -> None:
+        self.words = words
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reasoning, (self.words,)
 
 
 @dataclass(slots=True)
@@ -61,9 +75,16 @@ class FinishDetails:
     pass
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Refusal:
     words: str
+
+    # Made for every token, and mypyc compiles only a constructor that is written out.
+    def __init__(self, words: str) -> None:
+        self.words = words
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Refusal, (self.words,)
 
 
 @dataclass(slots=True)
@@ -194,7 +215,9 @@ class OpenaiChat:
             # provider_end.yaml:23: reject Over
             raise Over(self.state, "text")
         # openai_chat.yaml:35: Text(words)
-        return [Text(words)] if words else []
+        if words:
+            return [Text(words)]
+        return []
 
     def reasoning(self, words: str) -> list[Output]:
         if self.state == "ended":
@@ -207,7 +230,9 @@ class OpenaiChat:
             # provider_end.yaml:23: reject Over
             raise Over(self.state, "reasoning")
         # openai_chat.yaml:36: Reasoning(words)
-        return [Reasoning(words)] if words else []
+        if words:
+            return [Reasoning(words)]
+        return []
 
     def details(self, entries: Any) -> list[Output]:
         """Signed or encrypted reasoning."""

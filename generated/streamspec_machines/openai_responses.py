@@ -176,12 +176,26 @@ class ResponsesItem:
     def add(self, index: int, given: Kind, item: Any) -> list[Output]:
         """The item is announced."""
         out: list[Output]
+        if self.state == "vacant":
+            if given != "call" or self._host.named(item):
+                # responses_item.yaml:55: if given != call or named(item): at = index; begin(given, item); to open
+                self.at = index
+                self.kind = given
+                self.held = item
+                self.state = "open"
+                return [Open(self.at, self.kind, self.held)]
+            # responses_item.yaml:59: otherwise: at = index; take(given, item); to nameless
+            self.at = index
+            self.kind = given
+            self.held = item
+            self.state = "nameless"
+            return []
         if self.state == "nameless":
             if given == "call" and not self._host.named(item):
-                # responses_item.yaml:67: if given == call and not named(item): nothing
+                # responses_item.yaml:72: if given == call and not named(item): nothing
                 return []
             if given == "call" and self._host.named(item):
-                # responses_item.yaml:68: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
+                # responses_item.yaml:73: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
                 out = []
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
@@ -189,45 +203,39 @@ class ResponsesItem:
                     out.append(Push(self.at, piece))
                 self.state = "open"
                 return out
-            # responses_item.yaml:72: if given != call: reject Mixed
+            # responses_item.yaml:77: if given != call: reject Mixed
             raise Mixed(self.state, "add")
         if self.state == "open":
             if self._host.same(self.held, item):
-                # responses_item.yaml:80: if same(held, item): held = item
+                # responses_item.yaml:85: if same(held, item): held = item
                 self.held = item
                 return []
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:81: if not same(held, item) and (given != call or named(item)): finish(); begin(index, given, item)
+                # responses_item.yaml:86: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
-                self.at = index
+                self._buffer_body = StringIO()
                 self.kind = given
                 self.held = item
-                self._buffer_body = StringIO()
                 out.append(Open(self.at, self.kind, self.held))
                 return out
-            # responses_item.yaml:85: otherwise: finish(); take(index, given, item); to nameless
+            # responses_item.yaml:90: otherwise: finish(); take(given, item); to nameless
             out = []
             out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
-            self.at = index
+            self._buffer_body = StringIO()
             self.kind = given
             self.held = item
-            self._buffer_body = StringIO()
             self.state = "nameless"
             return out
         if given != "call" or self._host.named(item):
-            # responses_item.yaml:55: if given != call or named(item): begin(index, given, item); to open
-            self.at = index
+            # responses_item.yaml:111: if given != call or named(item): begin(given, item); to open
             self.kind = given
             self.held = item
-            self._buffer_body = StringIO()
             self.state = "open"
             return [Open(self.at, self.kind, self.held)]
-        # responses_item.yaml:56: otherwise: take(index, given, item); to nameless
-        self.at = index
+        # responses_item.yaml:112: otherwise: take(given, item); to nameless
         self.kind = given
         self.held = item
-        self._buffer_body = StringIO()
         self.state = "nameless"
         return []
 
@@ -236,26 +244,24 @@ class ResponsesItem:
         out: list[Output]
         if self.state == "vacant":
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:55: if given != call or named(item): begin(index, given, item); to open
+                # responses_item.yaml:55: if given != call or named(item): at = index; begin(given, item); to open
                 self.at = index
                 self.kind = given
                 self.held = item
-                self._buffer_body = StringIO()
                 self.state = "open"
                 return [Open(self.at, self.kind, self.held)]
-            # responses_item.yaml:56: otherwise: take(index, given, item); to nameless
+            # responses_item.yaml:59: otherwise: at = index; take(given, item); to nameless
             self.at = index
             self.kind = given
             self.held = item
-            self._buffer_body = StringIO()
             self.state = "nameless"
             return []
         if self.state == "nameless":
             if given == "call" and not self._host.named(item):
-                # responses_item.yaml:67: if given == call and not named(item): nothing
+                # responses_item.yaml:72: if given == call and not named(item): nothing
                 return []
             if given == "call" and self._host.named(item):
-                # responses_item.yaml:68: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
+                # responses_item.yaml:73: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
                 out = []
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
@@ -263,48 +269,42 @@ class ResponsesItem:
                     out.append(Push(self.at, piece))
                 self.state = "open"
                 return out
-            # responses_item.yaml:72: if given != call: reject Mixed
+            # responses_item.yaml:77: if given != call: reject Mixed
             raise Mixed(self.state, "describe")
         if self.state == "open":
             if self._host.same(self.held, item):
-                # responses_item.yaml:80: if same(held, item): held = item
+                # responses_item.yaml:85: if same(held, item): held = item
                 self.held = item
                 return []
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:81: if not same(held, item) and (given != call or named(item)): finish(); begin(index, given, item)
+                # responses_item.yaml:86: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
-                self.at = index
+                self._buffer_body = StringIO()
                 self.kind = given
                 self.held = item
-                self._buffer_body = StringIO()
                 out.append(Open(self.at, self.kind, self.held))
                 return out
-            # responses_item.yaml:85: otherwise: finish(); take(index, given, item); to nameless
+            # responses_item.yaml:90: otherwise: finish(); take(given, item); to nameless
             out = []
             out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
-            self.at = index
+            self._buffer_body = StringIO()
             self.kind = given
             self.held = item
-            self._buffer_body = StringIO()
             self.state = "nameless"
             return out
         if self._host.same(self.held, item):
-            # responses_item.yaml:107: if same(held, item): Backfill(at, item)
+            # responses_item.yaml:113: if same(held, item): Backfill(at, item)
             return [Backfill(self.at, item)]
         if given != "call" or self._host.named(item):
-            # responses_item.yaml:108: if not same(held, item) and (given != call or named(item)): begin(index, given, item); to open
-            self.at = index
+            # responses_item.yaml:114: if not same(held, item) and (given != call or named(item)): begin(given, item); to open
             self.kind = given
             self.held = item
-            self._buffer_body = StringIO()
             self.state = "open"
             return [Open(self.at, self.kind, self.held)]
-        # responses_item.yaml:112: otherwise: take(index, given, item); to nameless
-        self.at = index
+        # responses_item.yaml:118: otherwise: take(given, item); to nameless
         self.kind = given
         self.held = item
-        self._buffer_body = StringIO()
         self.state = "nameless"
         return []
 
@@ -312,76 +312,69 @@ class ResponsesItem:
         out: list[Output]
         if self.state == "vacant":
             if given != "call":
-                # responses_item.yaml:61: if given != call: begin(index, given, bare(given)); grow(words); to open
+                # responses_item.yaml:60: if given != call: at = index; begin(given, bare(given)); grow(words); to open
                 out = []
                 self.at = index
                 self.kind = given
                 self.held = self._host.bare(given)
-                self._buffer_body = StringIO()
                 out.append(Open(self.at, self.kind, self.held))
                 self._buffer_body.write(words)
                 if words:
                     out.append(Push(self.at, words))
                 self.state = "open"
                 return out
-            # responses_item.yaml:62: if given == call: take(index, given, bare(given)); body += words; to nameless
+            # responses_item.yaml:64: if given == call: at = index; take(given, bare(given)); body += words; to nameless
             self.at = index
             self.kind = given
             self.held = self._host.bare(given)
-            self._buffer_body = StringIO()
             self._buffer_body.write(words)
             self.state = "nameless"
             return []
         if self.state == "nameless":
             if given == "call":
-                # responses_item.yaml:73: if given == call: body += words
+                # responses_item.yaml:78: if given == call: body += words
                 self._buffer_body.write(words)
                 return []
-            # responses_item.yaml:74: if given != call: reject Mixed
+            # responses_item.yaml:79: if given != call: reject Mixed
             raise Mixed(self.state, "delta")
         if self.state == "open":
             if given == self.kind:
-                # responses_item.yaml:86: if given == kind: grow(words)
+                # responses_item.yaml:91: if given == kind: grow(words)
                 self._buffer_body.write(words)
                 if words:
                     return [Push(self.at, words)]
                 return []
             if given != "call":
-                # responses_item.yaml:87: if given != kind and given != call: finish(); begin(index, given, bare(given)); grow(words)
+                # responses_item.yaml:92: if given != kind and given != call: finish(); begin(given, bare(given)); grow(words)
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
-                self.at = index
+                self._buffer_body = StringIO()
                 self.kind = given
                 self.held = self._host.bare(given)
-                self._buffer_body = StringIO()
                 out.append(Open(self.at, self.kind, self.held))
                 self._buffer_body.write(words)
                 if words:
                     out.append(Push(self.at, words))
                 return out
-            # responses_item.yaml:90: otherwise: reject Mixed
+            # responses_item.yaml:95: otherwise: reject Mixed
             raise Mixed(self.state, "delta")
         if given == self.kind:
-            # responses_item.yaml:113: if given == kind: nothing
+            # responses_item.yaml:119: if given == kind: nothing
             return []
         if given != "call":
-            # responses_item.yaml:114: if given != kind and given != call: begin(index, given, bare(given)); grow(words); to open
+            # responses_item.yaml:120: if given != kind and given != call: begin(given, bare(given)); grow(words); to open
             out = []
-            self.at = index
             self.kind = given
             self.held = self._host.bare(given)
-            self._buffer_body = StringIO()
             out.append(Open(self.at, self.kind, self.held))
             self._buffer_body.write(words)
             if words:
                 out.append(Push(self.at, words))
             self.state = "open"
             return out
-        # responses_item.yaml:118: otherwise: take(index, given, bare(given)); body += words; to nameless
-        self.at = index
+        # responses_item.yaml:124: otherwise: take(given, bare(given)); body += words; to nameless
         self.kind = given
         self.held = self._host.bare(given)
-        self._buffer_body = StringIO()
         self._buffer_body.write(words)
         self.state = "nameless"
         return []
@@ -390,95 +383,106 @@ class ResponsesItem:
         """The whole of one part of its text."""
         out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:63: nothing
+            # responses_item.yaml:68: nothing
             return []
         if self.state == "nameless":
             if words:
-                # responses_item.yaml:75: if not empty(words): body = words
+                # responses_item.yaml:80: if not empty(words): body = words
                 self._buffer_body = _buffer(words)
                 return []
-            # responses_item.yaml:76: if empty(words): nothing
+            # responses_item.yaml:81: if empty(words): nothing
             return []
         if self.state == "open":
             if words and self._host.begins(words, self._buffer_body.getvalue()):
-                # responses_item.yaml:91: if not empty(words) and begins(words, body): catch_up(words)
+                # responses_item.yaml:96: if not empty(words) and begins(words, body): catch_up(words)
                 out = []
                 if (piece := self._host.rest(words, self._buffer_body.getvalue())):
                     out.append(Push(self.at, piece))
                 self._buffer_body = _buffer(words)
                 return out
-            # responses_item.yaml:98: otherwise: nothing
+            # responses_item.yaml:103: otherwise: nothing
             return []
-        # responses_item.yaml:119: nothing
+        # responses_item.yaml:125: nothing
         return []
 
     def restate(self, words: str) -> list[Output]:
         """The whole of its text."""
         out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:63: nothing
+            # responses_item.yaml:68: nothing
             return []
         if self.state == "nameless":
             if words:
-                # responses_item.yaml:75: if not empty(words): body = words
+                # responses_item.yaml:80: if not empty(words): body = words
                 self._buffer_body = _buffer(words)
                 return []
-            # responses_item.yaml:76: if empty(words): nothing
+            # responses_item.yaml:81: if empty(words): nothing
             return []
         if self.state == "open":
             if words and self._host.begins(words, self._buffer_body.getvalue()):
-                # responses_item.yaml:91: if not empty(words) and begins(words, body): catch_up(words)
+                # responses_item.yaml:96: if not empty(words) and begins(words, body): catch_up(words)
                 out = []
                 if (piece := self._host.rest(words, self._buffer_body.getvalue())):
                     out.append(Push(self.at, piece))
                 self._buffer_body = _buffer(words)
                 return out
             if words and not self._host.begins(words, self._buffer_body.getvalue()):
-                # responses_item.yaml:95: if not empty(words) and not begins(words, body): Restate(at, words); body = words
+                # responses_item.yaml:100: if not empty(words) and not begins(words, body): Restate(at, words); body = words
                 out = []
                 out.append(Restate(self.at, words))
                 self._buffer_body = _buffer(words)
                 return out
-            # responses_item.yaml:98: otherwise: nothing
+            # responses_item.yaml:103: otherwise: nothing
             return []
-        # responses_item.yaml:119: nothing
+        # responses_item.yaml:125: nothing
         return []
 
     def conclude(self, complete: bool) -> list[Output]:
         """The item is done."""
+        out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:63: nothing
+            # responses_item.yaml:68: nothing
             return []
         if self.state == "nameless":
-            # responses_item.yaml:77: nothing
+            # responses_item.yaml:82: nothing
             return []
         if self.state == "open":
             if self.kind == "call" and not self._buffer_body.tell():
-                # responses_item.yaml:99: if kind == call and empty(body): nothing
+                # responses_item.yaml:104: if kind == call and empty(body): nothing
                 return []
             if complete:
-                # responses_item.yaml:102: if not (kind == call and empty(body)) and complete: finish(); to done
+                # responses_item.yaml:107: if not (kind == call and empty(body)) and complete: finish(); to done
+                out = []
+                out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
+                self._buffer_body = StringIO()
                 self.state = "done"
-                return [Finish(self.at, self.held, self._buffer_body.getvalue())]
-            # responses_item.yaml:103: otherwise: Close(at, held); to done
+                return out
+            # responses_item.yaml:108: otherwise: Close(at, held); body = ''; to done
+            out = []
+            out.append(Close(self.at, self.held))
+            self._buffer_body = StringIO()
             self.state = "done"
-            return [Close(self.at, self.held)]
-        # responses_item.yaml:119: nothing
+            return out
+        # responses_item.yaml:125: nothing
         return []
 
     def vouch(self) -> list[Output]:
         """The response has ended short of the token limit."""
+        out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:63: nothing
+            # responses_item.yaml:68: nothing
             return []
         if self.state == "nameless":
-            # responses_item.yaml:78: Lost(at)
+            # responses_item.yaml:83: Lost(at)
             return [Lost(self.at)]
         if self.state == "open":
-            # responses_item.yaml:104: finish(); to done
+            # responses_item.yaml:109: finish(); to done
+            out = []
+            out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
+            self._buffer_body = StringIO()
             self.state = "done"
-            return [Finish(self.at, self.held, self._buffer_body.getvalue())]
-        # responses_item.yaml:119: nothing
+            return out
+        # responses_item.yaml:125: nothing
         return []
 
 

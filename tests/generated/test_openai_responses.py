@@ -139,7 +139,7 @@ CASES = [
     Case(
         "streaming: item_done (openai_responses.yaml:39)",
         [Step("item_done", (0, "text", "item", "words", False), facts={"begins('words', '')": False})],
-        Outcome(state="streaming", outputs="Open(0, 'text', 'item'); Restate(0, 'words'); Close(0, 'item')", values="items[0].state='done', items[0].body='words', items[0].held='item'"),
+        Outcome(state="streaming", outputs="Open(0, 'text', 'item'); Restate(0, 'words'); Close(0, 'item')", values="items[0].state='done', items[0].held='item'"),
     ),
     Case(
         "streaming: close if not at_limit (openai_responses.yaml:44)",

@@ -34,6 +34,7 @@ class Assembler:
         parts = wire_named(wire)
         decoder = parts.decoder()
         self._wire = wire
+        self._reply: Reply | None = None
         self._intake = Intake(wire)
         self._driver = Driver(
             RecoveringDecoder(decoder, list(tools or ())) if recover_dsml else decoder,
@@ -65,8 +66,10 @@ class Assembler:
 
     def finish(self) -> Reply:
         """The reply. Raises `Truncated` if it was cut short, or another `ProviderError`."""
-        self.close()
-        return self._driver.result()
+        if self._reply is None:
+            self.close()
+            self._reply = self._driver.result()
+        return self._reply
 
     def partial(self) -> Reply:
         """The reply as far as the events returned so far show it."""

@@ -177,7 +177,7 @@ class ResponsesDocument:
     def __init__(self) -> None:
         self._response: Json = {"object": "response"}
         self._places = Places()
-        self._items: dict[int, Json] = {}
+        self._items: dict[int, tuple[Json, str]] = {}
         self._streamed: dict[int, StringIO] = {}
 
     def absorb(self, frame: Any) -> None:
@@ -189,17 +189,17 @@ class ResponsesDocument:
             index = self._places.of_event(frame, kind)
             if index not in self._streamed:
                 self._streamed[index] = StringIO()
-                self._items.setdefault(index, bare_item(kind))
+                self._items.setdefault(index, (bare_item(kind), ""))
             self._streamed[index].write(text_at(frame, "delta"))
         elif subject == "response.output_item" and (item := object_at(frame, "item")):
-            self._items[self._places.of_event(frame, kind_of(item))] = item
+            self._items[self._places.of_event(frame, kind_of(item))] = item, text_of(item)
         elif subject == "response":
             self._response |= object_at(frame, "response")
 
     def finish(self) -> Json:
         output = self._response.get("output") or [
-            with_text(item, text_of(item) or self._streamed.get(index, StringIO()).getvalue())
-            for index, item in sorted(self._items.items())
+            with_text(item, text or self._streamed.get(index, StringIO()).getvalue())
+            for index, (item, text) in sorted(self._items.items())
         ]
         return _plain(self._response | {"output": output})
 

@@ -42,7 +42,9 @@ class _Choice(_Exact):
     index: Literal[0] = 0
     finish_reason: None = None
     native_finish_reason: None = None
+    stop_reason: None = None
     logprobs: None = None
+    token_ids: None = None
 
 
 class ChatChunk(_Exact):
@@ -50,7 +52,7 @@ class ChatChunk(_Exact):
     usage: None = None
     # Every chunk repeats these.
     id: str | None = None
-    object: str | None = None
+    object: Literal["chat.completion.chunk"] | None = None
     created: int | None = None
     model: str | None = None
     provider: str | None = None
