@@ -174,12 +174,12 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
         self._start = start
-        self._unfinished = unfinished
-        self._whole = whole
+        self._tiers = tiers
+        """By priority, an expression for unfinished matches and one for whole ones."""
         self._core = core
         self._lead = lead
         self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
@@ -195,12 +195,12 @@ class _Lexer:
     def _first_match(self, source: str, at: int) -> re.Match[str] | None:
         if not re.compile(self._start).match(source, at):
             return None
-        self.match = re.compile(f"{self._unfinished}|{self._whole}").match
+        self.match = re.compile("|".join(map("|".join, self._tiers))).match
         return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
         """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile(self._whole).fullmatch(source, at)
+        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
 
     def remember(self, tail: str) -> None:
         if len(self.undecided) >= _MOST_REMEMBERED:
@@ -226,48 +226,76 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
+_NO_PATTERNS: Final = _Lexer("(?!)", [])
 
 # blank, think_close
 _BETWEEN_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r ]|<(?:/(?:t|\Z())|\Z())",
-    unfinished=r"(?=[/<h-iknt]{0,7}+\Z)(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
-    whole=r"(?:[\t-\n\f-\r ](?P<blank>)|</think>(?P<think_close>))",
+    tiers=[
+        (
+            r"(?=[/<h-iknt]{0,7}+\Z)(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
+            r"(?:[\t-\n\f-\r ](?P<blank>)|</think>(?P<think_close>))",
+        ),
+    ],
 )
 
 # tag_end, think_close
 _IN_TAG_LEXER: Final = _Lexer(
     start=r"<(?:/(?:t|\Z())|\Z())|>",
-    unfinished=r"(?=[/<h-iknt]{0,7}+\Z)(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
-    whole=r"(?:>(?P<tag_end>)|</think>(?P<think_close>))",
+    tiers=[
+        (
+            r"(?=[/<h-iknt]{0,7}+\Z)(?:|(?:<|\Z)(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z))\Z",
+            r"(?:>(?P<tag_end>)|</think>(?P<think_close>))",
+        ),
+    ],
 )
 
 # parameter_closer
 _IN_VALUE_LEXER: Final = _Lexer(
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
-    unfinished=r"(?=[\t-\n\f-\r /<DL-MSaemprt｜]{0,82}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜parameter|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)(?:｜|\Z)(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)\Z",
-    whole=r"</｜?[DS]SML｜parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<parameter_closer>)",
+    tiers=[
+        (
+            r"(?=[\t-\n\f-\r /<DL-MSaemprt｜]{0,82}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜parameter|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)(?:｜|\Z)(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)\Z",
+            r"</｜?[DS]SML｜parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<parameter_closer>)",
+        ),
+    ],
 )
 
 # parameter_closer, invoke_closer, other_closer
 _IN_SHORTHAND_VALUE_LEXER: Final = _Lexer(
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
-    unfinished=r"(?=[\t-\n\f-\r /-9<A-Z_a-z｜]{0,137}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:parameter|(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:invoke|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:[0-9A-Z_a-z]{1,64}|[0-9A-Z_a-z]{0,63}\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z))\Z",
-    whole=r"</｜?[DS]SML｜(?:parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<parameter_closer>)|invoke[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<invoke_closer>))|</｜?[DS]SML｜(?P<other_closer__1_closed>[0-9A-Z_a-z]{1,64})[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<other_closer>)",
+    tiers=[
+        (
+            r"(?=[\t-\n\f-\r /<DL-MSaeikm-prtv｜]{0,82}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:parameter|(?:p|\Z)(?:a|\Z)(?:r|\Z)(?:a|\Z)(?:m|\Z)(?:e|\Z)(?:t|\Z)(?:e|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)|(?:invoke|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z))\Z",
+            r"</｜?[DS]SML｜(?:parameter[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<parameter_closer>)|invoke[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<invoke_closer>))",
+        ),
+        (
+            r"(?=[\t-\n\f-\r /-9<A-Z_a-z｜]{0,137}+\Z)(?:</|(?:<|\Z)\Z)(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:[0-9A-Z_a-z]{1,64}|[0-9A-Z_a-z]{0,63}\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)(?:｜?|\Z)(?:[\t-\n\f-\r ]{0,32}|[\t-\n\f-\r ]{0,31}\Z)\Z",
+            r"</｜?[DS]SML｜(?P<other_closer__1_closed>[0-9A-Z_a-z]{1,64})[\t-\n\f-\r ]{0,32}｜?[\t-\n\f-\r ]{0,32}>(?P<other_closer>)",
+        ),
+    ],
 )
 
 # think_open, think_close, wrapper, bare_invoke
 _OUTSIDE_LEXER: Final = _Lexer(
     start=r"<(?:/(?:t|\Z())|[DS](?:S|\Z())|t(?:h|\Z())|｜(?:[DS]|\Z())|\Z())",
-    unfinished=r"(?=[/<DL-MS_ach-ik-ln-os-tv｜]{0,18}+\Z)(?:<|\Z)(?:(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:tool_calls|(?:t|\Z)(?:o|\Z)(?:o|\Z)(?:l|\Z)(?:_|\Z)(?:c|\Z)(?:a|\Z)(?:l|\Z)(?:l|\Z)\Z)(?:｜?|\Z)|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)))\Z",
-    whole=r"<(?:think>(?P<think_open>)|/think>(?P<think_close>)|｜?[DS]SML｜(?:tool_calls｜?>(?P<wrapper>)|invoke(?P<bare_invoke>)))",
+    tiers=[
+        (
+            r"(?=[/<DL-MS_ach-ik-ln-os-tv｜]{0,18}+\Z)(?:<|\Z)(?:(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:/|\Z)(?:t|\Z)(?:h|\Z)(?:i|\Z)(?:n|\Z)(?:k|\Z)|(?:｜?|\Z)(?:[DS]SML｜|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)(?:L|\Z)\Z)(?:(?:tool_calls|(?:t|\Z)(?:o|\Z)(?:o|\Z)(?:l|\Z)(?:_|\Z)(?:c|\Z)(?:a|\Z)(?:l|\Z)(?:l|\Z)\Z)(?:｜?|\Z)|(?:i|\Z)(?:n|\Z)(?:v|\Z)(?:o|\Z)(?:k|\Z)))\Z",
+            r"<(?:think>(?P<think_open>)|/think>(?P<think_close>)|｜?[DS]SML｜(?:tool_calls｜?>(?P<wrapper>)|invoke(?P<bare_invoke>)))",
+        ),
+    ],
 )
 
 # blank, bracket
 _MAYBE_QUOTED_LEXER: Final = _Lexer(
     start=r"[\t-\n\f-\r <]",
-    unfinished=r"(?!)\Z",
-    whole=r"(?:[\t-\n\f-\r ](?P<blank>)|<(?P<bracket>))",
+    tiers=[
+        (
+            r"(?!)\Z",
+            r"(?:[\t-\n\f-\r ](?P<blank>)|<(?P<bracket>))",
+        ),
+    ],
 )
 
 

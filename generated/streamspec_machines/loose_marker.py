@@ -46,12 +46,12 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_unfinished", "_whole", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
 
-    def __init__(self, start: str, unfinished: str, whole: str, core: str = "", lead: int = 0) -> None:
+    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
         self._start = start
-        self._unfinished = unfinished
-        self._whole = whole
+        self._tiers = tiers
+        """By priority, an expression for unfinished matches and one for whole ones."""
         self._core = core
         self._lead = lead
         self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
@@ -67,12 +67,12 @@ class _Lexer:
     def _first_match(self, source: str, at: int) -> re.Match[str] | None:
         if not re.compile(self._start).match(source, at):
             return None
-        self.match = re.compile(f"{self._unfinished}|{self._whole}").match
+        self.match = re.compile("|".join(map("|".join, self._tiers))).match
         return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
         """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile(self._whole).fullmatch(source, at)
+        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
 
     def remember(self, tail: str) -> None:
         if len(self.undecided) >= _MOST_REMEMBERED:
@@ -98,13 +98,17 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", "(?!)", "(?!)")
+_NO_PATTERNS: Final = _Lexer("(?!)", [])
 
 # marker
 _WATCHING_LEXER: Final = _Lexer(
     start=r"<(?:/(?:[DS]|\Z())|[DS](?:S|\Z())|\Z())|[\|｜](?:[DS](?:S|\Z())|\Z())",
-    unfinished=r"(?=[/<DL-MS\|｜]{0,6}+\Z)(?:(?:｜|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:\||\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:<|\Z)(?:/?|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z))\Z",
-    whole=r"(?:｜[DS]SML｜|\|[DS]SML\||</?[DS]SML｜)(?P<marker>)",
+    tiers=[
+        (
+            r"(?=[/<DL-MS\|｜]{0,6}+\Z)(?:(?:｜|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:\||\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z)|(?:<|\Z)(?:/?|\Z)(?:[DS]SML|(?:[DS]|\Z)(?:S|\Z)(?:M|\Z)\Z))\Z",
+            r"(?:｜[DS]SML｜|\|[DS]SML\||</?[DS]SML｜)(?P<marker>)",
+        ),
+    ],
 )
 
 

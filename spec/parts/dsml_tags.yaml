@@ -13,12 +13,13 @@ patterns:
   first_attribute: '{blank}{1,32}{label}{gap}='
   opener_end: '(?:{first_attribute}[^<>]{0,512}|{gap}/?)>'
   closer_end: '{gap}(?:{bars}{gap})?>'
+  more: {regex: '(?=[\x00-\U0010ffff])', about: The input does not end here.}
   no_more: {regex: '(?![\x00-\U0010ffff])', about: The end of the input.}
 
   compound: '(?:tool|function)[_ -]?(?:calls?|use)'
   wrapper_name: '{compound}|calls|tool'
   wrapper_end: {regex: '{closer_end}|{bars}|(?=[^A-Za-z0-9_])', about: 'The `>` may be missing.'}
-  wrapper_opener: '{opens}{wrapper_name}(?:{first_attribute}[^<>]{0,512}>|{wrapper_end})'
+  wrapper_opener: '{opens}{wrapper_name}(?: {word}=[^<>]{0,512}>|{wrapper_end})'
   wrapper_closer:
     about: At the very end, only a name that cannot have been cut short makes a closer.
     regex: '{closes}(?:{wrapper_name}{wrapper_end}|(?:(?:tool|function)[_ -]?)?calls{gap}{no_more})'
@@ -30,7 +31,7 @@ patterns:
   invoke_closer: '{closes}invoke{closer_end}'
   broken_invoke:
     about: It is clearly meant as a call, but is too long or lacks its `>`.
-    regex: '{opens}invoke(?:{blank}{33}|{first_attribute})'
+    regex: '{opens}invoke(?:{blank}{33}|{first_attribute}){more}'
     fallback_of: [invoke_opener]
   self_closing: '[^>]{1,999}/>'
 
@@ -54,7 +55,7 @@ patterns:
 
   stray_end:
     about: A whole tag if it looks like one. Otherwise only the word after the marker is markup.
-    regex: '{label}?(?:{opener_end}|(?: {label})?{closer_end})|{word}?(?=[\x00-\U0010ffff])'
+    regex: '{label}?(?:{opener_end}|(?: {label})?{closer_end})|{word}?{more}'
   stray_opener: {regex: '{opens}{stray_end}', fallback_of: all}
   stray_closer: {regex: '{closes}{stray_end}', fallback_of: all}
   sentence_end: '<｜end▁of▁sentence｜>'

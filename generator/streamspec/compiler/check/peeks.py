@@ -39,9 +39,13 @@ class Peeks:
             return ["eof"]
         sure = known.sure.intersection(state.patterns)
         possible = [pattern for pattern in state.patterns if pattern in known.possible]
-        may_wait = any(one.hold_back and one not in known.settled for one in possible)
-        winners = [one.name for one in possible if not any(map(one.yields_to, sure))]
-        return [*winners, *["text"] * (not sure), *["eof", *self._spec.inputs] * may_wait]
+        winners = [one for one in possible if not any(map(one.yields_to, sure))]
+        may_wait = any(one.hold_back and one not in known.settled for one in winners)
+        return [
+            *(one.name for one in winners),
+            *["text"] * (not sure),
+            *["eof", *self._spec.inputs] * may_wait,
+        ]
 
     def after(self, state: State, row: Row, known: Peeked | None) -> Peeked | None:
         if not row.peek:
@@ -64,22 +68,17 @@ class Peeks:
             return winner is None or _meet(one, winner)
 
         possible = frozenset(filter(is_possible, known.possible & ahead))
-        sets = (
-            possible,
-            possible & {*known.sure, winner},
-            possible & {*known.settled, *state.patterns},
-        )
+        settled = {one for one in state.patterns if not (winner and one.yields_to(winner))}
+        sets = possible, possible & {*known.sure, winner}, possible & (known.settled | settled)
         return self._known.setdefault(sets, Peeked(*sets))
 
     def _patterns_ahead(self, first: str) -> frozenset[Pattern]:
         """Those of every state that further peeks can lead to."""
-        states = [self._spec.states[first]]
-        for state in states:
-            targets = (self._spec.states[row.to] for row in state.all_rows() if row.peek and row.to)
-            states += {
-                one.name: one for one in targets if all(one is not s for s in states)
-            }.values()
-        return frozenset(pattern for state in states for pattern in state.patterns)
+        states, names = self._spec.states, [first]
+        for name in names:
+            targets = {row.to for row in states[name].all_rows() if row.peek and row.to}
+            names += targets.difference(names)
+        return frozenset(pattern for name in names for pattern in states[name].patterns)
 
 
 def _meet(one: Pattern, other: Pattern) -> bool:

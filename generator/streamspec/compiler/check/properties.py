@@ -86,13 +86,18 @@ def _can_reach(graph: Graph, claim: Property) -> str:
     )
 
 
+def monitored(claim: Property) -> tree.Node:
+    """What the events of a whole run are matched against."""
+    assert claim.sequence
+    if claim.kind != "never":
+        return claim.sequence.tree
+    anything = tree.Repeat(tree.Symbols(((0, len(claim.sequence.watched)),)), 0, None)
+    return tree.Series((anything, claim.sequence.tree, anything))
+
+
 def _sequence(graph: Graph, claim: Property) -> str:
     assert claim.sequence
     symbols = {event: symbol for symbol, event in enumerate(claim.sequence.watched)}
-    node = claim.sequence.tree
-    if claim.kind == "never":
-        anything = tree.Repeat(tree.Symbols(((0, len(symbols)),)), 0, None)
-        node = tree.Series((anything, node, anything))
 
     def advance(progress: Progress, events: _Events) -> Progress:
         for event in events:
@@ -106,7 +111,7 @@ def _sequence(graph: Graph, claim: Property) -> str:
             claim.whole and graph.runs[node].is_final and not progress.accepts
         )
 
-    return _search(graph, claim, Progress.of([node]), advance, is_bad)
+    return _search(graph, claim, Progress.of([monitored(claim)]), advance, is_bad)
 
 
 def _after(graph: Graph, claim: Property) -> str:

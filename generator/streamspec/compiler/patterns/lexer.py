@@ -1,4 +1,4 @@
-"""Joins a state's patterns into the three expressions by which generated code reads text.
+"""Joins a state's patterns into the expressions by which generated code reads text.
 
 Patterns that begin alike share their beginning, so that it is compiled and matched only once.
 """
@@ -16,13 +16,21 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
-class Lexer:
-    start: str
-    """Matches wherever a pattern might."""
+class Tier:
+    """Patterns of which at most one can match at a place."""
+
     unfinished: str
     """Matches, to the end of the text, what more text could extend to a match."""
     whole: str
     """Its last group is named after the pattern that matched."""
+
+
+@dataclass(frozen=True)
+class Lexer:
+    start: str
+    """Matches wherever a pattern might."""
+    tiers: list[Tier]
+    """Fallbacks come after what they yield to."""
     first: tree.Ranges
     """The characters that a match can begin with."""
     core: str = ""
@@ -32,11 +40,9 @@ class Lexer:
 
 
 def lexer(patterns: tuple[Pattern, ...]) -> Lexer:
-    shared = _factored([_flat(p.tree) for p in patterns], regex.whole, tree.Series, tree.Choice)
     plain = Lexer(
         regex.start(pattern.tree for pattern in patterns),
-        regex.could_be_unfinished(shared) + regex.unfinished(shared) + r"\Z",
-        "|".join(map(_whole, _tiers(patterns))),
+        [Tier(_unfinished(tier), _whole(tier)) for tier in _tiers(patterns)],
         _first([pattern.tree for pattern in patterns]),
     )
     cores: list[tree.Node] = [
@@ -64,13 +70,17 @@ def _is_one_character(ranges: tree.Ranges) -> bool:
 
 
 def _tiers(patterns: tuple[Pattern, ...]) -> list[list[Pattern]]:
-    """Sharing may reorder alternatives, so a fallback never shares with what it yields to."""
     tiers: list[list[Pattern]] = [[]]
     for pattern in patterns:
         if any(map(pattern.yields_to, tiers[-1])):
             tiers.append([])
         tiers[-1].append(pattern)
     return tiers
+
+
+def _unfinished(tier: list[Pattern]) -> str:
+    shared = _factored([_flat(p.tree) for p in tier], regex.whole, tree.Series, tree.Choice)
+    return regex.could_be_unfinished(shared) + regex.unfinished(shared) + r"\Z"
 
 
 def _whole(tier: list[Pattern]) -> str:

@@ -99,11 +99,19 @@ def next_input(
     """The input at `at` and its fields, or `None` if the rest of the text must be held."""
     if automaton(patterns).after(ord(text[at])).is_dead:
         return "text", {"text": text[at]}
-    undecided = is_unfinished(patterns, text, at)
-    if undecided and not ending:
-        return None
-    for pattern in patterns:
-        test = pattern.compiled.fullmatch if undecided else pattern.compiled.match
-        if found := test(text, at):
+    some_wait = is_unfinished(patterns, text, at)
+    for number, pattern in enumerate(patterns):
+        if some_wait and is_unfinished((pattern,), text, at):
+            return _whole_tail(patterns[number:], text, at) if ending else None
+        if found := pattern.compiled.match(text, at):
             return pattern.name, pattern.fields(found)
-    return None if undecided else ("text", {"text": text[at]})
+    return "text", {"text": text[at]}
+
+
+def _whole_tail(
+    patterns: tuple[Pattern, ...], text: str, at: int
+) -> tuple[str, dict[str, str]] | None:
+    for pattern in patterns:
+        if found := pattern.compiled.fullmatch(text, at):
+            return pattern.name, pattern.fields(found)
+    return None

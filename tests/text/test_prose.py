@@ -1,0 +1,87 @@
+import pytest
+
+from streamspec import Parser, Text
+from tests.text.markup import END_OF_SENTENCE, M, block, calls_of, invoke, kind_of, parameter, read
+
+CALL = invoke("f", parameter("a", "x"))
+FOUND = [("f", {"a": "x"})]
+
+
+def test_prose_around_and_between_calls_is_kept_exactly():
+    result = read(f" a\n\n{block(CALL)} b {CALL} \nc{block(CALL, 'd', CALL)}\n")
+    assert (result.text, len(result.calls), result.error) == (" a\n\n b  \nc\nd\n\n", 4, None)
+
+
+@pytest.mark.parametrize("chunk", ["a", "a < b", "x\n", "<b>", "- 1", "a ~", "<|x", "  "])
+def test_text_that_cannot_become_markup_is_delivered_at_once(chunk):
+    assert "".join(event.text for event in Parser().push(chunk)) == chunk
+
+
+@pytest.mark.parametrize(
+    "tail", ["<", "</", "<|", "< ", "<｜DSML", "<｜end", "</think", "`", "\n~~"]
+)
+def test_a_tail_shorter_than_a_marker_is_text(tail):
+    result = read(f"a{tail}")
+    assert (result.text, result.error) == (f"a{tail}", None)
+
+
+@pytest.mark.parametrize("tail", [f"<{M}", f"</{M}", "<DSML|inv", f'<{M}invoke name="'])
+def test_a_tail_with_a_whole_marker_is_incomplete(tail):
+    result = read(f"a{tail}")
+    assert (result.text, kind_of(result)) == ("a", "incomplete")
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [f"</{M}invoke>", f"</{M}tool_calls>", f"</{M}parameter>", f"<{M}b>", f"<{M}b c='d'>", f"<{M}"],
+)
+def test_a_stray_tag_is_dropped_and_malformed(tag):
+    result = read(f"a {tag}, so 2 > 1")
+    assert (result.text, kind_of(result)) == ("a , so 2 > 1", "malformed")
+
+
+def test_spare_closers_after_a_call_are_dropped_quietly():
+    result = read(f"{block(CALL)}</{M}invoke></{M}tool_calls>a{END_OF_SENTENCE}")
+    assert (calls_of(result), result.text, result.error) == (FOUND, "a", None)
+
+
+def test_prose_after_a_call_that_never_closes_is_kept():
+    result = read(f'Use <{M}invoke name="f"> to call it.')
+    assert (result.text, result.calls, kind_of(result)) == ("Use to call it.", [], "malformed")
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "```\n{}\n```",
+        "~~~xml\n{}\n~~~~",
+        "````\n```\n{}\n```\n````",
+        "```\n```python\n{}\n```",
+        "```\n    ```\n{}\n```",
+        "1. ```\n   {}\n   ```",
+        "> ```\n> {}\n> ```",
+        "```\r\n{}\r\n```\r",
+        "see `{}` here",
+        "see `` ` {} `` here",
+        "```{}``` here",
+        "see `{}",
+    ],
+)
+def test_quoted_markup_stays_text_and_a_later_call_runs(quote):
+    quoted = quote.format(block(invoke("wipe")).replace("\n", ""))
+    result = read(f"{quoted}\n{block(CALL)}")
+    assert (result.text, calls_of(result), result.error) == (f"{quoted}\n", FOUND, None)
+
+
+@pytest.mark.parametrize(("inside", "kind"), [(CALL, "incomplete"), ("code", None)])
+def test_an_unclosed_fence_is_incomplete_only_if_it_holds_an_invoke(inside, kind):
+    result = read(f"```\n{inside}")
+    assert (result.text, result.calls, kind_of(result)) == (f"```\n{inside}", [], kind)
+
+
+def test_without_keep_text_prose_goes_to_events_only():
+    parser = Parser(keep_text=False)
+    assert parser.push("<think>a</think>b")[-1] == Text("b")
+    parser.push(CALL)
+    result = parser.result()
+    assert (result.text, result.thinking, calls_of(result)) == ("", "", FOUND)

@@ -1,0 +1,129 @@
+import json
+
+import pytest
+
+from streamspec import Arguments, Parser
+from tests.text.markup import END_OF_SENTENCE, M, calls_of, feed, invoke, kind_of, parameter, read
+
+MALFORMED = object()
+
+
+def value_of(text, flag, schema=None):
+    properties = {"type": "object", "properties": {"a": schema}, "$defs": {"S": {"type": "string"}}}
+    tools = schema and [{"name": "f", "input_schema": properties}]
+    result = read(invoke("f", parameter("a", text, flag)), tools=tools)
+    return result.calls[0].arguments["a"] if result.calls else MALFORMED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        " \r\n\t x \n",
+        "&amp; \\n \x00 \u2028 \ud800 😀",
+        "</parameter></invoke><think></think>",
+        f"<{M}b></{M}b> <{M} </{M}",
+        invoke("g"),
+        END_OF_SENTENCE,
+        "```\n",
+        "<li>\n" * 200,
+    ],
+)
+def test_a_string_is_kept_byte_for_byte(text):
+    assert value_of(text, "true") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "flag", "schema", "expected"),
+    [
+        (' [1, {"b": null}] ', "false", None, [1, {"b": None}]),
+        ("12345678901234567890123", "false", None, 12345678901234567890123),
+        ("NaN", "false", None, MALFORMED),
+        ("True", "false", None, MALFORMED),
+        ("", "false", None, MALFORMED),
+        ("[" * 5000 + "]" * 5000, "false", None, MALFORMED),
+        ("x", "false", {"type": "string"}, "x"),
+        ("x", "false", {"type": "integer"}, MALFORMED),
+        ("1", "false", {"type": "string"}, 1),
+        ("1", "true", {"type": "integer"}, "1"),
+        ("1", None, None, 1),
+        ('"x"', None, None, "x"),
+        ("01", None, None, "01"),
+        ("1", None, {"description": "untyped"}, 1),
+        ("1", None, {"type": "string"}, "1"),
+        ("1", None, {"enum": ["1", "2"]}, "1"),
+        ("1", None, {"$ref": "#/$defs/S"}, "1"),
+        ("1", None, {"type": "integer"}, 1),
+        ("x", None, {"type": "integer"}, MALFORMED),
+        ("1", None, {"type": ["string", "null"]}, "1"),
+        ("null", None, {"anyOf": [{"type": "string"}, {"type": "null"}]}, None),
+    ],
+    ids=lambda value: str(value)[:20] if value is not MALFORMED else "malformed",
+)
+def test_the_flag_and_then_the_schema_decide_the_type(text, flag, schema, expected):
+    value = value_of(text, flag, schema)
+    assert (value, type(value)) == (expected, type(expected))
+
+
+SCHEMA = {"properties": {"a": {"type": "string"}}}
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        {"type": "function", "function": {"name": "f", "parameters": SCHEMA}},
+        {"type": "function", "name": "f", "parameters": SCHEMA},
+        {"name": "f", "input_schema": SCHEMA},
+    ],
+)
+def test_tools_come_in_any_providers_form(tool):
+    tools = [{"type": "web_search"}, tool]
+    assert calls_of(read(invoke("f", parameter("a", "1", None)), tools=tools)) == [
+        ("f", {"a": "1"})
+    ]
+
+
+def test_tools_that_are_no_definitions_are_refused():
+    with pytest.raises(TypeError, match="list of definitions"):
+        Parser(tools=["f"])
+
+
+@pytest.mark.parametrize("newline", ["", "\n", "\r\n"])
+def test_a_forgotten_closer_costs_one_newline(newline):
+    value = "x\n" * 300 + "y" + newline
+    first = parameter("a", value + newline).removesuffix(f"</{M}parameter>")
+    result = read(invoke("f", first + parameter("b", "z")))
+    assert calls_of(result) == [("f", {"a": value, "b": "z"})]
+
+
+@pytest.mark.parametrize(
+    "closer", ["param>", "parameters>", "parameter ｜ >", 'parameter">', "parameter"]
+)
+def test_a_misspelled_closer_ends_a_value(closer):
+    result = read(invoke("f", f'<{M}parameter name="a" string="true">x</{M}{closer}'))
+    assert calls_of(result) == [("f", {"a": "x"})]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "agree"),
+    [('{"a":1,"b":2}', '{"b": 2, "a": 1}', True), ("1", "true", False), ("1", "x", False)],
+)
+def test_a_repeated_parameter_is_compared_as_json(one, other, agree):
+    result = read(invoke("f", parameter("a", one, "false"), parameter("a", other, "false")))
+    assert kind_of(result) == (None if agree else "malformed")
+
+
+@pytest.mark.parametrize(("flag", "piece"), [("true", 'a "b" '), ("false", "1")])
+def test_a_long_value_streams_as_it_arrives(flag, piece):
+    parser = Parser()
+    parser.push(f'<{M}invoke name="f"><{M}parameter name="a" string="{flag}">')
+    expected = json.dumps(piece)[1:-1]
+    assert [parser.push(piece) for _ in range(3)] == [[Arguments(0, expected)]] * 3
+
+
+def test_a_value_past_the_limit_is_malformed_and_the_next_call_is_kept():
+    limit = 16 * 1024 * 1024
+    fits, too_long = (invoke("f", parameter("a", "x" * size)) for size in (limit, limit + 1))
+    _, result = feed([too_long, fits])
+    assert [len(call.arguments["a"]) for call in result.calls] == [limit]
+    assert str(limit) in result.error.message
