@@ -64,7 +64,7 @@ examples:
   an item may appear only when it is done:
     - {send: "item_done(0, text, 'm', 'Hi', True)", facts: {begins: true}, expect: "Open; Push; Finish(0, 'm', 'Hi')"}
   a part may appear only when it is done:
-    - {send: "part_done(0, text, 'Hi')", facts: {begins: true}, expect: Open; Push}
+    - {send: "part_done(0, text, 'Hi')", expect: Open; Push}
     - {send: "part_done(1, call, '{}')", expect: nothing, then: "items[1].state == nameless"}
   a blank call is left open at the token limit:
     - {send: "item_done(0, call, 'f', '', True)", facts: {named: true}, expect: Open}

@@ -47,7 +47,6 @@ actions:
   take(given, item): kind = given; held = item
   begin(given, item): take(given, item); Open(at, kind, held)
   grow(words): body += words; Push(at, words)
-  catch_up(words): Push(at, rest(words, body)); body = words
   finish(): Finish(at, held, body); body = ''
 
 states:
@@ -93,14 +92,16 @@ states:
       if: given != kind and given != call
       do: finish(); begin(given, bare(given)); grow(words)
     - {input: delta, if: otherwise, reject: Mixed}
-    - input: [extend, restate]
+    - {input: extend, if: empty(body), do: grow(words)}
+    - {input: extend, if: not empty(body), about: The done item will say what the deltas left out.}
+    - input: restate
       about: What the deltas left out is streamed now.
       if: not empty(words) and begins(words, body)
-      do: catch_up(words)
+      do: Push(at, rest(words, body)); body = words
     - input: restate
       if: not empty(words) and not begins(words, body)
       do: Restate(at, words); body = words
-    - {input: [extend, restate], if: otherwise}
+    - {input: restate, if: empty(words)}
     - input: conclude
       about: Only the response's end tells a call that takes no arguments from one that was cut off.
       if: kind == call and empty(body)
@@ -145,10 +146,14 @@ examples:
   the done item overrules the deltas, unless it is empty:
     - {send: "delta(4, reasoning, 'a')", expect: "Open(4, reasoning, 'bare(reasoning)'); Push(4, 'a')"}
     - {send: restate(''), facts: {begins: true}, expect: nothing}
-    - {send: extend('ab'), facts: {begins: true}, expect: "Push(4, 'rest(ab, a)')"}
     - {send: extend('one part'), expect: nothing}
     - {send: restate('b'), expect: "Restate(4, 'b')"}
     - {send: vouch(), expect: "Finish(4, 'bare(reasoning)', 'b')"}
+  a part's whole text counts if no delta came:
+    - {send: "add(0, text, 'm')"}
+    - {send: extend('Hi'), expect: "Push(0, 'Hi')"}
+    - {send: "delta(0, reasoning, 'Hm')", expect: "Finish(0, 'm', 'Hi'); Open; Push"}
+    - {send: vouch(), expect: "Finish(0, _, 'Hm')"}
   arguments wait for the name:
     - {send: "delta(1, call, '{')", expect: nothing}
     - {send: "delta(1, call, '}')", expect: nothing}

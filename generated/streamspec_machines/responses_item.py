@@ -150,13 +150,13 @@ class ResponsesItem:
         out: list[Output]
         if self.state == "vacant":
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:55: if given != call or named(item): at = index; begin(given, item); to open
+                # responses_item.yaml:54: if given != call or named(item): at = index; begin(given, item); to open
                 self.at = index
                 self.kind = given
                 self.held = item
                 self.state = "open"
                 return [Open(self.at, self.kind, self.held)]
-            # responses_item.yaml:59: otherwise: at = index; take(given, item); to nameless
+            # responses_item.yaml:58: otherwise: at = index; take(given, item); to nameless
             self.at = index
             self.kind = given
             self.held = item
@@ -164,10 +164,10 @@ class ResponsesItem:
             return []
         if self.state == "nameless":
             if given == "call" and not self._host.named(item):
-                # responses_item.yaml:72: if given == call and not named(item): nothing
+                # responses_item.yaml:71: if given == call and not named(item): nothing
                 return []
             if given == "call" and self._host.named(item):
-                # responses_item.yaml:73: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
+                # responses_item.yaml:72: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
                 out = []
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
@@ -175,15 +175,15 @@ class ResponsesItem:
                     out.append(Push(self.at, piece))
                 self.state = "open"
                 return out
-            # responses_item.yaml:77: if given != call: reject Mixed
+            # responses_item.yaml:76: if given != call: reject Mixed
             raise Mixed(self.state, "add")
         if self.state == "open":
             if self._host.same(self.held, item):
-                # responses_item.yaml:85: if same(held, item): held = item
+                # responses_item.yaml:84: if same(held, item): held = item
                 self.held = item
                 return []
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:86: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
+                # responses_item.yaml:85: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
                 self._buffer_body = StringIO()
@@ -191,7 +191,7 @@ class ResponsesItem:
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
                 return out
-            # responses_item.yaml:90: otherwise: finish(); take(given, item); to nameless
+            # responses_item.yaml:89: otherwise: finish(); take(given, item); to nameless
             out = []
             out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
             self._buffer_body = StringIO()
@@ -200,12 +200,12 @@ class ResponsesItem:
             self.state = "nameless"
             return out
         if given != "call" or self._host.named(item):
-            # responses_item.yaml:111: if given != call or named(item): begin(given, item); to open
+            # responses_item.yaml:112: if given != call or named(item): begin(given, item); to open
             self.kind = given
             self.held = item
             self.state = "open"
             return [Open(self.at, self.kind, self.held)]
-        # responses_item.yaml:112: otherwise: take(given, item); to nameless
+        # responses_item.yaml:113: otherwise: take(given, item); to nameless
         self.kind = given
         self.held = item
         self.state = "nameless"
@@ -216,13 +216,13 @@ class ResponsesItem:
         out: list[Output]
         if self.state == "vacant":
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:55: if given != call or named(item): at = index; begin(given, item); to open
+                # responses_item.yaml:54: if given != call or named(item): at = index; begin(given, item); to open
                 self.at = index
                 self.kind = given
                 self.held = item
                 self.state = "open"
                 return [Open(self.at, self.kind, self.held)]
-            # responses_item.yaml:59: otherwise: at = index; take(given, item); to nameless
+            # responses_item.yaml:58: otherwise: at = index; take(given, item); to nameless
             self.at = index
             self.kind = given
             self.held = item
@@ -230,10 +230,10 @@ class ResponsesItem:
             return []
         if self.state == "nameless":
             if given == "call" and not self._host.named(item):
-                # responses_item.yaml:72: if given == call and not named(item): nothing
+                # responses_item.yaml:71: if given == call and not named(item): nothing
                 return []
             if given == "call" and self._host.named(item):
-                # responses_item.yaml:73: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
+                # responses_item.yaml:72: if given == call and named(item): held = item; Open(at, kind, held); Push(at, body); to open
                 out = []
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
@@ -241,15 +241,15 @@ class ResponsesItem:
                     out.append(Push(self.at, piece))
                 self.state = "open"
                 return out
-            # responses_item.yaml:77: if given != call: reject Mixed
+            # responses_item.yaml:76: if given != call: reject Mixed
             raise Mixed(self.state, "describe")
         if self.state == "open":
             if self._host.same(self.held, item):
-                # responses_item.yaml:85: if same(held, item): held = item
+                # responses_item.yaml:84: if same(held, item): held = item
                 self.held = item
                 return []
             if given != "call" or self._host.named(item):
-                # responses_item.yaml:86: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
+                # responses_item.yaml:85: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
                 self._buffer_body = StringIO()
@@ -257,7 +257,7 @@ class ResponsesItem:
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
                 return out
-            # responses_item.yaml:90: otherwise: finish(); take(given, item); to nameless
+            # responses_item.yaml:89: otherwise: finish(); take(given, item); to nameless
             out = []
             out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
             self._buffer_body = StringIO()
@@ -266,15 +266,15 @@ class ResponsesItem:
             self.state = "nameless"
             return out
         if self._host.same(self.held, item):
-            # responses_item.yaml:113: if same(held, item): Backfill(at, item)
+            # responses_item.yaml:114: if same(held, item): Backfill(at, item)
             return [Backfill(self.at, item)]
         if given != "call" or self._host.named(item):
-            # responses_item.yaml:114: if not same(held, item) and (given != call or named(item)): begin(given, item); to open
+            # responses_item.yaml:115: if not same(held, item) and (given != call or named(item)): begin(given, item); to open
             self.kind = given
             self.held = item
             self.state = "open"
             return [Open(self.at, self.kind, self.held)]
-        # responses_item.yaml:118: otherwise: take(given, item); to nameless
+        # responses_item.yaml:119: otherwise: take(given, item); to nameless
         self.kind = given
         self.held = item
         self.state = "nameless"
@@ -284,7 +284,7 @@ class ResponsesItem:
         out: list[Output]
         if self.state == "vacant":
             if given != "call":
-                # responses_item.yaml:60: if given != call: at = index; begin(given, bare(given)); grow(words); to open
+                # responses_item.yaml:59: if given != call: at = index; begin(given, bare(given)); grow(words); to open
                 out = []
                 self.at = index
                 self.kind = given
@@ -295,7 +295,7 @@ class ResponsesItem:
                     out.append(Push(self.at, words))
                 self.state = "open"
                 return out
-            # responses_item.yaml:64: if given == call: at = index; take(given, bare(given)); body += words; to nameless
+            # responses_item.yaml:63: if given == call: at = index; take(given, bare(given)); body += words; to nameless
             self.at = index
             self.kind = given
             self.held = self._host.bare(given)
@@ -304,20 +304,20 @@ class ResponsesItem:
             return []
         if self.state == "nameless":
             if given == "call":
-                # responses_item.yaml:78: if given == call: body += words
+                # responses_item.yaml:77: if given == call: body += words
                 self._buffer_body.write(words)
                 return []
-            # responses_item.yaml:79: if given != call: reject Mixed
+            # responses_item.yaml:78: if given != call: reject Mixed
             raise Mixed(self.state, "delta")
         if self.state == "open":
             if given == self.kind:
-                # responses_item.yaml:91: if given == kind: grow(words)
+                # responses_item.yaml:90: if given == kind: grow(words)
                 self._buffer_body.write(words)
                 if words:
                     return [Push(self.at, words)]
                 return []
             if given != "call":
-                # responses_item.yaml:92: if given != kind and given != call: finish(); begin(given, bare(given)); grow(words)
+                # responses_item.yaml:91: if given != kind and given != call: finish(); begin(given, bare(given)); grow(words)
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
                 self._buffer_body = StringIO()
@@ -328,13 +328,13 @@ class ResponsesItem:
                 if words:
                     out.append(Push(self.at, words))
                 return out
-            # responses_item.yaml:95: otherwise: reject Mixed
+            # responses_item.yaml:94: otherwise: reject Mixed
             raise Mixed(self.state, "delta")
         if given == self.kind:
-            # responses_item.yaml:119: if given == kind: nothing
+            # responses_item.yaml:120: if given == kind: nothing
             return []
         if given != "call":
-            # responses_item.yaml:120: if given != kind and given != call: begin(given, bare(given)); grow(words); to open
+            # responses_item.yaml:121: if given != kind and given != call: begin(given, bare(given)); grow(words); to open
             out = []
             self.kind = given
             self.held = self._host.bare(given)
@@ -344,7 +344,7 @@ class ResponsesItem:
                 out.append(Push(self.at, words))
             self.state = "open"
             return out
-        # responses_item.yaml:124: otherwise: take(given, bare(given)); body += words; to nameless
+        # responses_item.yaml:125: otherwise: take(given, bare(given)); body += words; to nameless
         self.kind = given
         self.held = self._host.bare(given)
         self._buffer_body.write(words)
@@ -353,106 +353,104 @@ class ResponsesItem:
 
     def extend(self, words: str) -> list[Output]:
         """The whole of one part of its text."""
-        out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:68: nothing
+            # responses_item.yaml:67: nothing
             return []
         if self.state == "nameless":
             if words:
-                # responses_item.yaml:80: if not empty(words): body = words
+                # responses_item.yaml:79: if not empty(words): body = words
                 self._buffer_body = _buffer(words)
                 return []
-            # responses_item.yaml:81: if empty(words): nothing
+            # responses_item.yaml:80: if empty(words): nothing
             return []
         if self.state == "open":
-            if words and self._host.begins(words, self._buffer_body.getvalue()):
-                # responses_item.yaml:96: if not empty(words) and begins(words, body): catch_up(words)
-                out = []
-                if (piece := self._host.rest(words, self._buffer_body.getvalue())):
-                    out.append(Push(self.at, piece))
-                self._buffer_body = _buffer(words)
-                return out
-            # responses_item.yaml:103: otherwise: nothing
+            if not self._buffer_body.tell():
+                # responses_item.yaml:95: if empty(body): grow(words)
+                self._buffer_body.write(words)
+                if words:
+                    return [Push(self.at, words)]
+                return []
+            # responses_item.yaml:96: if not empty(body): nothing
             return []
-        # responses_item.yaml:125: nothing
+        # responses_item.yaml:126: nothing
         return []
 
     def restate(self, words: str) -> list[Output]:
         """The whole of its text."""
         out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:68: nothing
+            # responses_item.yaml:67: nothing
             return []
         if self.state == "nameless":
             if words:
-                # responses_item.yaml:80: if not empty(words): body = words
+                # responses_item.yaml:79: if not empty(words): body = words
                 self._buffer_body = _buffer(words)
                 return []
-            # responses_item.yaml:81: if empty(words): nothing
+            # responses_item.yaml:80: if empty(words): nothing
             return []
         if self.state == "open":
             if words and self._host.begins(words, self._buffer_body.getvalue()):
-                # responses_item.yaml:96: if not empty(words) and begins(words, body): catch_up(words)
+                # responses_item.yaml:97: if not empty(words) and begins(words, body): Push(at, rest(words, body)); body = words
                 out = []
                 if (piece := self._host.rest(words, self._buffer_body.getvalue())):
                     out.append(Push(self.at, piece))
                 self._buffer_body = _buffer(words)
                 return out
             if words and not self._host.begins(words, self._buffer_body.getvalue()):
-                # responses_item.yaml:100: if not empty(words) and not begins(words, body): Restate(at, words); body = words
+                # responses_item.yaml:101: if not empty(words) and not begins(words, body): Restate(at, words); body = words
                 out = []
                 out.append(Restate(self.at, words))
                 self._buffer_body = _buffer(words)
                 return out
-            # responses_item.yaml:103: otherwise: nothing
+            # responses_item.yaml:104: if empty(words): nothing
             return []
-        # responses_item.yaml:125: nothing
+        # responses_item.yaml:126: nothing
         return []
 
     def conclude(self, complete: bool) -> list[Output]:
         """The item is done."""
         out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:68: nothing
+            # responses_item.yaml:67: nothing
             return []
         if self.state == "nameless":
-            # responses_item.yaml:82: nothing
+            # responses_item.yaml:81: nothing
             return []
         if self.state == "open":
             if self.kind == "call" and not self._buffer_body.tell():
-                # responses_item.yaml:104: if kind == call and empty(body): nothing
+                # responses_item.yaml:105: if kind == call and empty(body): nothing
                 return []
             if complete:
-                # responses_item.yaml:107: if not (kind == call and empty(body)) and complete: finish(); to done
+                # responses_item.yaml:108: if not (kind == call and empty(body)) and complete: finish(); to done
                 out = []
                 out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
                 self._buffer_body = StringIO()
                 self.state = "done"
                 return out
-            # responses_item.yaml:108: otherwise: Close(at, held); body = ''; to done
+            # responses_item.yaml:109: otherwise: Close(at, held); body = ''; to done
             out = []
             out.append(Close(self.at, self.held))
             self._buffer_body = StringIO()
             self.state = "done"
             return out
-        # responses_item.yaml:125: nothing
+        # responses_item.yaml:126: nothing
         return []
 
     def vouch(self) -> list[Output]:
         """The response has ended short of the token limit."""
         out: list[Output]
         if self.state == "vacant":
-            # responses_item.yaml:68: nothing
+            # responses_item.yaml:67: nothing
             return []
         if self.state == "nameless":
-            # responses_item.yaml:83: Lost(at)
+            # responses_item.yaml:82: Lost(at)
             return [Lost(self.at)]
         if self.state == "open":
-            # responses_item.yaml:109: finish(); to done
+            # responses_item.yaml:110: finish(); to done
             out = []
             out.append(Finish(self.at, self.held, self._buffer_body.getvalue()))
             self._buffer_body = StringIO()
             self.state = "done"
             return out
-        # responses_item.yaml:125: nothing
+        # responses_item.yaml:126: nothing
         return []

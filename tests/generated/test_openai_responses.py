@@ -128,8 +128,8 @@ CASES = [
     ),
     Case(
         "streaming: part_done if kind != call (openai_responses.yaml:32)",
-        [Step("part_done", (0, "text", "words"), facts={"begins('words', '')": False})],
-        Outcome(state="streaming", outputs="Open(0, 'text', 'bare(text)')", values="items[0].state='open', items[0].held='bare(text)'"),
+        [Step("part_done", (0, "text", "words"))],
+        Outcome(state="streaming", outputs="Open(0, 'text', 'bare(text)'); Push(0, 'words')", values="items[0].state='open', items[0].body='words', items[0].held='bare(text)'"),
     ),
     Case(
         "streaming: part_done if kind == call (openai_responses.yaml:35)",

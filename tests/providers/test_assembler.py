@@ -130,6 +130,12 @@ def test_what_is_no_stream_of_the_wire_gets_its_cause_named(wire, body, cause):
     assert not isinstance(raised.value, Truncated)
 
 
+@pytest.mark.parametrize("wire", WIRES)
+def test_lines_that_have_lost_their_ends_get_a_hint(wire):
+    with pytest.raises(Truncated, match="iter_lines"):
+        assemble(wire, sse(*saying(wire, "Hi")).splitlines())
+
+
 def test_the_events_name_counts_where_the_data_has_no_type():
     body = 'event: message_delta\ndata: {"delta":{"stop_reason":"end_turn"}}\n\n'
     assert assemble("anthropic", body).finish_reason == "stop"

@@ -76,6 +76,14 @@ def stray_failure(text: str, *, alone: bool) -> ProviderError | None:
     return ProviderError(f"the body is not a stream of server-sent events: {text.strip()[:200]!r}")
 
 
+def eventless(unended: str) -> Truncated:
+    """The failure of a body in which no event ended."""
+    message = "the stream stopped before its first event"
+    if "}data:" in unended or "}event:" in unended:
+        message += "; it has no line ends, so pass its bytes and not `iter_lines()`"
+    return Truncated(message)
+
+
 def mismatch(frame: Any, wire: str) -> ProviderError | None:
     """What is wrong with a first frame that is a whole reply, or belongs to another wire."""
     match frame:

@@ -37,8 +37,10 @@ class Intake:
         yield from self._frames(self._sse.finish())
         (name, data), stray = self._sse.rest()
         yield from self._read_in_full(name, data, ended=False)
-        if failure := failures.stray_failure(stray, alone=not (self._count or data)):
+        if failure := failures.stray_failure(stray, alone=not (self._count or data or name)):
             raise failure
+        if not self._count:
+            raise failures.eventless(name + data)
 
     def _adopted(self, chunk: Any) -> Iterator[Any]:
         yield self._counted(self._json.adopt(chunk))
