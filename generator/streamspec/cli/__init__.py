@@ -19,6 +19,7 @@ for command in (
     audit.trace,
     audit.diff,
     audit.mutate,
+    audit.export,
     parse.parse,
     render.render,
     assemble.assemble,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
 
@@ -16,6 +17,22 @@ if TYPE_CHECKING:
     from streamspec.compiler.check.witnesses import Witness
     from streamspec.compiler.faults import Position
     from streamspec.compiler.model import Spec
+
+
+class ExportFormat(StrEnum):
+    promela = "promela"
+
+
+def export(
+    spec: SpecFile,
+    format: Annotated[ExportFormat, typer.Option(case_sensitive=False)] = ExportFormat.promela,
+) -> None:
+    """Print an event machine and its properties as a model for the Spin checker."""
+    from streamspec.compiler.emit.promela import promela
+    from streamspec.compiler.load import load
+
+    with reporting_faults():
+        show(promela(load(spec)).rstrip("\n"))
 
 
 def trace(

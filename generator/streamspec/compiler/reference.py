@@ -3,6 +3,7 @@
 It tests every guard as written, so it shares none of the shortcuts that generated code takes.
 """
 
+from collections.abc import Callable
 from functools import cache, partial
 
 from transitions import Machine
@@ -45,11 +46,18 @@ def _perform(row: Row, run: Run, scope: Scope) -> None:
 @cache
 def _machine(spec: Spec) -> Machine:
     machine = Machine([], list(spec.states), spec.initial, auto_transitions=False)
+    add_rows(machine, spec, _holds, _perform)
+    return machine
+
+
+def add_rows(
+    machine: Machine, spec: Spec, holds: Callable[..., bool], perform: Callable[..., None]
+) -> None:
+    """`holds` is given a guard and `perform` a row, each followed by the trigger's arguments."""
     for state in spec.states.values():
         for input, rows in state.rows.items():
             for row in reversed(rows):
-                holds = partial(_holds, condition(row, rows))
+                applies = partial(holds, condition(row, rows))
                 machine.add_transition(
-                    input, state.name, row.to, holds, before=partial(_perform, row)
+                    input, state.name, row.to, applies, before=partial(perform, row)
                 )
-    return machine

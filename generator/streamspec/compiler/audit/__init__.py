@@ -6,7 +6,6 @@
     equivalence         a proof that there is none, which runs both on `symbols`
     diff                both of those, for two versions of a spec
     listing, trace      the generated code of each row, and the rows that a run really takes
-    promela/            the spec as a model for Spin
     report/             one HTML page with all there is to see
 
 The compiler's other parts import none of these.
