@@ -1,4 +1,3 @@
-import textwrap
 from pathlib import Path
 from shutil import copy
 
@@ -20,9 +19,9 @@ def cli():
 
 @pytest.fixture
 def variant(tmp_path):
-    """Copies a toy spec to a folder of its own, with each `(old, new)` replaced and `more` added."""
+    """Copies a toy spec to a new folder, with each `(old, new)` replaced."""
 
-    def write(name, *edits, more=""):
+    def write(name, *edits):
         folder = tmp_path / f"v{len(list(tmp_path.iterdir()))}"
         folder.mkdir()
         for toy in TOYS.iterdir():
@@ -32,7 +31,7 @@ def variant(tmp_path):
         for old, new in edits:
             assert old in text
             text = text.replace(old, new)
-        file.write_text(text + textwrap.dedent(more), "utf-8")
+        file.write_text(text, "utf-8")
         return file
 
     return write

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
@@ -10,10 +11,11 @@ import typer
 
 from streamspec.cli.console import InputFile, fail, read_text, show
 from streamspec.cli.hosts import HostName, host_for
-from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
+from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_faults, spec_files
 
 if TYPE_CHECKING:
     from streamspec.compiler.audit.mutation import Score, Verdict
+    from streamspec.compiler.audit.report import Recording
     from streamspec.compiler.check.witnesses import Witness
     from streamspec.compiler.faults import Position
     from streamspec.compiler.model import Spec
@@ -21,6 +23,42 @@ if TYPE_CHECKING:
 
 class ExportFormat(StrEnum):
     promela = "promela"
+
+
+def audit(
+    specs: SpecFiles = None,
+    out: Annotated[Path, typer.Option(metavar="FILE.html", dir_okay=False)] = Path("audit.html"),
+    trace: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[MACHINE=]FILE", help="Also embed this input, as `trace` reads it."),
+    ] = None,
+    host: HostName = None,
+) -> None:
+    """Write one self-contained page of diagrams, tables, proofs and traces."""
+    from streamspec.compiler.audit.report import report
+    from streamspec.compiler.emit.files import write
+
+    all_checked = checked_specs(specs)
+    by_name = {checked.spec.name: checked.spec for checked in all_checked}
+    with reporting_faults():
+        recordings = [_recording(given, by_name, host) for given in trace or ()]
+        write({out: report(all_checked, recordings)}, orphans=(), spare_others=True)
+    show(f"Wrote {out}.")
+
+
+def _recording(given: str, specs: dict[str, Spec], host: str | None) -> Recording:
+    from streamspec.compiler.audit.report import Recording
+    from streamspec.compiler.audit.script import read_script
+    from streamspec.compiler.faults import unknown
+
+    name, named, path = given.partition("=")
+    if not named and len(specs) > 1:
+        raise typer.BadParameter("say which machine reads it: MACHINE=FILE", param_hint="--trace")
+    if named and name not in specs:
+        raise typer.BadParameter(unknown("machine", name, specs), param_hint="--trace")
+    spec, file = specs[name if named else next(iter(specs))], Path(path if named else given)
+    run = read_script(spec, "".join(read_text(file)), file, options=[], facts=[], chunk=None)
+    return Recording(spec, file.name, run, host_for(spec, host))
 
 
 def export(
@@ -33,6 +71,14 @@ def export(
 
     with reporting_faults():
         show(promela(load(spec)).rstrip("\n"))
+
+
+def schema() -> None:
+    """Print the JSON Schema of a spec file, for editors."""
+    from streamspec.compiler.load.grammar import FILE
+
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "streamspec"}
+    show(json.dumps(dialect | FILE.schema(), indent=1))
 
 
 def trace(

@@ -54,8 +54,6 @@ class Prover:
 
     def proves(self, new: Spec, touched: frozenset[str], steps: int) -> bool:
         """The `touched` variables are followed as closely as those that guards depend on."""
-        types = {name: one.type for name, one in self._old.variables.items() if name in touched}
-        touched = frozenset(name for name, type in types.items() if type.values or type.is_text)
         return self._proves(new, touched, steps)
 
     def _proves(self, new: Spec, touched: frozenset[str] | None, steps: int) -> bool:
@@ -74,7 +72,9 @@ class Prover:
         return True
 
     def _explored(self, touched: frozenset[str]) -> Graph:
-        return explore(_watching(self._old, touched))
+        types = {name: one.type for name, one in self._old.variables.items() if name in touched}
+        finite = [name for name, type in types.items() if type.values or type.is_text]
+        return explore(_watching(self._old, finite))
 
 
 def _watching(spec: Spec, names: Collection[str]) -> Spec:

@@ -76,6 +76,8 @@ def _drops(spec: Spec, row: Row) -> Iterator[Mutant]:
         return {"statements": row.statements[:number] + row.statements[number + 1 :]}
 
     for number, statement in enumerate(row.statements):
+        if isinstance(statement, terms.Append) and statement.is_implied:
+            continue
         mutant = _of_row(spec, row, "drop", f"drop `{statement}`", partial(without, number))
         yield replace(mutant, dropped=statement)
     if row.reject:

@@ -122,8 +122,8 @@ class Search:
 
     def _shrunk(self, difference: Difference) -> Difference:
         """Without any step, answer or option that it can do without."""
-        for simpler in _simpler(difference.run):
-            if still := self._replay(simpler):
+        for shorter in simpler(difference.run):
+            if still := self._replay(shorter):
                 return self._shrunk(still)
         return difference
 
@@ -183,7 +183,8 @@ def _unequal(old: Run, new: Run) -> tuple[Hashable, ...]:
     return tuple(names)
 
 
-def _simpler(witness: Witness) -> Iterator[Witness]:
+def simpler(witness: Witness) -> Iterator[Witness]:
+    """The run with some steps, one answer or one option left out."""
     steps = witness.steps
     for width in (8, 4, 3, 2, 1):
         for at in range(len(steps) - width + 1):

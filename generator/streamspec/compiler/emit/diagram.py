@@ -1,5 +1,6 @@
 """Writes drawings of a spec as Mermaid, DOT or SVG."""
 
+import re
 from typing import Literal
 
 from streamspec.compiler.emit.drawing import Drawing, whole
@@ -20,4 +21,5 @@ def diagram(spec: Spec, format: Format, part: Drawing | None = None) -> str:
     import pygraphviz
 
     svg: bytes = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot")
-    return svg.decode()
+    # Titles would show our ids as tooltips, and comments hold them and Graphviz's version.
+    return re.sub(r"(<title>.*?</title>|<!--.*?-->)\n?", "", svg.decode(), flags=re.DOTALL)

@@ -35,7 +35,8 @@ class Box:
     is_final: bool = False
     is_marked: bool = False
     """Some attribute can be true here."""
-    is_cluster: bool = False
+    members: list[str] = field(default_factory=list)
+    """The states, if it stands for a cluster."""
 
 
 @dataclass(frozen=True)
@@ -178,7 +179,7 @@ class _Draft:
 
     def _summary(self, member: State) -> Box:
         names = [state.name for state in self._states if state.cluster == member.cluster]
-        return Box(self._group_id(member), member.cluster, labels.listed(names), is_cluster=True)
+        return Box(self._group_id(member), member.cluster, labels.listed(names), members=names)
 
     def _bundles(self, id_of: Callable[[State], str]) -> list[_Bundle]:
         bundles: dict[Move, _Bundle] = {}

@@ -1,0 +1,41 @@
+"""A short real input that reaches each state."""
+
+from streamspec.compiler.audit.search import simpler
+from streamspec.compiler.check import Checked
+from streamspec.compiler.check.witnesses import Witness
+from streamspec.compiler.hosts import TypedStub
+from streamspec.compiler.model import Spec
+from streamspec.compiler.run import Run
+from streamspec.compiler.terms import Broken
+
+
+def arrivals(checked: Checked) -> dict[str, Witness]:
+    """The shortest of the runs that test the rows, without any step that it can do without."""
+    spec = checked.spec
+    found = {spec.initial: Witness({}, ())}
+    by_length = sorted(checked.witnesses.items(), key=lambda item: _length(item[1]))
+    for (_, row), witness in by_length:
+        if row.to and row.to not in found and _reaches(spec, witness, row.to):
+            found[row.to] = _shrunk(spec, witness, row.to)
+    return found
+
+
+def _length(witness: Witness) -> tuple[int, int]:
+    return len(witness.steps), len(repr(witness))
+
+
+def _shrunk(spec: Spec, witness: Witness, state: str) -> Witness:
+    while shorter := next((one for one in simpler(witness) if _reaches(spec, one, state)), None):
+        witness = shorter
+    return witness
+
+
+def _reaches(spec: Spec, witness: Witness, state: str) -> bool:
+    """A scanner may pass through a state in the middle of a chunk."""
+    run, own = Run(spec, TypedStub(spec), witness.options), set(spec.rows())
+    try:
+        logs = [run.send(step) for step in witness.steps]
+    except Broken:
+        return False
+    passed = (name for log in logs if spec.is_scanner for name, row in log.rows if row in own)
+    return run.state == state or state in passed

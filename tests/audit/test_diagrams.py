@@ -1,0 +1,90 @@
+import html
+import re
+from pathlib import Path
+
+import pytest
+
+from streamspec.compiler.emit import drawing
+from streamspec.compiler.emit.diagram import diagram
+from streamspec.compiler.load import load
+
+TOYS = Path(__file__).parent / "specs"
+ROOT = Path(__file__).parents[2]
+
+
+def arrows(picture):
+    return {(a.source, a.target): " ".join(a.lines) for a in picture.arrows}
+
+
+def texts(svg):
+    return sorted(map(html.unescape, re.findall(r">([^<]+)</text>", svg)))
+
+
+def test_only_moves_are_drawn_and_the_usual_one_comes_first(cli):
+    assert cli("diagram", TOYS / "door.yaml").stdout.splitlines() == [
+        "stateDiagram-v2",
+        '    state "locked" as m0_locked',
+        '    state "open" as m0_open',
+        "    m0_open: passable",
+        '    state "jammed" as m0_jammed',
+        "    [*] --> m0_locked",
+        "    m0_locked --> m0_open: enter if is_right(typed)",
+        "    m0_locked --> m0_jammed: enter if #8230;",
+        "    m0_open --> m0_locked: shut",
+        "    m0_jammed --> [*]",
+    ]
+
+
+def test_rows_between_two_states_share_an_arrow(variant):
+    spec = load(variant("door", ("{input: [press, enter]}", "{input: [press, enter], to: locked}")))
+    assert arrows(drawing.whole(spec)[0])["m0_open", "m0_locked"] == "press, enter, shut"
+
+
+def test_an_input_that_leads_from_every_state_is_drawn_once(variant):
+    spec = load(variant("aside", ("rescan: remark, to: unclosed", "to: done")))
+    picture = drawing.whole(spec)[0]
+    assert [note.lines for note in picture.notes] == [["padding, inside,", "unclosed"]]
+    assert [source for source, target in arrows(picture) if target == "m0_done"] == [
+        "m0_prose",
+        "m0n0",
+    ]
+
+
+def test_an_overview_has_a_box_for_a_cluster_and_a_detail_has_its_states(cli):
+    spec = load(TOYS / "aside.yaml")
+    parts = drawing.parts(spec)
+    assert [box.name for box in parts["overview"].clusters[""]] == [
+        "prose",
+        "remark",
+        "unclosed",
+        "done",
+    ]
+    assert arrows(parts["remark"])["m0_prose_in", "m0_padding"] == "opener"
+    assert "did you mean 'remark'" in cli("diagram", spec.path, "--part", "remak").stderr
+
+
+def test_a_child_is_drawn_beside_its_parent():
+    drawn = texts(diagram(load(TOYS / "hall.yaml"), "svg"))
+    assert {"admitting", "seats: one Seat for each key", "taken"} <= set(drawn)
+
+
+def test_a_spec_that_loops_for_ever_can_still_be_drawn(cli, variant):
+    looping = variant("aside", ("peek: true, to: inside", "peek: true"))
+    assert "m0_inside --> m0_prose: closer" in cli("diagram", looping).stdout
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("spec/*.yaml")), ids=lambda file: file.stem)
+def test_every_move_of_a_shipped_spec_is_in_exactly_one_arrow(file):
+    spec = load(file)
+    states = spec.states.values()
+    moves = {(s.name, r.to) for s in states for r in s.all_rows() if r.to not in (None, s.name)}
+    drawn = [move for arrow in drawing.whole(spec)[0].arrows for move in arrow.moves]
+    assert sorted(drawn) == sorted(moves)
+
+
+def test_the_picture_of_dsml_is_fresh():
+    """By its words, since the layout depends on the installed fonts."""
+    fresh = diagram(load(ROOT / "spec/dsml.yaml"), "svg")
+    assert texts((ROOT / "docs/dsml.svg").read_text("utf-8")) == texts(fresh), (
+        "run: streamspec diagram spec/dsml.yaml --format svg > docs/dsml.svg"
+    )

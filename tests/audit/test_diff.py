@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import pytest
+
+TOYS = Path(__file__).parent / "specs"
+
+
+@pytest.fixture
+def diff(cli, variant):
+    def run(name, *edits, flags=()):
+        result = cli("diff", TOYS / f"{name}.yaml", variant(name, *edits), *flags)
+        return result.exit_code, [line.strip() for line in result.stdout.splitlines()]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "edits"),
+    [
+        ("door", [("jammed", "stuck"), ("has stuck", "has jammed")]),
+        ("door", [("typed", "keyed")]),
+        ("door", [("do: typed = '', to: locked", "to: locked")]),
+        ("door", [("misses < 2", "misses != 2")]),
+        ("aside", [("padding", "spaces")]),
+        ("aside", [("remark += text", "remark = remark + text")]),
+    ],
+    ids=["state", "buffer", "idle statement", "guard", "scanner's state", "statement"],
+)
+def test_a_rewrite_is_proved_alike(diff, name, edits):
+    assert diff(name, *edits) == (0, ["They are alike on every input: proved."])
+
+
+def test_a_proof_with_children_states_its_bound(diff):
+    _, lines = diff("hall", ("admitting", "open"))
+    assert lines == ["They are alike on every input: proved for up to 2 keys at a time."]
+
+
+def test_a_difference_comes_with_its_shortest_input(diff):
+    assert diff("door", ("misses < 2", "misses < 1")) == (
+        1,
+        [
+            "They differ. The shortest input that shows it:",
+            "enter('visitor')",
+            "enter('visitor')",
+            "old: no outputs",
+            "new: Alarm()",
+        ],
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "shown"),
+    [
+        ("door", "Opened(visitor, typed)", "Opened(typed, visitor)", "new: Opened('', 'visitor')"),
+        ("door", "log(visitor);", "log(typed);", "new: log('')"),
+        ("door", "; last_visitor = visitor", "", "new: last_visitor is ''"),
+        ("door", "passable: true", "passable: false", "new: passable is False"),
+        ("door", "Chime(); ", "", "with chimes=True"),
+        ("door", "{input: shut}", "{input: shut, reject: Jammed}", "new: refused with Jammed"),
+        ("door", "misses += 1; typed = ''", "misses += 1", "old: Opened('visitor', '')"),
+        ("aside", "{2,3}", "{2,4}", "old: Remark(''); Text(')')"),
+        ("hall", "seats.leave(); Closed()", "Closed()", "new: Closed()"),
+    ],
+    ids=[
+        "value",
+        "effect",
+        "result",
+        "attribute",
+        "option",
+        "refusal",
+        "later",
+        "pattern",
+        "child",
+    ],
+)
+def test_whatever_a_user_can_see_counts(diff, name, old, new, shown):
+    code, lines = diff(name, (old, new))
+    assert code == 1
+    assert any(line.startswith(shown) for line in lines), lines
+
+
+def test_state_names_count_only_among_the_internals(diff):
+    code, lines = diff("aside", ("padding", "spaces"), flags=["--internals"])
+    assert (code, lines[-1]) == (1, "new: state is 'spaces'")
+
+
+def test_alike_without_a_proof_is_called_bounded(diff):
+    code, lines = diff("aside", ("'\\(\\('", "'\\({2}'"))
+    assert code == 0
+    assert lines[-1].startswith("That is a bounded search, not a proof")
+
+
+def test_declarations_are_compared_too(diff):
+    new_input = ("  shut: {}", "  shut: {}\n  knock: {}")
+    ignored = ("states:\n", "defaults: [{input: knock}]\nstates:\n")
+    assert diff("door", new_input, ignored) == (
+        1,
+        [
+            "They are declared differently:",
+            "the input knock is new",
+            "In what they both declare, they are alike on every input: proved.",
+        ],
+    )
+
+
+def test_a_faulty_table_is_reported_as_check_does(cli, variant):
+    result = cli("diff", TOYS / "door.yaml", variant("door", ("to: open", "to: opn")))
+    assert result.exit_code == 1
+    assert "no state 'opn'; did you mean 'open'?" in result.stderr

@@ -1,0 +1,121 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from streamspec.compiler.audit.changes import changes
+from streamspec.compiler.audit.equivalence import Prover
+from streamspec.compiler.audit.mutants import mutants
+from streamspec.compiler.audit.mutation import Fate, verdicts
+from streamspec.compiler.audit.observe import Observer
+from streamspec.compiler.check import prove, without_claims
+from streamspec.compiler.faults import SpecError
+from streamspec.compiler.hosts import Stub
+from streamspec.compiler.load import load
+from streamspec.compiler.model import Step
+from streamspec.compiler.run import Run
+
+TOYS = Path(__file__).parent / "specs"
+
+
+def fates(file):
+    spec = load(file)
+    return {one.mutant.change: one.fate for one in verdicts(spec, mutants(spec, every_target=True))}
+
+
+def test_each_mutant_meets_the_fate_that_it_should():
+    expected = {
+        "press: drop `typed += digits`": Fate.example,
+        "enter if is_right(typed): negate `is_right(typed)`": Fate.example,
+        "shut: drop `to: locked`": Fate.property,
+        "enter if is_right(typed): drop `log(visitor)`": Fate.survived,
+        "press: drop `reject: Jammed`": Fate.survived,
+        "open: negate the attribute `passable`": Fate.property,
+        "enter otherwise: drop `to: jammed`": Fate.invalid,
+        "shut: drop `typed = ''`": Fate.equivalent,
+    }
+    found = fates(TOYS / "door.yaml")
+    assert {change: found[change] for change in expected} == expected
+
+
+def test_a_mutant_that_loops_for_ever_is_invalid():
+    assert fates(TOYS / "aside.yaml")["text: drop `to: inside`"] == Fate.invalid
+
+
+def test_without_claims_nothing_is_killed():
+    spec = without_claims(load(TOYS / "door.yaml"))
+    found = {verdict.fate for verdict in verdicts(spec, mutants(spec))}
+    assert found == {Fate.survived, Fate.invalid, Fate.equivalent}
+
+
+def test_a_survivor_is_listed_with_an_input_that_tells_it_apart(cli):
+    output = cli("mutate", TOYS / "door.yaml", "--only", "door.yaml:36").stdout
+    survivor = output[output.index("door.yaml:36:7: survived: enter otherwise: drop `Alarm()`") :]
+    assert [line.strip() for line in survivor.splitlines()[1:6]] == [
+        *["enter('visitor')"] * 3,
+        "spec:   Alarm()",
+        "mutant: no outputs",
+    ]
+
+
+def test_an_example_of_that_input_kills_it_and_lifts_the_score(cli, variant):
+    steps = "{send: enter('A')}, {send: enter('A')}, {send: enter('A'), expect: Alarm()}"
+    better = variant("door", ("examples:\n", f"examples:\n  three misses: [{steps}]\n"))
+    flags = "--only", "door.yaml:36", "--at-least", "100"
+    weak, strong = cli("mutate", TOYS / "door.yaml", *flags), cli("mutate", better, *flags)
+    assert (weak.exit_code, weak.stderr) == (1, "Below 100%: door\n")
+    assert strong.exit_code == 0
+    assert strong.stdout.startswith("door: 100% killed, 1 of 1 mutants")
+
+
+def test_a_child_is_scored_on_its_own_claims(cli):
+    output = cli("mutate", TOYS / "hall.yaml").stdout
+    assert "\nhall: " in output
+    assert "\nseat: 0% killed" in output
+
+
+def test_a_spec_that_fails_its_own_examples_gets_no_score(cli, variant):
+    result = cli("mutate", variant("door", ("Opened('Guest', '12')", "Alarm()")))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "the example 'the right code opens it' fails" in result.stderr
+
+
+def random_step(name, chance):
+    text, facts = chance.choice(["", "a", "b"]), {"is_right": chance.random() < 0.4}
+    if name == "aside":
+        chunk = "".join(chance.choices(["(", "((", ")", "))", " ", "a"], k=2))
+        return Step("eof") if chance.random() < 0.1 else Step("text", (chunk,))
+    steps = {
+        "door": [("press", (text,)), ("enter", (text,)), ("shut", ())],
+        "hall": [("admit", (text,)), ("take", (7, text)), ("undo", ()), ("close", ())],
+    }
+    return Step(*chance.choice(steps[name]), facts)
+
+
+def differ_at_random(old, new):
+    chance, observer = random.Random(0), Observer(old, new)
+    for _ in range(300):
+        options = {name: chance.random() < 0.5 for name in old.options}
+        runs = [Run(spec, Stub(), options) for spec in (old, new)]
+        for step in (random_step(old.name, chance) for _ in range(8)):
+            for run in runs:
+                run.send(step)
+            if observer.view(runs[0]) != observer.view(runs[1]):
+                return True
+    return False
+
+
+@pytest.mark.parametrize("name", ["door", "hall", "aside"])
+def test_no_mutant_that_random_runs_tell_apart_is_proved_equivalent(name):
+    spec, told_apart = without_claims(load(TOYS / f"{name}.yaml")), 0
+    prover = Prover(spec, Observer(spec, spec))
+    for mutant in mutants(spec, every_target=True):
+        try:
+            prove(mutant.spec)
+        except SpecError:
+            continue
+        if differ_at_random(spec, mutant.spec):
+            told_apart += 1
+            assert not prover.proves_at_once(mutant.spec), mutant.change
+            assert not prover.proves(mutant.spec, changes(spec, mutant.spec).variables, 10_000)
+    assert told_apart >= 8
