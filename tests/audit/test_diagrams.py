@@ -59,7 +59,7 @@ def test_an_overview_has_a_box_for_a_cluster_and_a_detail_has_its_states(cli):
         "unclosed",
         "done",
     ]
-    assert arrows(parts["remark"])["m0_prose_in", "m0_padding"] == "opener"
+    assert arrows(parts["remark"])["m0from_prose", "m0_padding"] == "opener"
     assert "did you mean 'remark'" in cli("diagram", spec.path, "--part", "remak").stderr
 
 
@@ -84,7 +84,8 @@ def test_every_move_of_a_shipped_spec_is_in_exactly_one_arrow(file):
 
 def test_the_picture_of_dsml_is_fresh():
     """By its words, since the layout depends on the installed fonts."""
-    fresh = diagram(load(ROOT / "spec/dsml.yaml"), "svg")
-    assert texts((ROOT / "docs/dsml.svg").read_text("utf-8")) == texts(fresh), (
-        "run: streamspec diagram spec/dsml.yaml --format svg > docs/dsml.svg"
+    spec = load(ROOT / "spec/dsml.yaml")
+    fresh = diagram(spec, "svg", drawing.parts(spec)["overview"])
+    assert texts((ROOT / "docs/images/dsml.svg").read_text("utf-8")) == texts(fresh), (
+        "run: streamspec diagram spec/dsml.yaml --part overview --format svg > docs/images/dsml.svg"
     )

@@ -74,6 +74,13 @@ def test_a_child_is_scored_on_its_own_claims(cli):
     assert "\nseat: 0% killed" in output
 
 
+def test_the_table_has_a_line_for_each_spec_and_their_sum(cli):
+    lines = cli("mutate", TOYS / "hall.yaml", "--table").stdout.splitlines()
+    hall, seat, total = (list(map(int, line.split("|")[3:-1])) for line in lines[2:])
+    assert total == [one + other for one, other in zip(hall, seat, strict=True)]
+    assert sum(hall) == len(mutants(load(TOYS / "hall.yaml")))
+
+
 def test_a_spec_that_fails_its_own_examples_gets_no_score(cli, variant):
     result = cli("mutate", variant("door", ("Opened('Guest', '12')", "Alarm()")))
     assert (result.exit_code, result.stdout) == (1, "")

@@ -4,7 +4,7 @@ import signal
 
 import typer
 
-from streamspec.cli import assemble, audit, compile, parse, render
+from streamspec.cli import assemble, audit, compile, mutate, parse, render
 
 app = typer.Typer(
     help="Compile stream state machines from YAML specs, and run the ones that ship.",
@@ -19,7 +19,7 @@ for command in (
     audit.audit,
     audit.trace,
     audit.diff,
-    audit.mutate,
+    mutate.mutate,
     audit.export,
     audit.schema,
     parse.parse,

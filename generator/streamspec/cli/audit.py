@@ -5,19 +5,17 @@ from __future__ import annotations
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import InputFile, fail, read_text, show
+from streamspec.cli.console import InputFile, read_text, show
 from streamspec.cli.hosts import HostName, host_for
-from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_faults, spec_files
+from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_faults
 
 if TYPE_CHECKING:
-    from streamspec.compiler.audit.mutation import Score, Verdict
     from streamspec.compiler.audit.report import Recording
     from streamspec.compiler.check.witnesses import Witness
-    from streamspec.compiler.faults import Position
     from streamspec.compiler.model import Spec
 
 
@@ -106,14 +104,16 @@ def trace(
     from streamspec.compiler.check import prove, without_claims
     from streamspec.compiler.load import load
 
+    if example is not None and (file or chunk or option or fact or host):
+        raise typer.BadParameter("an example brings its own input", param_hint="--example")
+    if fact and host:
+        raise typer.BadParameter("a real host gives its own answers", param_hint="--fact")
     with reporting_faults():
         spec = load(spec_file)
         prove(without_claims(spec))
         if example is None:
             text, source = "".join(read_text(file)), file or Path("standard input")
             run = read_script(spec, text, source, option or [], fact or [], chunk)
-        elif file or chunk or option or fact or host:
-            raise typer.BadParameter("an example brings its own input", param_hint="--example")
         else:
             run = _example(spec, example)
     real_host = None if example or fact else host_for(spec, host)
@@ -151,75 +151,3 @@ def diff(
     show("\n".join(comparison_lines(comparison)))
     if comparison.declarations or comparison.difference:
         raise typer.Exit(1)
-
-
-def mutate(
-    specs: SpecFiles = None,
-    at_least: Annotated[
-        float, typer.Option(min=0, max=100, metavar="PERCENT", help="Fail on a lower score.")
-    ] = 0,
-    only: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE[:LINE]", help="Mutate only these rows, as in `note.yaml:21`."),
-    ] = None,
-    every_target: Annotated[
-        bool, typer.Option("--every-target", help="Retarget rows to all states, not to three.")
-    ] = False,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", help="List every mutant, with the reason for its fate.")
-    ] = False,
-) -> None:
-    """Break specs one row at a time, and list the mutants that no example or property kills."""
-    from streamspec.compiler.audit.mutants import mutants
-    from streamspec.compiler.audit.mutation import Fate, Score, verdicts
-    from streamspec.compiler.load import load
-
-    scores = {}
-    with reporting_faults():
-        families = [load(file).family for file in spec_files(specs)]
-        for spec in {one.path.resolve(): one for family in families for one in family}.values():
-            if not (chosen := [m for m in mutants(spec, every_target) if _is_at(m.at, only)]):
-                continue
-            score = scores[spec.name] = Score([])
-            for verdict in verdicts(spec, chosen):
-                score.verdicts.append(verdict)
-                if verbose or verdict.fate is Fate.survived:
-                    _show_verdict(verdict)
-            _show_score(spec.name, score)
-    if not scores:
-        fail(f"There is nothing to mutate{' at ' + ', '.join(only) if only else ''}.")
-    if too_low := [name for name, score in scores.items() if score.percent < at_least]:
-        fail(f"Below {at_least:g}%: {', '.join(too_low)}")
-
-
-def _is_at(at: Position, places: list[str] | None) -> bool:
-    return not places or any(Path(place).name in (at.file.name, at.brief) for place in places)
-
-
-def _show_verdict(verdict: Verdict) -> None:
-    from streamspec.compiler.audit.telling import difference_lines
-
-    mutant = verdict.mutant
-    show(f"{mutant.at}: {verdict.fate}: {mutant.change}")
-    if verdict.difference:
-        lines = list(difference_lines(verdict.difference, "spec", "mutant"))
-    else:
-        lines = [verdict.reason or "No input was found that tells it apart, nor a proof of none."]
-    for line in lines:
-        show(f"    {line}")
-
-
-def _show_score(name: str, score: Score) -> None:
-    from streamspec.compiler.audit.mutants import Operator
-    from streamspec.compiler.audit.mutation import Fate, Score
-
-    show(f"{name}: {score.percent:g}% killed, {score.killed} of {score.counted} mutants")
-    parts = {
-        operator: Score([one for one in score.verdicts if one.mutant.operator == operator])
-        for operator in get_args(Operator)
-    }
-    show("  " + ", ".join(f"{n} {part.killed}/{part.counted}" for n, part in parts.items()))
-    show(
-        f"  {score.count(Fate.example)} by examples, {score.count(Fate.property)} by properties; "
-        f"set aside: {score.count(Fate.invalid)} invalid, {score.count(Fate.equivalent)} equivalent"
-    )

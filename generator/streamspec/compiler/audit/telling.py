@@ -1,8 +1,11 @@
-"""Tells runs, traces and differences in words."""
+"""Tells runs, traces, differences and scores in words."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from streamspec.compiler.audit.diff import Comparison
+from streamspec.compiler.audit.mutants import Operator
+from streamspec.compiler.audit.mutation import Fate, Score, Verdict
 from streamspec.compiler.audit.observe import contrast
 from streamspec.compiler.audit.search import Difference
 from streamspec.compiler.audit.trace import Call, Taken
@@ -67,3 +70,34 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
     elif comparison.steps:
         yield f"{subject} were alike in the {comparison.steps:,} calls that were tried."
         yield "That is a bounded search, not a proof: they may differ on some other input."
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
+    yield f"{verdict.mutant.at}: {verdict.fate}: {verdict.mutant.change}"
+    if verdict.difference:
+        yield from (f"    {one}" for one in difference_lines(verdict.difference, "spec", "mutant"))
+    else:
+        reason = verdict.reason or "No input was found that tells it apart, nor a proof of none."
+        yield f"    {reason}"
+
+
+def score_lines(name: str, score: Score) -> Iterator[str]:
+    yield f"{name}: {score.percent:g}% killed, {score.killed} of {score.counted} mutants"
+    parts = {
+        operator: Score([one for one in score.verdicts if one.mutant.operator == operator])
+        for operator in get_args(Operator)
+    }
+    yield "  " + ", ".join(f"{n} {part.killed}/{part.counted}" for n, part in parts.items())
+    yield (
+        f"  {score.count(Fate.example)} by examples, {score.count(Fate.property)} by properties; "
+        f"set aside: {score.count(Fate.invalid)} invalid, {score.count(Fate.equivalent)} equivalent"
+    )
+
+
+def score_table(scores: dict[str, Score]) -> Iterator[str]:
+    total = Score([verdict for score in scores.values() for verdict in score.verdicts])
+    yield f"| Spec | Score | {' | '.join(fate.capitalize() for fate in Fate)} |"
+    yield "|---|" + "--:|" * (1 + len(Fate))
+    for name, score in [*((f"`{name}`", scores[name]) for name in sorted(scores)), ("All", total)]:
+        counts = " | ".join(f"{score.count(fate):,}" for fate in Fate)
+        yield f"| {name} | {score.percent:g}% | {counts} |"

@@ -156,10 +156,10 @@ class _Draft:
         for bundle in bundles:
             source, target = bundle.moves[0]
             if bundle.source not in inside:
-                bundle.source += "_in"
+                bundle.source = f"{self._id}from_{source}"
                 ends[bundle.source] = Note(bundle.source, [source])
             if bundle.target not in inside:
-                bundle.target += "_out"
+                bundle.target = f"{self._id}to_{target}"
                 ends[bundle.target] = Note(bundle.target, [target])
         return self._drawing(
             {"": boxes}, [*ends.values()], [*map(self._own_id, self._states)], bundles
@@ -245,7 +245,7 @@ class _Draft:
                 alike[bundle.target, frozenset(bundle.inputs)].append(bundle)
         working = sum(not box.is_final for box in drawn.values())
         least = _CROWD - (working < _CROWD)
-        return [crowd for key, crowd in alike.items() if sizes[key] >= least and len(crowd) > 1]
+        return [crowd for key, crowd in alike.items() if sizes[key] >= least and len(crowd) > 2]
 
 
 def _reading_order(spec: Spec, usual: list[Move]) -> list[State]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,12 +54,13 @@ class _Machine:
     def data(self, recordings: list[Recording]) -> Data:
         spec, reached = self._spec, arrivals(self._checked)
         examples = [Recording(spec, one.name, Witness.of(one)) for one in spec.examples]
-        read_patterns = dict.fromkeys(p for state in spec.states.values() for p in state.patterns)
+        readers = Counter(pattern for state in spec.states.values() for pattern in state.patterns)
+        read_patterns = [pattern for pattern, _ in readers.most_common()]
         return {
             "name": spec.name,
             "about": spec.about,
             "figures": list(self._figures()),
-            "inputs": [*(pattern.name for pattern in read_patterns), *spec.required_inputs],
+            "inputs": [*spec.required_inputs, *(pattern.name for pattern in read_patterns)],
             "states": [self._state(one, reached.get(name)) for name, one in spec.states.items()],
             "rows": list(map(self._row, spec.rows())),
             "views": [_view(spec, name, part) for name, part in views(spec).items()],
