@@ -33,8 +33,8 @@ registers:
     about: Whether a block awaits its closer, and has had an invoke.
     type: [none, opened, used]
 buffers:
-  answer: {only_if: keep_text}
-  thoughts: {only_if: keep_text}
+  answer: {collects: Text, only_if: keep_text}
+  thoughts: {collects: Thinking, only_if: keep_text}
   spacing: {limit: 1024, about: 'Blanks after a tag: dropped before another tag, kept before prose.'}
   draft: {only_if: rehearsing, about: 'The rehearsed block, in case it was meant.'}
 
@@ -65,8 +65,6 @@ rejections:
   AlreadyFinished: The stream has been finished; make a new parser for the next one.
 
 actions:
-  say(piece): answer += piece; Text(piece)
-  think(piece): thoughts += piece; Thinking(piece)
   start_thinking(): thinking = True; rehearsing = not thinking_tool_calls; ThinkStart()
   stop_thinking(): thinking = False; ThinkEnd()
   drop_rehearsal(): draft = ''; wrapper = none
@@ -75,10 +73,7 @@ actions:
   cut_off(message): Fault(incomplete, message); report(incomplete, message)
   take_tag(): draft += text; inspect(text)
   close_block(): wrapper = none; spacing = ''
-  lost_call(): begin_call(''); refuse(f'expected an invoke tag, not {text}')
-  begin_call(named):
-    - tool = named; arguments = {}; separator = '{'; closing = '{}'
-    - wrapper = used; spacing = ''
+  begin_call(named): tool = named; arguments = {}; wrapper = used; spacing = ''
 
 groups:
   markup:
@@ -94,23 +89,23 @@ states:
   opening:
     about: Only blanks so far, so thinking may still begin.
     rows:
-      - {match: blank, if: begin_in_think, do: think(text)}
-      - {match: blank, if: not begin_in_think, do: say(text)}
+      - {match: blank, if: begin_in_think, do: Thinking(text)}
+      - {match: blank, if: not begin_in_think, do: Text(text)}
       - {match: think_open, do: start_thinking(), to: thinking}
       - {input: text, if: begin_in_think, do: start_thinking(), peek: true, to: thinking}
       - {input: text, if: not begin_in_think, peek: true, to: line}
-      - {input: eof, if: begin_in_think, do: start_thinking(); think(held), to: done}
-      - {input: eof, if: not begin_in_think, do: say(held), to: done}
+      - {input: eof, if: begin_in_think, do: start_thinking(); Thinking(held), to: done}
+      - {input: eof, if: not begin_in_think, do: Text(held), to: done}
 
   thinking:
     cluster: thought
     attributes: {greedy: 'starts(held, marker_so_far)'}
     rows:
-      - {input: text, do: think(text)}
+      - {input: text, do: Thinking(text)}
       - {match: think_close, peek: true, to: think_end}
       - {use: markup}
       - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
-      - {input: eof, if: otherwise, do: think(held), rescan: "''", to: ending}
+      - {input: eof, if: otherwise, do: Thinking(held), rescan: "''", to: ending}
 
   think_end:
     about: Whatever call was open is abandoned, and its text was thinking.
@@ -119,20 +114,20 @@ states:
       - {use: passing}
       - match: think_close
         if: rehearsing
-        do: think(value); leave_call(); draft = ''; stop_rehearsing(); stop_thinking()
+        do: Thinking(value); leave_call(); draft = ''; stop_rehearsing(); stop_thinking()
         to: line
-      - {match: think_close, if: not rehearsing, do: think(value); leave_call(); stop_thinking(), to: line}
+      - {match: think_close, if: not rehearsing, do: Thinking(value); leave_call(); stop_thinking(), to: line}
 
   prose:
     cluster: answer
     attributes: {greedy: 'starts(held, marker_so_far)'}
     rows:
-      - {input: text, do: say(text)}
+      - {input: text, do: Text(text)}
       - {match: newline, do: new_line(text), to: line}
-      - {match: ticks, do: say(text); opener = text, to: span}
+      - {match: ticks, do: Text(text); opener = text, to: span}
       - {use: markup}
       - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
-      - {input: eof, if: otherwise, do: say(held), rescan: "''", to: ending}
+      - {input: eof, if: otherwise, do: Text(held), rescan: "''", to: ending}
 
   block:
     about: Between the calls of a block.
@@ -155,12 +150,8 @@ states:
         do: repair(shorthand_tag); begin_call(element)
         peek: true
         to: call_start
-      - {match: shorthand_opener, if: has_name(text), do: lost_call(), peek: true, to: call}
-      - match: [parameter_opener, broken_invoke, stray_opener]
-        about: The invoke's tag is missing or broken. Its values are skipped as values.
-        do: lost_call()
-        peek: true
-        to: call
+      - {match: shorthand_opener, if: has_name(text), peek: true, to: lost_call}
+      - {match: [parameter_opener, broken_invoke, stray_opener], peek: true, to: lost_call}
       - match: wrapper_closer
         if: wrapper == used
         do: draft += '</｜DSML｜tool_calls>'; inspect(text); close_block()
@@ -172,27 +163,37 @@ states:
       - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
       - input: eof
         if: not starts(held, marked) and thinking and not (rehearsing and wrapper == used and empty(held))
-        do: think(spacing + held); draft = ''
+        do: Thinking(spacing + held); draft = ''
         rescan: "''"
         to: ending
       - input: eof
         if: not starts(held, marked) and rehearsing and thinking and wrapper == used and empty(held)
-        do: think(spacing); spacing = ''
+        do: Thinking(spacing)
         rescan: "''"
         to: ending
-      - {input: eof, if: otherwise, do: say(spacing + held), rescan: "''", to: ending}
+      - {input: eof, if: otherwise, do: Text(spacing + held), rescan: "''", to: ending}
+
+  lost_call:
+    about: The invoke's tag is missing or broken. Its values are still skipped as values.
+    cluster: call
+    rows:
+      - {use: passing, except: [text]}
+      - input: text
+        do: begin_call(''); refuse('a call must begin with a whole invoke tag, of at most 500 characters')
+        peek: true
+        to: call
 
   after_block:
     about: A rehearsed block is kept for as long as only blanks follow it.
     rows:
-      - {match: blank, if: thinking, do: think(spacing + text); spacing = ''}
+      - {match: blank, if: thinking, do: Thinking(spacing + text); spacing = ''}
       - {match: sentence_end}
-      - {input: text, if: thinking and rehearsing, do: think(spacing); spacing = ''; drop_rehearsal(), peek: true, to: thinking}
-      - {input: text, if: thinking and not rehearsing, do: think(spacing); spacing = '', peek: true, to: thinking}
+      - {input: text, if: thinking and rehearsing, do: Thinking(spacing); spacing = ''; drop_rehearsal(), peek: true, to: thinking}
+      - {input: text, if: thinking and not rehearsing, do: Thinking(spacing); spacing = '', peek: true, to: thinking}
       - {input: text, match: blank, if: not thinking, do: new_line(spacing); spacing = '', peek: true, to: line}
-      - {input: eof, if: thinking and not empty(held), do: think(spacing + held); draft = '', rescan: "''", to: ending}
-      - {input: eof, if: thinking and empty(held), do: think(spacing), rescan: "''", to: ending}
-      - {input: eof, if: not thinking, do: say(spacing + held), rescan: "''", to: ending}
+      - {input: eof, if: thinking and not empty(held), do: Thinking(spacing + held); draft = '', rescan: "''", to: ending}
+      - {input: eof, if: thinking and empty(held), do: Thinking(spacing), rescan: "''", to: ending}
+      - {input: eof, if: not thinking, do: Text(spacing + held), rescan: "''", to: ending}
 
   ending:
     about: The text has ended outside any call.
@@ -201,7 +202,7 @@ states:
       - input: eof
         about: The model forgot `</think>`, so its last block is read again, in earnest.
         if: rehearsing and not empty(draft) and not poisoned
-        do: stop_rehearsing(); repair(missing_think_closer)
+        do: stop_rehearsing(); spacing = ''; repair(missing_think_closer)
         rescan: draft
         to: block
       - {input: eof, if: not rehearsing and wrapper == opened, do: cut_off('the output ended before the first call of a block'), to: done}
@@ -232,5 +233,17 @@ properties:
     after: any
     if: rehearsing
     then: not (emitted(CallStart) or emitted(CallEnd) or emitted(Fault) or emitted(repair))
+  no_text_is_left_behind:
+    about: What was kept back is gone by the time that plain text flows again.
+    always: state not in (line, prose, thinking) or (empty(spacing) and empty(value))
+  nothing_carries_over:
+    about: A call or a piece of code leaves no mark on what follows it.
+    always: >-
+      state not in (line, prose, thinking, block)
+      or not (doomed or has_arguments or fenced or quotes_call)
+  the_answer_is_never_thinking:
+    always: state not in (line, prose) or not (thinking or rehearsing)
+  an_interrupted_rehearsal_is_forgotten:
+    always: not (state == thinking and rehearsing) or (empty(draft) and wrapper == none)
   never_greedy_after_the_end: {always: not (state == done and greedy)}
   can_always_end: {can_reach: state == done}

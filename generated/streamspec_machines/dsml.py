@@ -30,6 +30,7 @@ State: TypeAlias = Literal[
     "think_end",
     "prose",
     "block",
+    "lost_call",
     "after_block",
     "ending",
     "done",
@@ -716,7 +717,7 @@ class Dsml:
             if "<" in source:
                 text, tail = _THINKING_LEXER.split(source)
             if text:
-                # dsml.yaml:109: think(text)
+                # dsml.yaml:104: Thinking(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_thoughts.write(text)
@@ -729,7 +730,7 @@ class Dsml:
             if "`" in source or "<" in source or "\n" in source:
                 text, tail = _PROSE_LEXER.split(source)
             if text:
-                # dsml.yaml:130: say(text)
+                # dsml.yaml:125: Text(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_answer.write(text)
@@ -742,7 +743,7 @@ class Dsml:
             if "`" in source or "<" in source or "\n" in source:
                 text, tail = _SPAN_LEXER.split(source)
             if text:
-                # dsml_code.yaml:42: say(text)
+                # dsml_code.yaml:42: Text(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_answer.write(text)
@@ -755,7 +756,7 @@ class Dsml:
             if "<" in source or "\n" in source:
                 text, tail = _FENCE_LEXER.split(source)
             if text:
-                # dsml_code.yaml:42: say(text)
+                # dsml_code.yaml:42: Text(text)
                 self.held = tail
                 if self.keep_text:
                     self._buffer_answer.write(text)
@@ -769,7 +770,7 @@ class Dsml:
                 text, tail = _BODY_LEXER.split(source)
             if text:
                 if self._size_value + len(text) <= self.value_limit:
-                    # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
+                    # dsml_call.yaml:122: if not full(value): keep(text); Arguments(index, text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
@@ -788,7 +789,7 @@ class Dsml:
                 text, tail = _BODY_STRING_LEXER.split(source)
             if text:
                 if self._size_value + len(text) <= self.value_limit:
-                    # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
+                    # dsml_call.yaml:122: if not full(value): keep(text); Arguments(index, text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
@@ -807,7 +808,7 @@ class Dsml:
                 text, tail = _VALUE_LEXER.split(source)
             if text:
                 if self.form == "string" and self._size_value + len(text) <= self.value_limit:
-                    # dsml_call.yaml:243: if form == string and not full(value): keep(text); Arguments(index, escaped(text))
+                    # dsml_call.yaml:244: if form == string and not full(value): keep(text); Arguments(index, escaped(text))
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
@@ -818,7 +819,7 @@ class Dsml:
                         return [Arguments(self.index, encode_basestring(text)[1:-1])]
                     return []
                 if self.form == "json" and self._size_value + len(text) <= self.value_limit:
-                    # dsml_call.yaml:244: if form == json and not full(value): keep(text); Arguments(index, text)
+                    # dsml_call.yaml:245: if form == json and not full(value): keep(text); Arguments(index, text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
@@ -829,7 +830,7 @@ class Dsml:
                         return [Arguments(self.index, text)]
                     return []
                 if self.form in ("either", "repeat") and self._size_value + len(text) <= self.value_limit:
-                    # dsml_call.yaml:245: if form in (either, repeat) and not full(value): keep(text)
+                    # dsml_call.yaml:246: if form in (either, repeat) and not full(value): keep(text)
                     self.held = tail
                     if self.rehearsing:
                         self._buffer_draft.write(text)
@@ -870,7 +871,7 @@ class Dsml:
     def _end(self, held: str, out: list[Output]) -> str | None:
         """Take the row for `eof`, and return the text to read again, if any."""
         if self.state == "line":
-            # dsml_code.yaml:64: say(held); rescan ''; to ending
+            # dsml_code.yaml:64: Text(held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_answer.write(held)
             if held:
@@ -879,7 +880,7 @@ class Dsml:
             return ""
         if self.state in ("span", "fence", "fence_line"):
             if self.fenced and self.quotes_call:
-                # dsml_code.yaml:47: if fenced and quotes_call: say(held); cut_off('a tool call stands in a code fence that is never closed'); leave_code(); to done
+                # dsml_code.yaml:47: if fenced and quotes_call: Text(held); cut_off('a tool call stands in a code fence that is never closed'); to done
                 if self.keep_text:
                     self._buffer_answer.write(held)
                 if held:
@@ -888,138 +889,83 @@ class Dsml:
                     out.append(Fault("incomplete", "a tool call stands in a code fence that is never closed"))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("incomplete", "a tool call stands in a code fence that is never closed")
-                self.fenced = False
-                self.quotes_call = False
                 self.state = "done"
                 return None
-            # dsml_code.yaml:52: otherwise: say(held); leave_code(); rescan ''; to ending
+            # dsml_code.yaml:52: otherwise: Text(held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_answer.write(held)
             if held:
                 out.append(Text(held))
-            self.fenced = False
-            self.quotes_call = False
             self.state = "ending"
             return ""
         if self.state == "fence_end":
-            # dsml_code.yaml:104: say(held); leave_code(); rescan ''; to ending
+            # dsml_code.yaml:104: Text(held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_answer.write(held)
             if held:
                 out.append(Text(held))
-            self.fenced = False
-            self.quotes_call = False
             self.state = "ending"
             return ""
         if self.state == "call":
             if not self.doomed and not self.rehearsing:
-                # dsml_call.yaml:186: if not doomed and not rehearsing: cut_off_call(); to done
+                # dsml_call.yaml:187: if not doomed and not rehearsing: cut_off_call(); to done
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("incomplete", "the output ended inside the call to " + self.tool))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("incomplete", "the output ended inside the call to " + self.tool)
-                self.doomed = False
-                self.has_arguments = False
-                self._buffer_value = StringIO()
-                self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "done"
                 return None
             if not self.doomed and self.rehearsing:
-                # dsml_call.yaml:187: if not doomed and rehearsing: leave_call(); to done
-                self.doomed = False
-                self.has_arguments = False
-                self._buffer_value = StringIO()
-                self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
+                # dsml_call.yaml:188: if not doomed and rehearsing: to done
                 self.state = "done"
                 return None
             if not self.thinking:
-                # dsml_call.yaml:188: if doomed and not thinking: say(value); leave_call(); to done
+                # dsml_call.yaml:189: if doomed and not thinking: Text(value); to done
                 if self.keep_text:
                     self._buffer_answer.write(self._buffer_value.getvalue())
                 if (piece := self._buffer_value.getvalue()):
                     out.append(Text(piece))
-                self.doomed = False
-                self.has_arguments = False
-                self._buffer_value = StringIO()
-                self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "done"
                 return None
-            # dsml_call.yaml:193: if doomed and thinking: think(value); leave_call(); to done
+            # dsml_call.yaml:194: if doomed and thinking: Thinking(value); to done
             if self.keep_text:
                 self._buffer_thoughts.write(self._buffer_value.getvalue())
             if (piece := self._buffer_value.getvalue()):
                 out.append(Thinking(piece))
-            self.doomed = False
-            self.has_arguments = False
-            self._buffer_value = StringIO()
-            self._size_value = 0
-            self.form = "string"
-            self.shorthand = False
-            self.tainted = False
             self.state = "done"
             return None
         if self.state in ("value", "body"):
             if not self.rehearsing:
-                # dsml_call.yaml:113: if not rehearsing: cut_off_call(); to done
+                # dsml_call.yaml:114: if not rehearsing: cut_off_call(); to done
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("incomplete", "the output ended inside the call to " + self.tool))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("incomplete", "the output ended inside the call to " + self.tool)
-                self.doomed = False
-                self.has_arguments = False
-                self._buffer_value = StringIO()
-                self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "done"
                 return None
             if _DSML_MARKED_PATTERN.match(held):
-                # dsml_call.yaml:118: if rehearsing and starts(held, marked): think(value); leave_call(); to done
+                # dsml_call.yaml:119: if rehearsing and starts(held, marked): Thinking(value); to done
                 if self.keep_text:
                     self._buffer_thoughts.write(self._buffer_value.getvalue())
                 if (piece := self._buffer_value.getvalue()):
                     out.append(Thinking(piece))
-                self.doomed = False
-                self.has_arguments = False
-                self._buffer_value = StringIO()
-                self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "done"
                 return None
-            # dsml_call.yaml:119: otherwise: think(value + held); leave_call(); to done
+            # dsml_call.yaml:120: otherwise: Thinking(value + held); to done
             if self.keep_text:
                 self._buffer_thoughts.write(self._buffer_value.getvalue() + held)
             if (piece := self._buffer_value.getvalue() + held):
                 out.append(Thinking(piece))
-            self.doomed = False
-            self.has_arguments = False
-            self._buffer_value = StringIO()
-            self._size_value = 0
-            self.form = "string"
-            self.shorthand = False
-            self.tainted = False
             self.state = "done"
             return None
         if self.state == "body_string":
-            # dsml_call.yaml:360: value += held; rescan ''; to body
+            # dsml_call.yaml:361: value += held; rescan ''; to body
             self._size_value += self._buffer_value.write(held)
             self.state = "body"
             return ""
         if self.state == "opening":
             if self.begin_in_think:
-                # dsml.yaml:102: if begin_in_think: start_thinking(); think(held); to done
+                # dsml.yaml:97: if begin_in_think: start_thinking(); Thinking(held); to done
                 self.thinking = True
                 self.rehearsing = not self.thinking_tool_calls
                 if self.outline:
@@ -1030,7 +976,7 @@ class Dsml:
                     out.append(Thinking(held))
                 self.state = "done"
                 return None
-            # dsml.yaml:103: if not begin_in_think: say(held); to done
+            # dsml.yaml:98: if not begin_in_think: Text(held); to done
             if self.keep_text:
                 self._buffer_answer.write(held)
             if held:
@@ -1039,14 +985,14 @@ class Dsml:
             return None
         if self.state == "thinking":
             if _DSML_MARKED_PATTERN.match(held):
-                # dsml.yaml:112: if starts(held, marked): cut_off('the output ended inside a tag'); to done
+                # dsml.yaml:107: if starts(held, marked): cut_off('the output ended inside a tag'); to done
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("incomplete", "the output ended inside a tag"))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("incomplete", "the output ended inside a tag")
                 self.state = "done"
                 return None
-            # dsml.yaml:113: otherwise: think(held); rescan ''; to ending
+            # dsml.yaml:108: otherwise: Thinking(held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_thoughts.write(held)
             if held:
@@ -1055,14 +1001,14 @@ class Dsml:
             return ""
         if self.state == "prose":
             if _DSML_MARKED_PATTERN.match(held):
-                # dsml.yaml:134: if starts(held, marked): cut_off('the output ended inside a tag'); to done
+                # dsml.yaml:129: if starts(held, marked): cut_off('the output ended inside a tag'); to done
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("incomplete", "the output ended inside a tag"))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("incomplete", "the output ended inside a tag")
                 self.state = "done"
                 return None
-            # dsml.yaml:135: otherwise: say(held); rescan ''; to ending
+            # dsml.yaml:130: otherwise: Text(held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_answer.write(held)
             if held:
@@ -1071,7 +1017,7 @@ class Dsml:
             return ""
         if self.state == "block":
             if _DSML_MARKED_PATTERN.match(held):
-                # dsml.yaml:172: if starts(held, marked): cut_off('the output ended inside a tag'); to done
+                # dsml.yaml:163: if starts(held, marked): cut_off('the output ended inside a tag'); to done
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("incomplete", "the output ended inside a tag"))
                 if not self.doomed and not self.rehearsing:
@@ -1079,7 +1025,7 @@ class Dsml:
                 self.state = "done"
                 return None
             if self.thinking and not (self.rehearsing and self.wrapper == "used" and not held):
-                # dsml.yaml:173: if not starts(held, marked) and thinking and not (rehearsing and wrapper == used and empty(held)): think(spacing + held); draft = ''; rescan ''; to ending
+                # dsml.yaml:164: if not starts(held, marked) and thinking and not (rehearsing and wrapper == used and empty(held)): Thinking(spacing + held); draft = ''; rescan ''; to ending
                 if self.keep_text:
                     self._buffer_thoughts.write(self.spacing + held)
                 if (piece := self.spacing + held):
@@ -1088,15 +1034,14 @@ class Dsml:
                 self.state = "ending"
                 return ""
             if self.rehearsing and self.thinking and self.wrapper == "used" and not held:
-                # dsml.yaml:178: if not starts(held, marked) and rehearsing and thinking and wrapper == used and empty(held): think(spacing); spacing = ''; rescan ''; to ending
+                # dsml.yaml:169: if not starts(held, marked) and rehearsing and thinking and wrapper == used and empty(held): Thinking(spacing); rescan ''; to ending
                 if self.keep_text:
                     self._buffer_thoughts.write(self.spacing)
                 if self.spacing:
                     out.append(Thinking(self.spacing))
-                self.spacing = ""
                 self.state = "ending"
                 return ""
-            # dsml.yaml:183: otherwise: say(spacing + held); rescan ''; to ending
+            # dsml.yaml:174: otherwise: Text(spacing + held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_answer.write(self.spacing + held)
             if (piece := self.spacing + held):
@@ -1105,7 +1050,7 @@ class Dsml:
             return ""
         if self.state == "after_block":
             if self.thinking and held:
-                # dsml.yaml:193: if thinking and not empty(held): think(spacing + held); draft = ''; rescan ''; to ending
+                # dsml.yaml:194: if thinking and not empty(held): Thinking(spacing + held); draft = ''; rescan ''; to ending
                 if self.keep_text:
                     self._buffer_thoughts.write(self.spacing + held)
                 if (piece := self.spacing + held):
@@ -1114,14 +1059,14 @@ class Dsml:
                 self.state = "ending"
                 return ""
             if self.thinking and not held:
-                # dsml.yaml:194: if thinking and empty(held): think(spacing); rescan ''; to ending
+                # dsml.yaml:195: if thinking and empty(held): Thinking(spacing); rescan ''; to ending
                 if self.keep_text:
                     self._buffer_thoughts.write(self.spacing)
                 if self.spacing:
                     out.append(Thinking(self.spacing))
                 self.state = "ending"
                 return ""
-            # dsml.yaml:195: if not thinking: say(spacing + held); rescan ''; to ending
+            # dsml.yaml:196: if not thinking: Text(spacing + held); rescan ''; to ending
             if self.keep_text:
                 self._buffer_answer.write(self.spacing + held)
             if (piece := self.spacing + held):
@@ -1130,18 +1075,19 @@ class Dsml:
             return ""
         if self.state == "ending":
             if self.rehearsing and self._buffer_draft.tell() and not self.poisoned:
-                # dsml.yaml:201: if rehearsing and not empty(draft) and not poisoned: stop_rehearsing(); repair(missing_think_closer); rescan draft; to block
+                # dsml.yaml:202: if rehearsing and not empty(draft) and not poisoned: stop_rehearsing(); spacing = ''; repair(missing_think_closer); rescan draft; to block
                 self.rehearsing = False
                 self.wrapper = "none"
                 self.started = 0
                 self.delivered = False
                 self.poisoned = False
+                self.spacing = ""
                 if not self.doomed and not self.rehearsing:
                     self._host.repair("missing_think_closer")
                 self.state = "block"
                 return self._buffer_draft.getvalue()
             if not self.rehearsing and self.wrapper == "opened":
-                # dsml.yaml:207: if not rehearsing and wrapper == opened: cut_off('the output ended before the first call of a block'); to done
+                # dsml.yaml:208: if not rehearsing and wrapper == opened: cut_off('the output ended before the first call of a block'); to done
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("incomplete", "the output ended before the first call of a block"))
                 if not self.doomed and not self.rehearsing:
@@ -1149,18 +1095,18 @@ class Dsml:
                 self.state = "done"
                 return None
             if not self.rehearsing and self.wrapper == "used":
-                # dsml.yaml:208: if not rehearsing and wrapper == used: repair(missing_wrapper_closer); to done
+                # dsml.yaml:209: if not rehearsing and wrapper == used: repair(missing_wrapper_closer); to done
                 if not self.doomed and not self.rehearsing:
                     self._host.repair("missing_wrapper_closer")
                 self.state = "done"
                 return None
-            # dsml.yaml:209: otherwise: to done
+            # dsml.yaml:210: otherwise: to done
             self.state = "done"
             return None
         if self.state == "done":
-            # dsml.yaml:213: reject AlreadyFinished
+            # dsml.yaml:214: reject AlreadyFinished
             raise AlreadyFinished(self.state, "eof")
-        # dsml_call.yaml:111: nothing
+        # dsml_call.yaml:112: nothing
         return None
 
     def _in_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -1169,7 +1115,7 @@ class Dsml:
             pattern = found.lastgroup
             if pattern == "indent_or_bullet":
                 if len(self.margin) < self.margin_limit:
-                    # dsml_code.yaml:59: if not full(margin): say(text); margin += text
+                    # dsml_code.yaml:59: if not full(margin): Text(text); margin += text
                     if self.keep_text:
                         self._buffer_answer.write(found[0])
                     out.append(Text(found[0]))
@@ -1206,7 +1152,7 @@ class Dsml:
         if found:
             pattern = found.lastgroup
             if pattern == "quoted_invoke":
-                # dsml_code.yaml:43: say(text); quotes_call = True
+                # dsml_code.yaml:43: Text(text); quotes_call = True
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
@@ -1217,7 +1163,7 @@ class Dsml:
                 return found.end()
             if pattern == "ticks":
                 if self._host.same(found[0], self.opener):
-                    # dsml_code.yaml:71: if same(text, opener): say(text); leave_code(); to prose
+                    # dsml_code.yaml:71: if same(text, opener): Text(text); leave_code(); to prose
                     if self.keep_text:
                         self._buffer_answer.write(found[0])
                     out.append(Text(found[0]))
@@ -1225,7 +1171,7 @@ class Dsml:
                     self.quotes_call = False
                     self.state = "prose"
                     return found.end()
-                # dsml_code.yaml:72: otherwise: say(text); fenced = False
+                # dsml_code.yaml:72: otherwise: Text(text); fenced = False
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
@@ -1248,7 +1194,7 @@ class Dsml:
             self.quotes_call = False
             self.state = "line"
             return found.end()
-        # dsml_code.yaml:42: say(text)
+        # dsml_code.yaml:42: Text(text)
         text = source[at : _SPAN_LEXER.run_end(source, at)]
         if self.keep_text:
             self._buffer_answer.write(text)
@@ -1259,7 +1205,7 @@ class Dsml:
         if found:
             pattern = found.lastgroup
             if pattern == "quoted_invoke":
-                # dsml_code.yaml:43: say(text); quotes_call = True
+                # dsml_code.yaml:43: Text(text); quotes_call = True
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
@@ -1275,7 +1221,7 @@ class Dsml:
             self.margin = ""
             self.state = "fence_line"
             return found.end()
-        # dsml_code.yaml:42: say(text)
+        # dsml_code.yaml:42: Text(text)
         text = source[at : _FENCE_LEXER.run_end(source, at)]
         if self.keep_text:
             self._buffer_answer.write(text)
@@ -1287,7 +1233,7 @@ class Dsml:
         if found:
             if found.lastgroup == "indent":
                 if len(self.margin) < self.margin_limit:
-                    # dsml_code.yaml:86: if not full(margin): say(text); margin += text
+                    # dsml_code.yaml:86: if not full(margin): Text(text); margin += text
                     if self.keep_text:
                         self._buffer_answer.write(found[0])
                     out.append(Text(found[0]))
@@ -1297,13 +1243,13 @@ class Dsml:
                 self.state = "fence"
                 return at
             if self._host.closes_fence(found[0], self.margin, self.opener, self.opener_margin):
-                # dsml_code.yaml:88: if closes_fence(text, margin, opener, opener_margin): say(text); to fence_end
+                # dsml_code.yaml:88: if closes_fence(text, margin, opener, opener_margin): Text(text); to fence_end
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
                 self.state = "fence_end"
                 return found.end()
-            # dsml_code.yaml:92: otherwise: say(text); to fence
+            # dsml_code.yaml:92: otherwise: Text(text); to fence
             if self.keep_text:
                 self._buffer_answer.write(found[0])
             out.append(Text(found[0]))
@@ -1318,7 +1264,7 @@ class Dsml:
         if found:
             pattern = found.lastgroup
             if pattern == "space":
-                # dsml_code.yaml:100: say(text)
+                # dsml_code.yaml:100: Text(text)
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
@@ -1342,12 +1288,12 @@ class Dsml:
     def _in_call_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Judges the tool's name."""
         if self.poisoned:
-            # dsml_call.yaml:132: if poisoned: doomed = True; peek; to call_tag
+            # dsml_call.yaml:133: if poisoned: doomed = True; peek; to call_tag
             self.doomed = True
             self.state = "call_tag"
             return at
         if not self.tool:
-            # dsml_call.yaml:133: if not poisoned and empty(tool): refuse('a tool call has no name; write name="TOOL" in its invoke tag'); peek; to call_tag
+            # dsml_call.yaml:134: if not poisoned and empty(tool): refuse('a tool call has no name; write name="TOOL" in its invoke tag'); peek; to call_tag
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "a tool call has no name; write name=\"TOOL\" in its invoke tag"))
             if not self.doomed and not self.rehearsing:
@@ -1356,7 +1302,7 @@ class Dsml:
             self.state = "call_tag"
             return at
         if _DSML_PLACEHOLDER_PATTERN.fullmatch(self.tool):
-            # dsml_call.yaml:138: if not poisoned and matches(tool, placeholder): refuse(f'{tool} is a placeholder from the prompt; write the name of a real tool'); peek; to call_tag
+            # dsml_call.yaml:139: if not poisoned and matches(tool, placeholder): refuse(f'{tool} is a placeholder from the prompt; write the name of a real tool'); peek; to call_tag
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", self.tool + " is a placeholder from the prompt; write the name of a real tool"))
             if not self.doomed and not self.rehearsing:
@@ -1364,9 +1310,11 @@ class Dsml:
             self.doomed = True
             self.state = "call_tag"
             return at
-        # dsml_call.yaml:143: otherwise: start_call(); peek; to call_tag
+        # dsml_call.yaml:144: otherwise: start_call(); peek; to call_tag
         self.index = self.started
         self.started += 1
+        self.separator = "{"
+        self.closing = "{}"
         if not self.rehearsing:
             out.append(CallStart(self.index, self.tool))
         self.state = "call_tag"
@@ -1375,7 +1323,7 @@ class Dsml:
     def _in_call_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             if _DSML_SELF_CLOSING_PATTERN.fullmatch(found[0]):
-                # dsml_call.yaml:149: if matches(text, self_closing): take_tag(); end_call(); to block
+                # dsml_call.yaml:150: if matches(text, self_closing): take_tag(); end_call(); to block
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 if not self.doomed and not self.rehearsing:
@@ -1391,19 +1339,16 @@ class Dsml:
                 self.has_arguments = False
                 self._buffer_value = StringIO()
                 self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "block"
                 return found.end()
-            # dsml_call.yaml:153: otherwise: take_tag(); to call
+            # dsml_call.yaml:154: otherwise: take_tag(); to call
             if self.rehearsing:
                 self._buffer_draft.write(found[0])
             if not self.doomed and not self.rehearsing:
                 self._host.inspect(found[0])
             self.state = "call"
             return found.end()
-        # dsml_call.yaml:111: nothing
+        # dsml_call.yaml:112: nothing
         return _CALL_TAG_LEXER.run_end(source, at)
 
     def _in_call(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -1411,23 +1356,24 @@ class Dsml:
         if found:
             pattern = found.lastgroup
             if pattern == "blank":
-                if not self.doomed:
-                    # dsml_call.yaml:160: if not doomed: draft += text
+                if self.rehearsing or not self.doomed:
+                    # dsml_call.yaml:161: if rehearsing or not doomed: draft += text
                     if self.rehearsing:
                         self._buffer_draft.write(found[0])
                     return found.end()
                 if self._size_value < self.value_limit:
-                    # dsml_call.yaml:161: if doomed and not full(value): draft += text; value += text
-                    if self.rehearsing:
-                        self._buffer_draft.write(found[0])
+                    # dsml_call.yaml:162: if doomed and not rehearsing and not full(value): value += text
                     self._size_value += self._buffer_value.write(found[0])
                     return found.end()
-                # dsml_call.yaml:162: if doomed and full(value): nothing
+                # dsml_call.yaml:163: otherwise: nothing
                 return found.end()
             if pattern == "parameter_opener":
-                # dsml_call.yaml:163: begin_value(name_of(text)); peek; to value_start
+                # dsml_call.yaml:164: begin_value(name_of(text), False); peek; to value_start
                 self.parameter = self._host.name_of(found[0])
                 self.tag = found[0]
+                self.form = self._host.form_of(Call(self.tool, self.arguments), self.parameter, self.tag)
+                self.shorthand = False
+                self.tainted = False
                 self._buffer_value = StringIO()
                 self._size_value = 0
                 self.has_arguments = True
@@ -1435,18 +1381,18 @@ class Dsml:
                 return at
             if pattern == "brace":
                 if not self.has_arguments and not self.doomed:
-                    # dsml_call.yaml:170: if not has_arguments and not doomed: begin_body(); peek; to body
+                    # dsml_call.yaml:171: if not has_arguments and not doomed: begin_body(); peek; to body
                     self.has_arguments = True
                     self.closing = ""
                     if self.outline and not self.doomed and not self.rehearsing:
                         out.append(ParameterStart("", False))
                     self.state = "body"
                     return at
-                # dsml_call.yaml:171: otherwise: peek; to stray
+                # dsml_call.yaml:172: otherwise: peek; to stray
                 self.state = "stray"
                 return at
             if pattern == "invoke_closer":
-                # dsml_call.yaml:172: take_tag(); end_call(); to block
+                # dsml_call.yaml:173: take_tag(); end_call(); to block
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 if not self.doomed and not self.rehearsing:
@@ -1462,13 +1408,10 @@ class Dsml:
                 self.has_arguments = False
                 self._buffer_value = StringIO()
                 self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "block"
                 return found.end()
             if pattern in ("invoke_opener", "wrapper_closer"):
-                # dsml_call.yaml:175: repair(missing_invoke_closer); end_call(); peek; to block
+                # dsml_call.yaml:176: repair(missing_invoke_closer); end_call(); peek; to block
                 if not self.doomed and not self.rehearsing:
                     self._host.repair("missing_invoke_closer")
                 if not self.doomed and not self.rehearsing and not self.outline and self.closing:
@@ -1482,36 +1425,33 @@ class Dsml:
                 self.has_arguments = False
                 self._buffer_value = StringIO()
                 self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "block"
                 return at
             if pattern == "repeated_wrapper":
-                # dsml_call.yaml:179: repair(repeated_wrapper_tag)
+                # dsml_call.yaml:180: repair(repeated_wrapper_tag)
                 if not self.doomed and not self.rehearsing:
                     self._host.repair("repeated_wrapper_tag")
                 return found.end()
             if pattern == "sentence_end":
-                # dsml_call.yaml:181: nothing
+                # dsml_call.yaml:182: nothing
                 return found.end()
             if pattern == "think_close":
                 if self.rehearsing or (self.thinking and self.doomed):
-                    # dsml_call.yaml:182: if rehearsing or (thinking and doomed): peek; to think_end
+                    # dsml_call.yaml:183: if rehearsing or (thinking and doomed): peek; to think_end
                     self.state = "think_end"
                     return at
                 if self.thinking and not self.doomed:
-                    # dsml_call.yaml:183: if thinking and not rehearsing and not doomed: stop_thinking()
+                    # dsml_call.yaml:184: if thinking and not rehearsing and not doomed: stop_thinking()
                     self.thinking = False
                     if self.outline:
                         out.append(ThinkEnd())
                     return found.end()
-                # dsml_call.yaml:184: otherwise: peek; to stray
+                # dsml_call.yaml:185: otherwise: peek; to stray
                 self.state = "stray"
                 return at
             if pattern == "named_closer":
                 if self._host.same(found["named_closer__1_element"], self.tool):
-                    # dsml_call.yaml:173: if same(element, tool): take_tag(); end_call(); to block
+                    # dsml_call.yaml:174: if same(element, tool): take_tag(); end_call(); to block
                     if self.rehearsing:
                         self._buffer_draft.write(found[0])
                     if not self.doomed and not self.rehearsing:
@@ -1527,12 +1467,9 @@ class Dsml:
                     self.has_arguments = False
                     self._buffer_value = StringIO()
                     self._size_value = 0
-                    self.form = "string"
-                    self.shorthand = False
-                    self.tainted = False
                     self.state = "block"
                     return found.end()
-                # dsml_call.yaml:174: otherwise: unexpected_in_call()
+                # dsml_call.yaml:175: otherwise: unexpected_in_call()
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", "the call to " + self.tool + " holds an unexpected tag, " + found[0]))
                 if not self.doomed and not self.rehearsing:
@@ -1545,18 +1482,20 @@ class Dsml:
                 return found.end()
             if pattern == "shorthand_opener":
                 if not self._host.has_name(found[0]):
-                    # dsml_call.yaml:164: if not has_name(text): begin_value(element); shorthand = True; repair(shorthand_tag); peek; to value_start
+                    # dsml_call.yaml:165: if not has_name(text): begin_value(element, True); repair(shorthand_tag); peek; to value_start
                     self.parameter = found["shorthand_opener__1_element"]
                     self.tag = found[0]
+                    self.form = self._host.form_of(Call(self.tool, self.arguments), self.parameter, self.tag)
+                    self.shorthand = True
+                    self.tainted = False
                     self._buffer_value = StringIO()
                     self._size_value = 0
                     self.has_arguments = True
-                    self.shorthand = True
                     if not self.doomed and not self.rehearsing:
                         self._host.repair("shorthand_tag")
                     self.state = "value_start"
                     return at
-                # dsml_call.yaml:169: if has_name(text): unexpected_in_call()
+                # dsml_call.yaml:170: if has_name(text): unexpected_in_call()
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", "the call to " + self.tool + " holds an unexpected tag, " + found[0]))
                 if not self.doomed and not self.rehearsing:
@@ -1567,7 +1506,7 @@ class Dsml:
                 self._buffer_value = StringIO()
                 self._size_value = 0
                 return found.end()
-            # dsml_call.yaml:180: unexpected_in_call()
+            # dsml_call.yaml:181: unexpected_in_call()
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "the call to " + self.tool + " holds an unexpected tag, " + found[0]))
             if not self.doomed and not self.rehearsing:
@@ -1578,7 +1517,7 @@ class Dsml:
             self._buffer_value = StringIO()
             self._size_value = 0
             return found.end()
-        # dsml_call.yaml:185: peek; to stray
+        # dsml_call.yaml:186: peek; to stray
         self.state = "stray"
         return at
 
@@ -1586,24 +1525,17 @@ class Dsml:
         """Text where a parameter should be."""
         text = source[at]
         if self.rehearsing:
-            # dsml_call.yaml:200: if rehearsing: think(value); leave_call(); drop_rehearsal(); peek; to thinking
-            if self.keep_text:
-                self._buffer_thoughts.write(self._buffer_value.getvalue())
-            if (piece := self._buffer_value.getvalue()):
-                out.append(Thinking(piece))
+            # dsml_call.yaml:201: if rehearsing: leave_call(); drop_rehearsal(); peek; to thinking
             self.doomed = False
             self.has_arguments = False
             self._buffer_value = StringIO()
             self._size_value = 0
-            self.form = "string"
-            self.shorthand = False
-            self.tainted = False
             self._buffer_draft = StringIO()
             self.wrapper = "none"
             self.state = "thinking"
             return at
         if self._size_value < self.value_limit:
-            # dsml_call.yaml:206: if not rehearsing and not full(value): stray_text(); value += text; to call
+            # dsml_call.yaml:207: if not rehearsing and not full(value): stray_text(); value += text; to call
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "the call to " + self.tool + " has text between its parameters"))
             if not self.doomed and not self.rehearsing:
@@ -1612,7 +1544,7 @@ class Dsml:
             self._size_value += self._buffer_value.write(text)
             self.state = "call"
             return at + 1
-        # dsml_call.yaml:207: if not rehearsing and full(value): stray_text(); to call
+        # dsml_call.yaml:208: if not rehearsing and full(value): stray_text(); to call
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "the call to " + self.tool + " has text between its parameters"))
         if not self.doomed and not self.rehearsing:
@@ -1624,7 +1556,7 @@ class Dsml:
     def _in_value_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Judges the parameter's name."""
         if not self.parameter:
-            # dsml_call.yaml:214: if empty(parameter): refuse(f'a parameter of {tool} has no name; write name="PARAMETER" in its tag'); peek; to value_tag
+            # dsml_call.yaml:215: if empty(parameter): refuse(f'a parameter of {tool} has no name; write name="PARAMETER" in its tag'); peek; to value_tag
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "a parameter of " + self.tool + " has no name; write name=\"PARAMETER\" in its tag"))
             if not self.doomed and not self.rehearsing:
@@ -1633,7 +1565,7 @@ class Dsml:
             self.state = "value_tag"
             return at
         if _DSML_PLACEHOLDER_PATTERN.fullmatch(self.parameter):
-            # dsml_call.yaml:219: if matches(parameter, placeholder): refuse(f'{parameter} is a placeholder from the prompt; write the name of a real parameter'); peek; to value_tag
+            # dsml_call.yaml:220: if matches(parameter, placeholder): refuse(f'{parameter} is a placeholder from the prompt; write the name of a real parameter'); peek; to value_tag
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", self.parameter + " is a placeholder from the prompt; write the name of a real parameter"))
             if not self.doomed and not self.rehearsing:
@@ -1641,8 +1573,7 @@ class Dsml:
             self.doomed = True
             self.state = "value_tag"
             return at
-        # dsml_call.yaml:224: otherwise: form = form_of(Call(tool, arguments), parameter, tag); ParameterStart(parameter, form != json); peek; to value_tag
-        self.form = self._host.form_of(Call(self.tool, self.arguments), self.parameter, self.tag)
+        # dsml_call.yaml:225: otherwise: ParameterStart(parameter, form != json); peek; to value_tag
         if self.outline and not self.doomed and not self.rehearsing:
             out.append(ParameterStart(self.parameter, self.form != "json"))
         self.state = "value_tag"
@@ -1651,7 +1582,7 @@ class Dsml:
     def _in_value_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             if self.form == "string":
-                # dsml_call.yaml:234: if form == string: take_tag(); announce('"'); to value
+                # dsml_call.yaml:235: if form == string: take_tag(); announce('"'); to value
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 if not self.doomed and not self.rehearsing:
@@ -1663,7 +1594,7 @@ class Dsml:
                 self.state = "value"
                 return found.end()
             if self.form in ("json", "either"):
-                # dsml_call.yaml:235: if form in (json, either): take_tag(); announce(''); to value
+                # dsml_call.yaml:236: if form in (json, either): take_tag(); announce(''); to value
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 if not self.doomed and not self.rehearsing:
@@ -1674,14 +1605,14 @@ class Dsml:
                 self.closing = "}"
                 self.state = "value"
                 return found.end()
-            # dsml_call.yaml:236: if form == repeat: take_tag(); to value
+            # dsml_call.yaml:237: if form == repeat: take_tag(); to value
             if self.rehearsing:
                 self._buffer_draft.write(found[0])
             if not self.doomed and not self.rehearsing:
                 self._host.inspect(found[0])
             self.state = "value"
             return found.end()
-        # dsml_call.yaml:111: nothing
+        # dsml_call.yaml:112: nothing
         return _VALUE_TAG_LEXER.run_end(source, at)
 
     def _in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -1689,17 +1620,17 @@ class Dsml:
         if found:
             pattern = found.lastgroup
             if pattern == "parameter_closer":
-                # dsml_call.yaml:247: peek; to value_end
+                # dsml_call.yaml:248: peek; to value_end
                 self.state = "value_end"
                 return at
             if pattern == "next_parameter":
                 if not self.tainted:
-                    # dsml_call.yaml:261: if not tainted: repair(missing_parameter_closer); peek; to value_end
+                    # dsml_call.yaml:262: if not tainted: repair(missing_parameter_closer); peek; to value_end
                     if not self.doomed and not self.rehearsing:
                         self._host.repair("missing_parameter_closer")
                     self.state = "value_end"
                     return at
-                # dsml_call.yaml:262: if tainted: refuse(f'the value of {parameter} holds another call, or lacks its closing tag'); poisoned = True; value = ''; leave_value(); peek; to call
+                # dsml_call.yaml:263: if tainted: refuse(f'the value of {parameter} holds another call, or lacks its closing tag'); poisoned = True; value = ''; peek; to call
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", "the value of " + self.parameter + " holds another call, or lacks its closing tag"))
                 if not self.doomed and not self.rehearsing:
@@ -1708,38 +1639,35 @@ class Dsml:
                 self.poisoned = True
                 self._buffer_value = StringIO()
                 self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "call"
                 return at
             if pattern == "think_close":
                 if self.rehearsing:
-                    # dsml_call.yaml:270: if rehearsing: peek; to think_end
+                    # dsml_call.yaml:271: if rehearsing: peek; to think_end
                     self.state = "think_end"
                     return at
-                # dsml_call.yaml:271: otherwise: peek; to content
+                # dsml_call.yaml:272: otherwise: peek; to content
                 self.state = "content"
                 return at
             if pattern == "named_closer":
                 if self.shorthand and (self._host.same(found["named_closer__1_element"], self.parameter) or _DSML_INVOKE_ELEMENT_PATTERN.fullmatch(found["named_closer__1_element"])):
-                    # dsml_call.yaml:248: if shorthand and (same(element, parameter) or matches(element, invoke_element)): peek; to value_end
+                    # dsml_call.yaml:249: if shorthand and (same(element, parameter) or matches(element, invoke_element)): peek; to value_end
                     self.state = "value_end"
                     return at
                 if _DSML_CALL_ELEMENT_PATTERN.fullmatch(found["named_closer__1_element"]):
-                    # dsml_call.yaml:252: if not (shorthand and (same(element, parameter) or matches(element, invoke_element))) and matches(element, call_element): tainted = True; peek; to content
+                    # dsml_call.yaml:253: if not (shorthand and (same(element, parameter) or matches(element, invoke_element))) and matches(element, call_element): tainted = True; peek; to content
                     self.tainted = True
                     self.state = "content"
                     return at
-                # dsml_call.yaml:259: otherwise: peek; to content
+                # dsml_call.yaml:260: otherwise: peek; to content
                 self.state = "content"
                 return at
-            # dsml_call.yaml:260: tainted = True; peek; to content
+            # dsml_call.yaml:261: tainted = True; peek; to content
             self.tainted = True
             self.state = "content"
             return at
         if self.form == "string" and self._size_value < self.value_limit:
-            # dsml_call.yaml:243: if form == string and not full(value): keep(text); Arguments(index, escaped(text))
+            # dsml_call.yaml:244: if form == string and not full(value): keep(text); Arguments(index, escaped(text))
             text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
@@ -1750,7 +1678,7 @@ class Dsml:
                 out.append(Arguments(self.index, encode_basestring(text)[1:-1]))
             return at + len(text)
         if self.form == "json" and self._size_value < self.value_limit:
-            # dsml_call.yaml:244: if form == json and not full(value): keep(text); Arguments(index, text)
+            # dsml_call.yaml:245: if form == json and not full(value): keep(text); Arguments(index, text)
             text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
@@ -1761,7 +1689,7 @@ class Dsml:
                 out.append(Arguments(self.index, text))
             return at + len(text)
         if self.form in ("either", "repeat") and self._size_value < self.value_limit:
-            # dsml_call.yaml:245: if form in (either, repeat) and not full(value): keep(text)
+            # dsml_call.yaml:246: if form in (either, repeat) and not full(value): keep(text)
             text = source[at : min(_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
@@ -1769,7 +1697,7 @@ class Dsml:
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(Value(text))
             return at + len(text)
-        # dsml_call.yaml:246: if full(value): overflow()
+        # dsml_call.yaml:247: if full(value): overflow()
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "a value is longer than 16777216 characters"))
         if not self.doomed and not self.rehearsing:
@@ -1783,7 +1711,7 @@ class Dsml:
         """A tag that is part of the value. Once its `<` is kept, the rest is plain text."""
         text = source[at]
         if self.form in ("string", "json"):
-            # dsml_call.yaml:279: if form in (string, json): keep(text); Arguments(index, text); to value
+            # dsml_call.yaml:280: if form in (string, json): keep(text); Arguments(index, text); to value
             if self.rehearsing:
                 self._buffer_draft.write(text)
             self._size_value += self._buffer_value.write(text)
@@ -1793,7 +1721,7 @@ class Dsml:
                 out.append(Arguments(self.index, text))
             self.state = "value"
             return at + 1
-        # dsml_call.yaml:280: otherwise: keep(text); to value
+        # dsml_call.yaml:281: otherwise: keep(text); to value
         if self.rehearsing:
             self._buffer_draft.write(text)
         self._size_value += self._buffer_value.write(text)
@@ -1805,19 +1733,19 @@ class Dsml:
     def _in_value_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Judges the value."""
         if self.form == "string":
-            # dsml_call.yaml:287: if form == string: put_string(Call(tool, arguments), parameter, value); Arguments(index, '"'); peek; to value_closer
+            # dsml_call.yaml:288: if form == string: put_string(Call(tool, arguments), parameter, value); Arguments(index, '"'); peek; to value_closer
             self._host.put_string(Call(self.tool, self.arguments), self.parameter, self._buffer_value.getvalue())
             if not self.doomed and not self.rehearsing and not self.outline:
                 out.append(Arguments(self.index, "\""))
             self.state = "value_closer"
             return at
         if self.form == "json" and self._host.is_json(self._buffer_value.getvalue()):
-            # dsml_call.yaml:292: if form == json and is_json(value): put_json(Call(tool, arguments), parameter, value); peek; to value_closer
+            # dsml_call.yaml:293: if form == json and is_json(value): put_json(Call(tool, arguments), parameter, value); peek; to value_closer
             self._host.put_json(Call(self.tool, self.arguments), self.parameter, self._buffer_value.getvalue())
             self.state = "value_closer"
             return at
         if self.form == "json" and not self._host.is_json(self._buffer_value.getvalue()):
-            # dsml_call.yaml:297: if form == json and not is_json(value): refuse(f'the value of {parameter} is not valid JSON; for plain text, write string="true"'); peek; to value_closer
+            # dsml_call.yaml:298: if form == json and not is_json(value): refuse(f'the value of {parameter} is not valid JSON; for plain text, write string="true"'); peek; to value_closer
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "the value of " + self.parameter + " is not valid JSON; for plain text, write string=\"true\""))
             if not self.doomed and not self.rehearsing:
@@ -1826,14 +1754,14 @@ class Dsml:
             self.state = "value_closer"
             return at
         if self.form == "either" and self._host.is_json(self._buffer_value.getvalue()) and self._host.has_flag(self.tag):
-            # dsml_call.yaml:302: if form == either and (is_json(value) and has_flag(tag)): settle(); peek; to value_closer
+            # dsml_call.yaml:303: if form == either and (is_json(value) and has_flag(tag)): settle(); peek; to value_closer
             self.settled = self._host.put_either(Call(self.tool, self.arguments), self.parameter, self.tag, self._buffer_value.getvalue())
             if not self.doomed and not self.rehearsing and not self.outline and self.settled:
                 out.append(Arguments(self.index, self.settled))
             self.state = "value_closer"
             return at
         if self.form == "either" and not (self._host.is_json(self._buffer_value.getvalue()) and self._host.has_flag(self.tag)):
-            # dsml_call.yaml:307: if form == either and not (is_json(value) and has_flag(tag)): settle(); repair(guessed_type); peek; to value_closer
+            # dsml_call.yaml:308: if form == either and not (is_json(value) and has_flag(tag)): settle(); repair(guessed_type); peek; to value_closer
             self.settled = self._host.put_either(Call(self.tool, self.arguments), self.parameter, self.tag, self._buffer_value.getvalue())
             if not self.doomed and not self.rehearsing and not self.outline and self.settled:
                 out.append(Arguments(self.index, self.settled))
@@ -1842,12 +1770,12 @@ class Dsml:
             self.state = "value_closer"
             return at
         if self._host.agrees(Call(self.tool, self.arguments), self.parameter, self.tag, self._buffer_value.getvalue()):
-            # dsml_call.yaml:312: if form == repeat and agrees(Call(tool, arguments), parameter, tag, value): repair(repeated_parameter); peek; to value_closer
+            # dsml_call.yaml:313: if form == repeat and agrees(Call(tool, arguments), parameter, tag, value): repair(repeated_parameter); peek; to value_closer
             if not self.doomed and not self.rehearsing:
                 self._host.repair("repeated_parameter")
             self.state = "value_closer"
             return at
-        # dsml_call.yaml:317: otherwise: refuse(f'the call to {tool} gives {parameter} two different values'); peek; to value_closer
+        # dsml_call.yaml:318: otherwise: refuse(f'the call to {tool} gives {parameter} two different values'); peek; to value_closer
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "the call to " + self.tool + " gives " + self.parameter + " two different values"))
         if not self.doomed and not self.rehearsing:
@@ -1858,7 +1786,7 @@ class Dsml:
 
     def _in_value_closer(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
-            # dsml_call.yaml:327: take_tag(); end_value(); to call
+            # dsml_call.yaml:328: take_tag(); end_value(); to call
             if self.rehearsing:
                 self._buffer_draft.write(found[0])
             if not self.doomed and not self.rehearsing:
@@ -1867,19 +1795,13 @@ class Dsml:
                 out.append(ParameterEnd(self._buffer_value.getvalue()))
             self._buffer_value = StringIO()
             self._size_value = 0
-            self.form = "string"
-            self.shorthand = False
-            self.tainted = False
             self.state = "call"
             return found.end()
-        # dsml_call.yaml:328: end_value(); peek; to call
+        # dsml_call.yaml:329: end_value(); peek; to call
         if self.outline and not self.doomed and not self.rehearsing:
             out.append(ParameterEnd(self._buffer_value.getvalue()))
         self._buffer_value = StringIO()
         self._size_value = 0
-        self.form = "string"
-        self.shorthand = False
-        self.tainted = False
         self.state = "call"
         return at
 
@@ -1889,10 +1811,10 @@ class Dsml:
             pattern = found.lastgroup
             if pattern == "think_close":
                 if self.rehearsing:
-                    # dsml_call.yaml:123: if rehearsing: peek; to think_end
+                    # dsml_call.yaml:124: if rehearsing: peek; to think_end
                     self.state = "think_end"
                     return at
-                # dsml_call.yaml:124: otherwise: keep(text); Arguments(index, text)
+                # dsml_call.yaml:125: otherwise: keep(text); Arguments(index, text)
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 self._size_value += self._buffer_value.write(found[0])
@@ -1902,7 +1824,7 @@ class Dsml:
                     out.append(Arguments(self.index, found[0]))
                 return found.end()
             if pattern == "quote":
-                # dsml_call.yaml:336: keep(text); Arguments(index, text); to body_string
+                # dsml_call.yaml:337: keep(text); Arguments(index, text); to body_string
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 self._size_value += self._buffer_value.write(found[0])
@@ -1913,22 +1835,19 @@ class Dsml:
                 self.state = "body_string"
                 return found.end()
             if pattern == "sentence_end":
-                # dsml_call.yaml:337: nothing
+                # dsml_call.yaml:338: nothing
                 return found.end()
             if pattern == "invoke_opener":
                 if self._host.is_object(self._buffer_value.getvalue()):
-                    # dsml_call.yaml:338: if is_object(value): arguments = object_of(value); end_value(); peek; to call
+                    # dsml_call.yaml:339: if is_object(value): arguments = object_of(value); end_value(); peek; to call
                     self.arguments = self._host.object_of(self._buffer_value.getvalue())
                     if self.outline and not self.doomed and not self.rehearsing:
                         out.append(ParameterEnd(self._buffer_value.getvalue()))
                     self._buffer_value = StringIO()
                     self._size_value = 0
-                    self.form = "string"
-                    self.shorthand = False
-                    self.tainted = False
                     self.state = "call"
                     return at
-                # dsml_call.yaml:344: otherwise: bad_body(); poisoned = True; peek; to call
+                # dsml_call.yaml:345: otherwise: bad_body(); poisoned = True; peek; to call
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", "the body of the call to " + self.tool + " is not one valid JSON object"))
                 if not self.doomed and not self.rehearsing:
@@ -1940,7 +1859,7 @@ class Dsml:
                 self.state = "call"
                 return at
             if pattern == "parameter_opener":
-                # dsml_call.yaml:350: bad_body(); peek; to call
+                # dsml_call.yaml:351: bad_body(); peek; to call
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", "the body of the call to " + self.tool + " is not one valid JSON object"))
                 if not self.doomed and not self.rehearsing:
@@ -1951,18 +1870,15 @@ class Dsml:
                 self.state = "call"
                 return at
             if self._host.is_object(self._buffer_value.getvalue()):
-                # dsml_call.yaml:338: if is_object(value): arguments = object_of(value); end_value(); peek; to call
+                # dsml_call.yaml:339: if is_object(value): arguments = object_of(value); end_value(); peek; to call
                 self.arguments = self._host.object_of(self._buffer_value.getvalue())
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(ParameterEnd(self._buffer_value.getvalue()))
                 self._buffer_value = StringIO()
                 self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self.state = "call"
                 return at
-            # dsml_call.yaml:343: otherwise: bad_body(); peek; to call
+            # dsml_call.yaml:344: otherwise: bad_body(); peek; to call
             if not self.doomed and not self.rehearsing:
                 out.append(Fault("malformed", "the body of the call to " + self.tool + " is not one valid JSON object"))
             if not self.doomed and not self.rehearsing:
@@ -1973,7 +1889,7 @@ class Dsml:
             self.state = "call"
             return at
         if self._size_value < self.value_limit:
-            # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
+            # dsml_call.yaml:122: if not full(value): keep(text); Arguments(index, text)
             text = source[at : min(_BODY_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
@@ -1983,7 +1899,7 @@ class Dsml:
             if not self.doomed and not self.rehearsing and not self.outline:
                 out.append(Arguments(self.index, text))
             return at + len(text)
-        # dsml_call.yaml:122: if full(value): overflow()
+        # dsml_call.yaml:123: if full(value): overflow()
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "a value is longer than 16777216 characters"))
         if not self.doomed and not self.rehearsing:
@@ -2001,10 +1917,10 @@ class Dsml:
             pattern = found.lastgroup
             if pattern == "think_close":
                 if self.rehearsing:
-                    # dsml_call.yaml:123: if rehearsing: peek; to think_end
+                    # dsml_call.yaml:124: if rehearsing: peek; to think_end
                     self.state = "think_end"
                     return at
-                # dsml_call.yaml:124: otherwise: keep(text); Arguments(index, text)
+                # dsml_call.yaml:125: otherwise: keep(text); Arguments(index, text)
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 self._size_value += self._buffer_value.write(found[0])
@@ -2014,7 +1930,7 @@ class Dsml:
                     out.append(Arguments(self.index, found[0]))
                 return found.end()
             if pattern == "escape":
-                # dsml_call.yaml:358: keep(text); Arguments(index, text)
+                # dsml_call.yaml:359: keep(text); Arguments(index, text)
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
                 self._size_value += self._buffer_value.write(found[0])
@@ -2023,7 +1939,7 @@ class Dsml:
                 if not self.doomed and not self.rehearsing and not self.outline:
                     out.append(Arguments(self.index, found[0]))
                 return found.end()
-            # dsml_call.yaml:359: keep(text); Arguments(index, text); to body
+            # dsml_call.yaml:360: keep(text); Arguments(index, text); to body
             if self.rehearsing:
                 self._buffer_draft.write(found[0])
             self._size_value += self._buffer_value.write(found[0])
@@ -2034,7 +1950,7 @@ class Dsml:
             self.state = "body"
             return found.end()
         if self._size_value < self.value_limit:
-            # dsml_call.yaml:121: if not full(value): keep(text); Arguments(index, text)
+            # dsml_call.yaml:122: if not full(value): keep(text); Arguments(index, text)
             text = source[at : min(_BODY_STRING_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
             if self.rehearsing:
                 self._buffer_draft.write(text)
@@ -2044,7 +1960,7 @@ class Dsml:
             if not self.doomed and not self.rehearsing and not self.outline:
                 out.append(Arguments(self.index, text))
             return at + len(text)
-        # dsml_call.yaml:122: if full(value): overflow()
+        # dsml_call.yaml:123: if full(value): overflow()
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "a value is longer than 16777216 characters"))
         if not self.doomed and not self.rehearsing:
@@ -2059,17 +1975,17 @@ class Dsml:
         if found:
             if found.lastgroup == "blank":
                 if self.begin_in_think:
-                    # dsml.yaml:97: if begin_in_think: think(text)
+                    # dsml.yaml:92: if begin_in_think: Thinking(text)
                     if self.keep_text:
                         self._buffer_thoughts.write(found[0])
                     out.append(Thinking(found[0]))
                     return found.end()
-                # dsml.yaml:98: if not begin_in_think: say(text)
+                # dsml.yaml:93: if not begin_in_think: Text(text)
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
                 return found.end()
-            # dsml.yaml:99: start_thinking(); to thinking
+            # dsml.yaml:94: start_thinking(); to thinking
             self.thinking = True
             self.rehearsing = not self.thinking_tool_calls
             if self.outline:
@@ -2077,14 +1993,14 @@ class Dsml:
             self.state = "thinking"
             return found.end()
         if self.begin_in_think:
-            # dsml.yaml:100: if begin_in_think: start_thinking(); peek; to thinking
+            # dsml.yaml:95: if begin_in_think: start_thinking(); peek; to thinking
             self.thinking = True
             self.rehearsing = not self.thinking_tool_calls
             if self.outline:
                 out.append(ThinkStart())
             self.state = "thinking"
             return at
-        # dsml.yaml:101: if not begin_in_think: peek; to line
+        # dsml.yaml:96: if not begin_in_think: peek; to line
         self.state = "line"
         return at
 
@@ -2092,14 +2008,14 @@ class Dsml:
         if found:
             pattern = found.lastgroup
             if pattern == "think_close":
-                # dsml.yaml:110: peek; to think_end
+                # dsml.yaml:105: peek; to think_end
                 self.state = "think_end"
                 return at
             if pattern == "sentence_end":
-                # dsml.yaml:89: nothing
+                # dsml.yaml:84: nothing
                 return found.end()
             if pattern == "stray_opener":
-                # dsml.yaml:86: malformed(f'{text} is not valid outside a tool call')
+                # dsml.yaml:81: malformed(f'{text} is not valid outside a tool call')
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", found[0] + " is not valid outside a tool call"))
                 if not self.doomed and not self.rehearsing:
@@ -2107,20 +2023,20 @@ class Dsml:
                 return found.end()
             if pattern == "stray_closer":
                 if self.delivered:
-                    # dsml.yaml:90: if delivered: nothing
+                    # dsml.yaml:85: if delivered: nothing
                     return found.end()
-                # dsml.yaml:91: if not delivered: malformed(f'{text} closes nothing')
+                # dsml.yaml:86: if not delivered: malformed(f'{text} closes nothing')
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", found[0] + " closes nothing"))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("malformed", found[0] + " closes nothing")
                 return found.end()
-            # dsml.yaml:85: Markup(); peek; to block
+            # dsml.yaml:80: Markup(); peek; to block
             if self.outline:
                 out.append(Markup())
             self.state = "block"
             return at
-        # dsml.yaml:109: think(text)
+        # dsml.yaml:104: Thinking(text)
         text = source[at : _THINKING_LEXER.run_end(source, at)]
         if self.keep_text:
             self._buffer_thoughts.write(text)
@@ -2131,7 +2047,7 @@ class Dsml:
         """Whatever call was open is abandoned, and its text was thinking."""
         if found:
             if self.rehearsing:
-                # dsml.yaml:120: if rehearsing: think(value); leave_call(); draft = ''; stop_rehearsing(); stop_thinking(); to line
+                # dsml.yaml:115: if rehearsing: Thinking(value); leave_call(); draft = ''; stop_rehearsing(); stop_thinking(); to line
                 if self.keep_text:
                     self._buffer_thoughts.write(self._buffer_value.getvalue())
                 if (piece := self._buffer_value.getvalue()):
@@ -2140,9 +2056,6 @@ class Dsml:
                 self.has_arguments = False
                 self._buffer_value = StringIO()
                 self._size_value = 0
-                self.form = "string"
-                self.shorthand = False
-                self.tainted = False
                 self._buffer_draft = StringIO()
                 self.rehearsing = False
                 self.wrapper = "none"
@@ -2154,7 +2067,7 @@ class Dsml:
                     out.append(ThinkEnd())
                 self.state = "line"
                 return found.end()
-            # dsml.yaml:124: if not rehearsing: think(value); leave_call(); stop_thinking(); to line
+            # dsml.yaml:119: if not rehearsing: Thinking(value); leave_call(); stop_thinking(); to line
             if self.keep_text:
                 self._buffer_thoughts.write(self._buffer_value.getvalue())
             if (piece := self._buffer_value.getvalue()):
@@ -2163,22 +2076,19 @@ class Dsml:
             self.has_arguments = False
             self._buffer_value = StringIO()
             self._size_value = 0
-            self.form = "string"
-            self.shorthand = False
-            self.tainted = False
             self.thinking = False
             if self.outline:
                 out.append(ThinkEnd())
             self.state = "line"
             return found.end()
-        # dsml_call.yaml:111: nothing
+        # dsml_call.yaml:112: nothing
         return _THINK_END_LEXER.run_end(source, at)
 
     def _in_prose(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             pattern = found.lastgroup
             if pattern == "newline":
-                # dsml.yaml:131: new_line(text); to line
+                # dsml.yaml:126: new_line(text); to line
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
@@ -2186,7 +2096,7 @@ class Dsml:
                 self.state = "line"
                 return found.end()
             if pattern == "ticks":
-                # dsml.yaml:132: say(text); opener = text; to span
+                # dsml.yaml:127: Text(text); opener = text; to span
                 if self.keep_text:
                     self._buffer_answer.write(found[0])
                 out.append(Text(found[0]))
@@ -2194,10 +2104,10 @@ class Dsml:
                 self.state = "span"
                 return found.end()
             if pattern == "sentence_end":
-                # dsml.yaml:89: nothing
+                # dsml.yaml:84: nothing
                 return found.end()
             if pattern == "stray_opener":
-                # dsml.yaml:86: malformed(f'{text} is not valid outside a tool call')
+                # dsml.yaml:81: malformed(f'{text} is not valid outside a tool call')
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", found[0] + " is not valid outside a tool call"))
                 if not self.doomed and not self.rehearsing:
@@ -2205,20 +2115,20 @@ class Dsml:
                 return found.end()
             if pattern == "stray_closer":
                 if self.delivered:
-                    # dsml.yaml:90: if delivered: nothing
+                    # dsml.yaml:85: if delivered: nothing
                     return found.end()
-                # dsml.yaml:91: if not delivered: malformed(f'{text} closes nothing')
+                # dsml.yaml:86: if not delivered: malformed(f'{text} closes nothing')
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", found[0] + " closes nothing"))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("malformed", found[0] + " closes nothing")
                 return found.end()
-            # dsml.yaml:85: Markup(); peek; to block
+            # dsml.yaml:80: Markup(); peek; to block
             if self.outline:
                 out.append(Markup())
             self.state = "block"
             return at
-        # dsml.yaml:130: say(text)
+        # dsml.yaml:125: Text(text)
         text = source[at : _PROSE_LEXER.run_end(source, at)]
         if self.keep_text:
             self._buffer_answer.write(text)
@@ -2231,15 +2141,15 @@ class Dsml:
             pattern = found.lastgroup
             if pattern == "blank":
                 if len(self.spacing) < self.spacing_limit:
-                    # dsml.yaml:141: if not full(spacing): spacing += text
+                    # dsml.yaml:136: if not full(spacing): spacing += text
                     self.spacing += found[0]
                     return found.end()
-                # dsml.yaml:142: if full(spacing): peek; to after_block
+                # dsml.yaml:137: if full(spacing): peek; to after_block
                 self.state = "after_block"
                 return at
             if pattern == "wrapper_opener":
                 if self.wrapper == "none":
-                    # dsml.yaml:143: if wrapper == none: draft = ''; take_tag(); wrapper = opened; spacing = ''
+                    # dsml.yaml:138: if wrapper == none: draft = ''; take_tag(); wrapper = opened; spacing = ''
                     self._buffer_draft = StringIO()
                     if self.rehearsing:
                         self._buffer_draft.write(found[0])
@@ -2248,7 +2158,7 @@ class Dsml:
                     self.wrapper = "opened"
                     self.spacing = ""
                     return found.end()
-                # dsml.yaml:144: if wrapper != none: draft = ''; take_tag(); repair(repeated_wrapper_tag); wrapper = opened; spacing = ''
+                # dsml.yaml:139: if wrapper != none: draft = ''; take_tag(); repair(repeated_wrapper_tag); wrapper = opened; spacing = ''
                 self._buffer_draft = StringIO()
                 if self.rehearsing:
                     self._buffer_draft.write(found[0])
@@ -2261,30 +2171,26 @@ class Dsml:
                 return found.end()
             if pattern == "invoke_opener":
                 if self.wrapper == "none":
-                    # dsml.yaml:147: if wrapper == none: draft = ''; repair(missing_wrapper); begin_call(name_of(text)); peek; to call_start
+                    # dsml.yaml:142: if wrapper == none: draft = ''; repair(missing_wrapper); begin_call(name_of(text)); peek; to call_start
                     self._buffer_draft = StringIO()
                     if not self.doomed and not self.rehearsing:
                         self._host.repair("missing_wrapper")
                     self.tool = self._host.name_of(found[0])
                     self.arguments = {}
-                    self.separator = "{"
-                    self.closing = "{}"
                     self.wrapper = "used"
                     self.spacing = ""
                     self.state = "call_start"
                     return at
-                # dsml.yaml:152: if wrapper != none: begin_call(name_of(text)); peek; to call_start
+                # dsml.yaml:147: if wrapper != none: begin_call(name_of(text)); peek; to call_start
                 self.tool = self._host.name_of(found[0])
                 self.arguments = {}
-                self.separator = "{"
-                self.closing = "{}"
                 self.wrapper = "used"
                 self.spacing = ""
                 self.state = "call_start"
                 return at
             if pattern == "wrapper_closer":
                 if self.wrapper == "used":
-                    # dsml.yaml:164: if wrapper == used: draft += '</｜DSML｜tool_calls>'; inspect(text); close_block(); to after_block
+                    # dsml.yaml:155: if wrapper == used: draft += '</｜DSML｜tool_calls>'; inspect(text); close_block(); to after_block
                     if self.rehearsing:
                         self._buffer_draft.write("</｜DSML｜tool_calls>")
                     if not self.doomed and not self.rehearsing:
@@ -2294,13 +2200,13 @@ class Dsml:
                     self.state = "after_block"
                     return found.end()
                 if self.wrapper == "opened" or (self.wrapper == "none" and self.delivered):
-                    # dsml.yaml:168: if wrapper == opened or (wrapper == none and delivered): draft = ''; close_block(); to after_block
+                    # dsml.yaml:159: if wrapper == opened or (wrapper == none and delivered): draft = ''; close_block(); to after_block
                     self._buffer_draft = StringIO()
                     self.wrapper = "none"
                     self.spacing = ""
                     self.state = "after_block"
                     return found.end()
-                # dsml.yaml:169: otherwise: malformed(f'{text} closes nothing'); close_block(); to after_block
+                # dsml.yaml:160: otherwise: malformed(f'{text} closes nothing'); close_block(); to after_block
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", found[0] + " closes nothing"))
                 if not self.doomed and not self.rehearsing:
@@ -2310,61 +2216,52 @@ class Dsml:
                 self.state = "after_block"
                 return found.end()
             if pattern == "sentence_end":
-                # dsml.yaml:89: nothing
+                # dsml.yaml:84: nothing
                 return found.end()
             if pattern == "shorthand_opener":
                 if not self._host.has_name(found[0]):
-                    # dsml.yaml:153: if not has_name(text): repair(shorthand_tag); begin_call(element); peek; to call_start
+                    # dsml.yaml:148: if not has_name(text): repair(shorthand_tag); begin_call(element); peek; to call_start
                     if not self.doomed and not self.rehearsing:
                         self._host.repair("shorthand_tag")
                     self.tool = found["shorthand_opener__1_element"]
                     self.arguments = {}
-                    self.separator = "{"
-                    self.closing = "{}"
                     self.wrapper = "used"
                     self.spacing = ""
                     self.state = "call_start"
                     return at
-                # dsml.yaml:158: if has_name(text): lost_call(); peek; to call
-                self.tool = ""
-                self.arguments = {}
-                self.separator = "{"
-                self.closing = "{}"
-                self.wrapper = "used"
-                self.spacing = ""
-                if not self.doomed and not self.rehearsing:
-                    out.append(Fault("malformed", "expected an invoke tag, not " + found[0]))
-                if not self.doomed and not self.rehearsing:
-                    self._host.report("malformed", "expected an invoke tag, not " + found[0])
-                self.doomed = True
-                self.state = "call"
+                # dsml.yaml:153: if has_name(text): peek; to lost_call
+                self.state = "lost_call"
                 return at
             if pattern == "stray_closer":
                 if self.delivered:
-                    # dsml.yaml:90: if delivered: nothing
+                    # dsml.yaml:85: if delivered: nothing
                     return found.end()
-                # dsml.yaml:91: if not delivered: malformed(f'{text} closes nothing')
+                # dsml.yaml:86: if not delivered: malformed(f'{text} closes nothing')
                 if not self.doomed and not self.rehearsing:
                     out.append(Fault("malformed", found[0] + " closes nothing"))
                 if not self.doomed and not self.rehearsing:
                     self._host.report("malformed", found[0] + " closes nothing")
                 return found.end()
-            # dsml.yaml:159: lost_call(); peek; to call
-            self.tool = ""
-            self.arguments = {}
-            self.separator = "{"
-            self.closing = "{}"
-            self.wrapper = "used"
-            self.spacing = ""
-            if not self.doomed and not self.rehearsing:
-                out.append(Fault("malformed", "expected an invoke tag, not " + found[0]))
-            if not self.doomed and not self.rehearsing:
-                self._host.report("malformed", "expected an invoke tag, not " + found[0])
-            self.doomed = True
-            self.state = "call"
+            # dsml.yaml:154: peek; to lost_call
+            self.state = "lost_call"
             return at
-        # dsml.yaml:171: peek; to after_block
+        # dsml.yaml:162: peek; to after_block
         self.state = "after_block"
+        return at
+
+    def _in_lost_call(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The invoke's tag is missing or broken. Its values are still skipped as values."""
+        # dsml.yaml:181: begin_call(''); refuse('a call must begin with a whole invoke tag, of at most 500 characters'); peek; to call
+        self.tool = ""
+        self.arguments = {}
+        self.wrapper = "used"
+        self.spacing = ""
+        if not self.doomed and not self.rehearsing:
+            out.append(Fault("malformed", "a call must begin with a whole invoke tag, of at most 500 characters"))
+        if not self.doomed and not self.rehearsing:
+            self._host.report("malformed", "a call must begin with a whole invoke tag, of at most 500 characters")
+        self.doomed = True
+        self.state = "call"
         return at
 
     def _in_after_block(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
@@ -2372,13 +2269,13 @@ class Dsml:
         if found:
             if found.lastgroup == "blank":
                 if self.thinking:
-                    # dsml.yaml:188: if thinking: think(spacing + text); spacing = ''
+                    # dsml.yaml:189: if thinking: Thinking(spacing + text); spacing = ''
                     if self.keep_text:
                         self._buffer_thoughts.write(self.spacing + found[0])
                     out.append(Thinking(self.spacing + found[0]))
                     self.spacing = ""
                     return found.end()
-                # dsml.yaml:192: if not thinking: new_line(spacing); spacing = ''; peek; to line
+                # dsml.yaml:193: if not thinking: new_line(spacing); spacing = ''; peek; to line
                 if self.keep_text:
                     self._buffer_answer.write(self.spacing)
                 if self.spacing:
@@ -2387,10 +2284,10 @@ class Dsml:
                 self.spacing = ""
                 self.state = "line"
                 return at
-            # dsml.yaml:189: nothing
+            # dsml.yaml:190: nothing
             return found.end()
         if self.thinking and self.rehearsing:
-            # dsml.yaml:190: if thinking and rehearsing: think(spacing); spacing = ''; drop_rehearsal(); peek; to thinking
+            # dsml.yaml:191: if thinking and rehearsing: Thinking(spacing); spacing = ''; drop_rehearsal(); peek; to thinking
             if self.keep_text:
                 self._buffer_thoughts.write(self.spacing)
             if self.spacing:
@@ -2401,7 +2298,7 @@ class Dsml:
             self.state = "thinking"
             return at
         if self.thinking and not self.rehearsing:
-            # dsml.yaml:191: if thinking and not rehearsing: think(spacing); spacing = ''; peek; to thinking
+            # dsml.yaml:192: if thinking and not rehearsing: Thinking(spacing); spacing = ''; peek; to thinking
             if self.keep_text:
                 self._buffer_thoughts.write(self.spacing)
             if self.spacing:
@@ -2409,7 +2306,7 @@ class Dsml:
             self.spacing = ""
             self.state = "thinking"
             return at
-        # dsml.yaml:192: if not thinking: new_line(spacing); spacing = ''; peek; to line
+        # dsml.yaml:193: if not thinking: new_line(spacing); spacing = ''; peek; to line
         if self.keep_text:
             self._buffer_answer.write(self.spacing)
         if self.spacing:
@@ -2421,11 +2318,11 @@ class Dsml:
 
     def _in_ending(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """The text has ended outside any call."""
-        # dsml_call.yaml:111: nothing
+        # dsml_call.yaml:112: nothing
         return len(source)
 
     def _in_done(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        # dsml.yaml:213: reject AlreadyFinished
+        # dsml.yaml:214: reject AlreadyFinished
         raise AlreadyFinished(self.state, "text")
 
 
@@ -2453,6 +2350,7 @@ _STATES: Final[dict[str, tuple[_Lexer, _Reader]]] = {
     "think_end": (_THINK_END_LEXER, Dsml._in_think_end),
     "prose": (_PROSE_LEXER, Dsml._in_prose),
     "block": (_BLOCK_LEXER, Dsml._in_block),
+    "lost_call": (_NO_PATTERNS, Dsml._in_lost_call),
     "after_block": (_AFTER_BLOCK_LEXER, Dsml._in_after_block),
     "ending": (_NO_PATTERNS, Dsml._in_ending),
     "done": (_NO_PATTERNS, Dsml._in_done),

@@ -85,25 +85,26 @@ functions:
 
 actions:
   refuse(message): malformed(message); doomed = True
-  start_call(): index = started; started += 1; CallStart(index, tool)
+  start_call(): index = started; started += 1; separator = '{'; closing = '{}'; CallStart(index, tool)
   end_call():
     - Arguments(index, closing); CallEnd(index, Call(tool, arguments)); deliver(Call(tool, arguments))
     - delivered = delivered or not doomed; leave_call()
-  leave_call(): doomed = False; has_arguments = False; value = ''; leave_value()
-  begin_value(named): parameter = named; tag = text; value = ''; has_arguments = True
+  leave_call(): doomed = False; has_arguments = False; value = ''
+  begin_value(named, is_shorthand):
+    - parameter = named; tag = text; form = form_of(Call(tool, arguments), parameter, tag)
+    - shorthand = is_shorthand; tainted = False; value = ''; has_arguments = True
   announce(quoted):
     - >-
       Arguments(index, separator + '"' + escaped(parameter) + '": ' + quoted)
     - separator = ', '; closing = '}'
   keep(piece): draft += piece; value += piece; Value(piece)
-  leave_value(): form = string; shorthand = False; tainted = False
   stray_text(): refuse(f'the call to {tool} has text between its parameters')
   settle(): settled = put_either(Call(tool, arguments), parameter, tag, value); Arguments(index, settled)
-  end_value(): ParameterEnd(value); value = ''; leave_value()
+  end_value(): ParameterEnd(value); value = ''
   begin_body(): has_arguments = True; closing = ''; ParameterStart('', False)
   bad_body(): refuse(f'the body of the call to {tool} is not one valid JSON object'); value = ''
   unexpected_in_call(): refuse(f'the call to {tool} holds an unexpected tag, {text}'); draft += text; value = ''
-  cut_off_call(): cut_off(f'the output ended inside the call to {tool}'); leave_call()
+  cut_off_call(): cut_off(f'the output ended inside the call to {tool}')
   overflow(): refuse('a value is longer than 16777216 characters'); value = ''
 
 groups:
@@ -115,8 +116,8 @@ groups:
       if: not rehearsing
       do: cut_off_call()
       to: done
-    - {input: eof, if: 'rehearsing and starts(held, marked)', do: think(value); leave_call(), to: done}
-    - {input: eof, if: otherwise, do: think(value + held); leave_call(), to: done}
+    - {input: eof, if: 'rehearsing and starts(held, marked)', do: Thinking(value), to: done}
+    - {input: eof, if: otherwise, do: Thinking(value + held), to: done}
   json_text:
     - {input: text, if: not full(value), do: 'keep(text); Arguments(index, text)'}
     - {input: text, if: full(value), do: overflow()}
@@ -157,13 +158,13 @@ states:
     cluster: call
     attributes: {greedy: not doomed}
     rows:
-      - {match: blank, if: not doomed, do: draft += text}
-      - {match: blank, if: doomed and not full(value), do: draft += text; value += text}
-      - {match: blank, if: doomed and full(value)}
-      - {match: parameter_opener, do: begin_value(name_of(text)), peek: true, to: value_start}
+      - {match: blank, if: rehearsing or not doomed, do: draft += text}
+      - {match: blank, if: doomed and not rehearsing and not full(value), do: value += text}
+      - {match: blank, if: otherwise}
+      - {match: parameter_opener, do: 'begin_value(name_of(text), False)', peek: true, to: value_start}
       - match: shorthand_opener
         if: not has_name(text)
-        do: begin_value(element); shorthand = True; repair(shorthand_tag)
+        do: begin_value(element, True); repair(shorthand_tag)
         peek: true
         to: value_start
       - {match: shorthand_opener, if: has_name(text), do: unexpected_in_call()}
@@ -184,13 +185,13 @@ states:
       - {match: think_close, if: otherwise, peek: true, to: stray}
       - {input: text, peek: true, to: stray}
       - {input: eof, if: not doomed and not rehearsing, do: cut_off_call(), to: done}
-      - {input: eof, if: not doomed and rehearsing, do: leave_call(), to: done}
+      - {input: eof, if: not doomed and rehearsing, to: done}
       - input: eof
         about: No tag followed the stray text, so it was prose after all.
         if: doomed and not thinking
-        do: say(value); leave_call()
+        do: Text(value)
         to: done
-      - {input: eof, if: doomed and thinking, do: think(value); leave_call(), to: done}
+      - {input: eof, if: doomed and thinking, do: Thinking(value), to: done}
 
   stray:
     about: Text where a parameter should be.
@@ -200,7 +201,7 @@ states:
       - input: text
         about: The model was only thinking about a call.
         if: rehearsing
-        do: think(value); leave_call(); drop_rehearsal()
+        do: leave_call(); drop_rehearsal()
         peek: true
         to: thinking
       - {input: text, if: not rehearsing and not full(value), do: stray_text(); value += text, to: call}
@@ -223,7 +224,7 @@ states:
         to: value_tag
       - input: text
         if: otherwise
-        do: form = form_of(Call(tool, arguments), parameter, tag); ParameterStart(parameter, form != json)
+        do: ParameterStart(parameter, form != json)
         peek: true
         to: value_tag
 
@@ -264,7 +265,7 @@ states:
         if: tainted
         do:
           - refuse(f'the value of {parameter} holds another call, or lacks its closing tag')
-          - poisoned = True; value = ''; leave_value()
+          - poisoned = True; value = ''
         peek: true
         to: call
       - {match: think_close, if: rehearsing, peek: true, to: think_end}

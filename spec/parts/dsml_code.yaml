@@ -1,7 +1,7 @@
 streamspec: 1
 about: >-
   Markdown code in the answer, where DSML is only quoted. The spec that includes this enters at
-  `line`, and supplies `prose`, `say` and `ending`.
+  `line`, and supplies `prose`, `Text` and `ending`.
 include: [dsml_tags.yaml]
 
 patterns:
@@ -33,43 +33,43 @@ facts:
     opener_margin: str
 
 actions:
-  new_line(piece): say(piece); margin = ''
-  open_fence(run): say(run); opener = run; opener_margin = margin; fenced = True
+  new_line(piece): Text(piece); margin = ''
+  open_fence(run): Text(run); opener = run; opener_margin = margin; fenced = True
   leave_code(): fenced = False; quotes_call = False
 
 groups:
   quoting:
-    - {input: text, do: say(text)}
-    - {match: quoted_invoke, do: say(text); quotes_call = True}
+    - {input: text, do: Text(text)}
+    - {match: quoted_invoke, do: Text(text); quotes_call = True}
     - {match: sentence_end}
     - {use: code_ends}
   code_ends:
     - input: eof
       about: The fence may have been left open by mistake, and the loss must not be silent.
       if: fenced and quotes_call
-      do: say(held); cut_off('a tool call stands in a code fence that is never closed'); leave_code()
+      do: Text(held); cut_off('a tool call stands in a code fence that is never closed')
       to: done
-    - {input: eof, if: otherwise, do: say(held); leave_code(), rescan: "''", to: ending}
+    - {input: eof, if: otherwise, do: Text(held), rescan: "''", to: ending}
 
 states:
   line:
     about: The start of a line of the answer, where a fence may open.
     cluster: answer
     rows:
-      - {match: indent_or_bullet, if: not full(margin), do: say(text); margin += text}
+      - {match: indent_or_bullet, if: not full(margin), do: Text(text); margin += text}
       - {match: indent_or_bullet, if: full(margin), peek: true, to: prose}
       - {match: fence_ticks, do: open_fence(text), to: span}
       - {match: fence_tildes, do: open_fence(text), to: fence}
       - {input: text, peek: true, to: prose}
-      - {input: eof, do: say(held), rescan: "''", to: ending}
+      - {input: eof, do: Text(held), rescan: "''", to: ending}
 
   span:
     about: Inline code, or the first line of a fence if no more ticks follow on it.
     cluster: code
     rows:
       - {use: quoting}
-      - {match: ticks, if: 'same(text, opener)', do: say(text); leave_code(), to: prose}
-      - {match: ticks, if: otherwise, do: say(text); fenced = False}
+      - {match: ticks, if: 'same(text, opener)', do: Text(text); leave_code(), to: prose}
+      - {match: ticks, if: otherwise, do: Text(text); fenced = False}
       - {match: newline, if: fenced, do: new_line(text), to: fence_line}
       - {match: newline, if: not fenced, do: new_line(text); leave_code(), to: line}
 
@@ -83,13 +83,13 @@ states:
     about: The start of a line in a fence, where it may close.
     cluster: code
     rows:
-      - {match: indent, if: not full(margin), do: say(text); margin += text}
+      - {match: indent, if: not full(margin), do: Text(text); margin += text}
       - {match: indent, if: full(margin), peek: true, to: fence}
       - match: [fence_ticks, fence_tildes]
         if: closes_fence(text, margin, opener, opener_margin)
-        do: say(text)
+        do: Text(text)
         to: fence_end
-      - {match: [fence_ticks, fence_tildes], if: otherwise, do: say(text), to: fence}
+      - {match: [fence_ticks, fence_tildes], if: otherwise, do: Text(text), to: fence}
       - {input: text, peek: true, to: fence}
       - {use: code_ends}
 
@@ -97,8 +97,8 @@ states:
     about: After a closing run, which counts only if the line ends here.
     cluster: code
     rows:
-      - {match: space, do: say(text)}
+      - {match: space, do: Text(text)}
       - {match: sentence_end}
       - {match: newline, do: new_line(text); leave_code(), to: line}
       - {input: text, peek: true, to: fence}
-      - {input: eof, do: say(held); leave_code(), rescan: "''", to: ending}
+      - {input: eof, do: Text(held), rescan: "''", to: ending}

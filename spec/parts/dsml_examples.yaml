@@ -86,7 +86,8 @@ examples:
     - {send: eof(), expect: Text('<'), effects: nothing}
   a closer with no opener shows that a call was lost:
     - {text: 'a</｜DSML｜invoke>b', expect: "Text('a'); Fault(malformed, _); Text('b')", effects: "report(malformed, _)"}
-    - {text: '</｜DSML｜tool_calls>c', expect: "Fault(malformed, _); Text('c')", effects: report}
+    - {text: '</｜DSML｜tool_calls>', expect: "Fault(malformed, _)", effects: report, then: not greedy}
+    - {text: ' c', expect: Text(' c')}
   any other tag in prose is dropped:
     - {text: 'a<｜DSML｜parameter name="x">b', expect: "Text('a'); Fault(malformed, _); Text('b')", effects: report}
 
@@ -127,18 +128,23 @@ examples:
     - {text: '<｜DSML｜parameter name="a">x</｜DSML｜parameter>', facts: {name_of: a}, expect: "Fault(malformed, _)"}
     - *skipped_to_next
   a tool needs a name:
-    - {text: '<｜DSML｜invoke>', facts: {name_of: ''}, expect: "Fault(malformed, _)", then: not greedy}
+    - {text: '<｜DSML｜invoke>', facts: {name_of: ''}, then: not greedy, expect: "Fault(malformed, 'a tool call has no name; write name=\"TOOL\" in its invoke tag')"}
     - *skipped_to_next
   a placeholder is no tool:
     - {text: '<｜DSML｜invoke name="$TOOL_NAME">', facts: {name_of: $TOOL_NAME}, expect: "Fault(malformed, _)"}
     - *skipped_to_next
   a parameter needs a name:
     - *invoke
-    - {text: '<｜DSML｜parameter>x</｜DSML｜parameter>', facts: {name_of: ''}, expect: "Fault(malformed, _)"}
+    - text: '<｜DSML｜parameter>'
+      facts: {name_of: ''}
+      expect: Fault(malformed, 'a parameter of f has no name; write name="PARAMETER" in its tag')
+      then: value == ''
+    - {text: 'x</｜DSML｜parameter>', expect: nothing}
     - *skipped_to_next
   a placeholder is no parameter:
     - *invoke
-    - {text: '<｜DSML｜parameter name="$PARAMETER_NAME">x</｜DSML｜parameter>', facts: {name_of: $PARAMETER_NAME}, expect: "Fault(malformed, _)"}
+    - {text: '<｜DSML｜parameter name="$PARAMETER_NAME">', facts: {name_of: $PARAMETER_NAME}, expect: "Fault(malformed, _)", then: value == ''}
+    - {text: 'x</｜DSML｜parameter>', expect: nothing}
     - *skipped_to_next
 
   text between parameters loses the call:
@@ -153,7 +159,7 @@ examples:
     - {send: eof(), expect: "Text('is {the} tag</think>')"}
   a closer with no open value loses the call:
     - *invoke
-    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)", state: call}
     - {text: 'a</｜DSML｜ a b>', expect: nothing}
     - {send: eof(), expect: nothing}
   so does any other tag:
@@ -194,13 +200,13 @@ examples:
   a value has a limit:
     - *invoke
     - *parameter
-    - {text: y, facts: {full: true}, expect: "Fault(malformed, _)", then: value == ''}
+    - {text: y, facts: {full: true}, expect: "Fault(malformed, _)", then: value == '', state: value}
     - {text: '</｜DSML｜parameter>', expect: nothing}
     - *skipped_to_next
   JSON must parse:
     - *invoke
     - {text: '<｜DSML｜parameter name="a">[', facts: {name_of: a, form_of: json}}
-    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)", state: call}
     - *skipped_to_next
   a value of undecided type waits for its closer:
     - *invoke
@@ -208,13 +214,15 @@ examples:
     - {text: '</｜DSML｜parameter>', facts: {"put_either(Call('f', {}), 'a', '<｜DSML｜parameter name=\"a\">', '1</think>')": J}, expect: "Arguments(0, 'J')", effects: repair(guessed_type); inspect}
     - {text: '<｜DSML｜parameter name="b" string="false">', facts: {name_of: b, form_of: either}}
     - {text: '1</｜DSML｜parameter>', facts: {put_either: K, has_flag: true, is_json: true}, expect: "Arguments(0, 'K')", effects: inspect, state: call}
+    - {text: '<｜DSML｜c>', expect: "Arguments(0, ', \"c\": \"')", then: "tag == '<｜DSML｜c>'"}
+    - {text: '</｜DSML｜parameter></｜DSML｜invoke>', expect: "Arguments(0, '\"}'); CallEnd"}
   a repeated parameter must agree:
     - *invoke
     - text: '<｜DSML｜parameter name="a">x</｜DSML｜parameter>'
       facts: {name_of: a, form_of: repeat, agrees: true}
       expect: nothing
       effects: inspect; repair(repeated_parameter); inspect
-    - {text: '<｜DSML｜parameter name="a">y</｜DSML｜parameter>', facts: {name_of: a, form_of: repeat}, expect: "Fault(malformed, _)"}
+    - {text: '<｜DSML｜parameter name="a">y</｜DSML｜parameter>', facts: {name_of: a, form_of: repeat}, expect: "Fault(malformed, _)", state: call}
     - *skipped_to_next
 
   a JSON object may stand for the parameters:
@@ -265,13 +273,13 @@ examples:
     - {send: eof(), expect: Text('<')}
   a fence quotes calls until a line closes it:
     - {text: "a\n- ```xml\n  <｜DSML｜invoke>\n", expect: "Text('a\\n- ```xml\\n  <｜DSML｜invoke>\\n')"}
-    - {text: '~~~a', expect: Text('~~~a'), state: fence}
+    - {text: '~~~ ', expect: Text('~~~ '), state: fence}
     - {text: "\n```a\n", facts: {closes_fence: true}, expect: Text('\n```a\n'), state: fence_line}
     - text: " ``` <｜end▁of▁sentence｜>\n"
       facts: {"closes_fence('```', ' ', '```', '- ')": true}
       expect: Text(' ``` \n')
       state: line
-    - {text: '~~~~ ', expect: Text('~~~~ '), state: fence}
+    - {text: '> ~~~~ ', expect: Text('> ~~~~ '), state: fence, then: opener == '~~~~' and opener_margin == '> '}
     - *end
   a fence may close at the very end:
     - {text: "~~~\n<｜DSML｜invoke>\n~~~<", facts: {closes_fence: true}, state: fence_end}
@@ -439,3 +447,98 @@ examples:
         expect: Markup; CallStart; ParameterStart('', False); Value('{"\\""}'); ParameterEnd('{"\\""}'); CallEnd; Text
       - {text: '<｜DSML｜invoke name="f"/>', facts: {name_of: f}}
       - {send: eof(), expect: nothing}
+  an outline covers every kind of value:
+    options: {outline: true, begin_in_think: true, thinking_tool_calls: true}
+    steps:
+      - {text: '<｜DSML｜invoke name="f"></think>', facts: {name_of: f}, expect: ThinkStart; Markup; CallStart; ThinkEnd}
+      - text: '<｜DSML｜a>1</think><｜DSML｜parameter>'
+        facts: {name_of: b, form_of: either}
+        expect: ParameterStart; Value('1</think>'); ParameterEnd('1</think>'); ParameterStart
+      - {text: '</｜DSML｜par></｜DSML｜invoke><｜DSML｜g>{</think>', expect: "ParameterEnd(''); CallEnd; CallStart; ParameterStart; Value('{</think>')", state: body}
+  an outline shows thinking that holds nothing:
+    options: {outline: true, begin_in_think: true}
+    steps: [{send: eof(), expect: ThinkStart}]
+  or that allows calls:
+    options: {outline: true, thinking_tool_calls: true}
+    steps: [{text: '<think></think>', expect: ThinkStart; ThinkEnd}]
+
+  a prompt that opened thinking makes calls rehearsals:
+    options: {begin_in_think: true}
+    steps:
+      - {text: '<｜DSML｜invoke name="f"/></think>', facts: {name_of: f}, expect: nothing}
+  a rehearsal is kept as it was written:
+    - *think
+    - {text: '<｜DSML｜tool></｜DSML｜tool>', then: draft == ''}
+    - {text: '<｜DSML｜calls><｜DSML｜f/><｜DSML｜g> <｜DSML｜a>x</｜DSML｜b></｜DSML｜par>'}
+    - {text: '<｜DSML｜b>1</｜DSML｜b>2</｜DSML｜par>', facts: {form_of: json, is_json: true}}
+    - {text: '<｜DSML｜c>3</｜DSML｜b></｜DSML｜par>', facts: {form_of: repeat, agrees: true}}
+    - {text: '</｜DSML｜g><｜DSML｜h>{"\\a"}</｜DSML｜invoke>', facts: {same: true, is_object: true}}
+    - text: '<｜DSML｜i></｜DSML｜j><｜DSML｜k l><｜DSML｜m>'
+      facts: {"has_name('<｜DSML｜m>')": true}
+      then: >-
+        draft == '<｜DSML｜calls><｜DSML｜f/><｜DSML｜g> <｜DSML｜a>x</｜DSML｜b></｜DSML｜par>'
+        '<｜DSML｜b>1</｜DSML｜b>2</｜DSML｜par><｜DSML｜c>3</｜DSML｜b></｜DSML｜par></｜DSML｜g>'
+        '<｜DSML｜h>{"\\\\a"}</｜DSML｜invoke><｜DSML｜i></｜DSML｜j><｜DSML｜k l><｜DSML｜m>'
+  blanks between tags never come back:
+    - {text: '<｜DSML｜calls> <｜DSML｜calls>a', expect: Text('a')}
+    - {text: '</｜DSML｜calls><｜DSML｜calls> </｜DSML｜calls>b', expect: Text('b')}
+    - {text: '<｜DSML｜calls> <｜DSML｜f/>c', expect: CallStart; Arguments; CallEnd; Text('c')}
+    - {text: '<｜DSML｜calls>'}
+    - *cut
+  blanks after a block in thinking are thinking:
+    - *think
+    - *whole_call
+    - {text: "\t"}
+    - {text: ' ', facts: {full: true}, expect: Thinking('\t ')}
+    - {text: a, expect: Thinking('a')}
+  each call starts with no arguments:
+    - *wrapper
+    - &with_body {text: '<｜DSML｜f>{}</｜DSML｜invoke>', facts: {is_object: true}}
+    - {text: '<｜DSML｜g></｜DSML｜g>', facts: {same: true}, expect: "CallStart; Arguments(1, '{}'); CallEnd(1, Call('g', {}))"}
+    - *with_body
+    - {text: '<｜DSML｜parameter name="a">', then: "arguments == {} and tool == ''"}
+  a call counts as delivered however it was closed:
+    - {text: '<｜DSML｜calls><｜DSML｜f></｜DSML｜calls>a'}
+    - {text: '</｜DSML｜invoke>', expect: nothing, then: not greedy}
+  even by its own name:
+    - {text: '<｜DSML｜calls><｜DSML｜f></｜DSML｜f>', facts: {same: true}}
+    - {text: '</｜DSML｜invoke>', expect: nothing}
+  a tag that is dropped from prose opens no block:
+    - {text: 'a<｜DSML｜b>', state: prose}
+    - {text: '</｜DSML｜b>', state: prose}
+    - {text: '<｜end▁of▁sentence｜>', state: prose}
+  stray text that a tag follows was markup:
+    - *invoke
+    - {text: 'a</｜DSML｜b>', then: value == ''}
+    - {text: 'a<｜DSML｜b>', facts: {has_name: true}, then: value == ''}
+    - {text: 'a<｜DSML｜b>', then: value == ''}
+    - {text: 'x</｜DSML｜par>', then: value == ''}
+    - {text: 'a<｜DSML｜parameter>', then: value == ''}
+  each line has its own margin:
+    - {text: " a\n", then: margin == ''}
+    - {text: " `\n", then: margin == ''}
+    - {text: " ```\n", then: margin == ''}
+    - {text: " a", state: fence}
+    - {text: "\n ```\n", facts: {closes_fence: true}, then: margin == ''}
+    - {text: ' <｜DSML｜calls></｜DSML｜calls> ', then: margin == ' '}
+  stray tags in thinking are dropped without an error:
+    - text: '<think>a<｜DSML｜b></｜DSML｜b><｜end▁of▁sentence｜></｜DSML｜calls>c<｜DSML｜invoke d=<'
+      expect: Thinking('ac')
+  a broken invoke tag is a lost call:
+    - {text: 'a<｜DSML｜invoke name="f"<｜DSML｜invoke name="f"</｜DSML｜invoke>', expect: "Text('a'); Fault(malformed, _)", state: block}
+    - {text: '<｜DSML｜b c></｜DSML｜invoke>', expect: "Fault(malformed, _)"}
+    - {text: '</｜DSML｜b>', expect: "Fault(malformed, _)", state: block}
+  a body is closed like any call:
+    - *wrapper
+    - {text: '<｜DSML｜f>{}<｜DSML｜invoke>{}</｜DSML｜calls>', facts: {is_object: true}, expect: CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd}
+    - {text: '<｜DSML｜invoke>{</｜DSML｜calls>a', expect: CallStart; Arguments; Fault; Text}
+  a string in a body has the limit too:
+    - *think
+    - *invoke
+    - {text: '{"'}
+    - {text: a, facts: {full: true}}
+    - {text: '</think>b', expect: Text('b')}
+  a shorter run closes no fence:
+    - {text: "````<｜end▁of▁sentence｜>\n<｜DSML｜invoke><｜end▁of▁sentence｜>\n```\n", expect: Text('````\n<｜DSML｜invoke>\n```\n')}
+    - *cut
+    - {send: eof(), refused: AlreadyFinished}

@@ -1,4 +1,7 @@
 import pytest
+
+from streamspec import ProviderError, ReplyEvent, Truncated, assemble, assistant_messages
+from streamspec.reply import Location, Range
 from tests.providers.bodies import (
     calls_of,
     delta,
@@ -11,9 +14,6 @@ from tests.providers.bodies import (
     thinking_block,
     tool_block,
 )
-
-from streamspec import ProviderError, ReplyEvent, Truncated, assemble, assistant_messages
-from streamspec.reply import Location, Range
 
 
 def reply_to(*events, reason="end_turn"):

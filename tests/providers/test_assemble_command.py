@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from tests.providers.bodies import call_chunk, chunk, markup, saying, sse
 from typer.testing import CliRunner
 
 from streamspec.cli import app
+from tests.providers.bodies import call_chunk, chunk, markup, saying, sse
 
 
 def run(body, *options, wire="openai_chat"):

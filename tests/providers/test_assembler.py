@@ -3,7 +3,6 @@ import copy
 import json
 
 import pytest
-from tests.providers.bodies import WIRES, chunk, closing, message, read, saying, sse
 
 from streamspec import (
     Assembler,
@@ -14,6 +13,7 @@ from streamspec import (
     assemble,
     assemble_async,
 )
+from tests.providers.bodies import WIRES, chunk, closing, message, read, saying, sse
 
 
 async def arriving(pieces):

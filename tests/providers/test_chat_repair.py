@@ -1,8 +1,7 @@
 import copy
 
-from tests.providers.bodies import LOOK, call_chunk, calls_of, chunk, markup, saying
-
 from streamspec import assemble, recover_dsml
+from tests.providers.bodies import LOOK, call_chunk, calls_of, chunk, markup, saying
 
 
 def deltas(chunks):

@@ -1,10 +1,10 @@
 import pytest
-from tests.providers import bodies
-from tests.providers.bodies import call_chunk, chunk, message, sse, tool_block
 
 from streamspec import Assembler, StreamEvent, WireError, WireStreamEvent
 from streamspec.turn import TokenUsage, ToolCall
 from streamspec.wire import Usage
+from tests.providers import bodies
+from tests.providers.bodies import call_chunk, chunk, message, sse, tool_block
 
 
 def to_wire(wire, *events, **options):

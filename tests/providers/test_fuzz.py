@@ -6,9 +6,9 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.providers import bodies
 
 from streamspec import Assembler, ProviderError, assistant_messages
+from tests.providers import bodies
 
 FEWER = settings(max_examples=settings.default.max_examples // 4)
 SAMPLES = {

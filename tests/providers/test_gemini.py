@@ -1,7 +1,7 @@
 import pytest
-from tests.providers.bodies import calls_of, candidate, sse
 
 from streamspec import ProviderError, ReportedError, assemble, assistant_messages
+from tests.providers.bodies import calls_of, candidate, sse
 
 
 def reply_to(*events):

@@ -13,8 +13,6 @@ import openai
 import pytest
 import uvicorn
 from google import genai
-from tests.providers import bodies
-from tests.providers.bodies import LOOK, WIRES, markup, saying, sse
 
 from streamspec import (
     ReportedError,
@@ -25,6 +23,8 @@ from streamspec import (
     assistant_messages,
     recover_dsml,
 )
+from tests.providers import bodies
+from tests.providers.bodies import LOOK, WIRES, markup, saying, sse
 
 PROMPT = [{"role": "user", "content": "Hello"}]
 FAILURES = {

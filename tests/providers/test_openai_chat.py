@@ -1,7 +1,7 @@
 import pytest
-from tests.providers.bodies import call_chunk, calls_of, chunk, read, sse
 
 from streamspec import ReplyEvent, ReportedError, assemble, assistant_messages
+from tests.providers.bodies import call_chunk, calls_of, chunk, read, sse
 
 
 def reply_to(*events):

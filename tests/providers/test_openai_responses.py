@@ -1,7 +1,7 @@
 import pytest
-from tests.providers.bodies import calls_of, closing, event, function_call, read, said, sse
 
 from streamspec import ReplyEvent, Truncated, assemble, assistant_messages
+from tests.providers.bodies import calls_of, closing, event, function_call, read, said, sse
 
 THOUGHT = {"type": "reasoning", "id": "rs", "summary": [{"type": "summary_text", "text": "Hm"}]}
 AT_LIMIT = {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}

@@ -1,8 +1,8 @@
 import pytest
-from tests.providers import bodies
-from tests.providers.bodies import LOOK, WIRES, calls_of, chunk, invoke, markup, saying, sse
 
 from streamspec import Assembler, ReplyEvent, assemble, assistant_messages
+from tests.providers import bodies
+from tests.providers.bodies import LOOK, WIRES, calls_of, chunk, invoke, markup, saying, sse
 
 CUT = markup()[:-50]
 NATIVE = bodies.call_chunk(0, "c", "look", '{"at":"sky"}')

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.providers import bodies
 
 from streamspec import ProviderError, Truncated, assemble
 from streamspec.providers import SseReader, sse
+from tests.providers import bodies
 
 
 def events_of(*pieces):

@@ -1,7 +1,6 @@
 """One small stream for each kind of reported fault, and recordings of real providers."""
 
 import pytest
-from tests.providers.bodies import CASES, WIRES, calls_of, frames_of, read, recordings
 
 from streamspec import (
     Assembler,
@@ -12,6 +11,7 @@ from streamspec import (
     WireStreamEvent,
     assemble,
 )
+from tests.providers.bodies import CASES, WIRES, calls_of, frames_of, read, recordings
 
 
 def outcome(case, pieces):

@@ -1,6 +1,7 @@
 """Banners follow the parse, and never run two things together."""
 
 import pytest
+
 from tests.render.markup import (
     END_INVOKE,
     OPEN,

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from tests.render.markup import channels, rendered, started
 
 _LINES = (Path(__file__).parents[1] / "cases" / "renderer.jsonl").read_bytes().splitlines()

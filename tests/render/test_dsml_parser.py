@@ -2,6 +2,8 @@
 
 import pytest
 from hypothesis import given
+
+from streamspec import TOOL_START_SCAN_HOLD, DsmlParser, DsmlState, find_tool_start
 from tests.render.markup import (
     BROKEN,
     CLOSE,
@@ -16,8 +18,6 @@ from tests.render.markup import (
     start_value,
     value,
 )
-
-from streamspec import TOOL_START_SCAN_HOLD, DsmlParser, DsmlState, find_tool_start
 
 
 def fed(*chunks):

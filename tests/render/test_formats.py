@@ -2,6 +2,10 @@
 
 import pytest
 from hypothesis import given
+
+from streamspec import Parser, parse
+from streamspec.render.calls import ToolArg
+from streamspec.text.events import Arguments, Call, CallEnd, CallStart, Text, Thinking
 from tests.render.markup import (
     BROKEN,
     END_INVOKE,
@@ -17,10 +21,6 @@ from tests.render.markup import (
     started,
     value,
 )
-
-from streamspec import Parser, parse
-from streamspec.render.calls import ToolArg
-from streamspec.text.events import Arguments, Call, CallEnd, CallStart, Text, Thinking
 
 V4 = "<think>plan</think>\n\nNow:" + block(
     invoke("edit", path="a", old="x\ny", new="z"), invoke("read", path="a")

@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.render.markup import BROKEN, LS, channels, cut_up, outputs, rendered, started
 
 from streamspec import parse
 from streamspec.render.calls import ToolCall
+from tests.render.markup import BROKEN, LS, channels, cut_up, outputs, rendered, started
 
 formats = pytest.mark.parametrize("format", ["dsml-strict", "dsml"])
 flags = st.dictionaries(

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from tests.render.markup import LS
 from typer.testing import CliRunner
 
 from streamspec.cli import app
+from tests.render.markup import LS
 
 SAMPLE = Path(__file__).parents[2] / "docs" / "samples" / "render.txt"
 

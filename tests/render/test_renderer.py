@@ -5,6 +5,8 @@ import re
 from types import SimpleNamespace
 
 import pytest
+
+from streamspec import StreamRenderer
 from tests.render.markup import (
     BROKEN,
     CLOSE,
@@ -22,8 +24,6 @@ from tests.render.markup import (
     started,
     value,
 )
-
-from streamspec import StreamRenderer
 
 IN_BASH = OPEN + start_invoke("bash") + start_value("command")
 OLD = OPEN + start_invoke("edit") + value("path", "a.py") + value("old", "x")

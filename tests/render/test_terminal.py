@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
 from rich.text import Text
-from tests.render.markup import BROKEN, block, cut_up, invoke
 
 from streamspec import StreamRenderer, TerminalSink
+from tests.render.markup import BROKEN, block, cut_up, invoke
 
 _REPAINT = re.compile(r"\r(?:\x1b\[(\d+)A)?\x1b\[J")
 

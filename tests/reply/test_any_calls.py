@@ -3,10 +3,10 @@
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-from tests.reply.session import Session
 
 from streamspec import Block, CallFragment, ProviderError, ReplyEvent
 from streamspec.reply import Content, ImageData, Transcript, Unit, WireCitation, WireSpan, merge
+from tests.reply.session import Session
 
 INDICES = st.sampled_from([0, 1, 2, 2**30, 2**30 + 1])
 TEXTS = st.sampled_from(["", " ", "é", "null", "nu", "{", "}", "{}", '{"a":', "1}"])

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.reply.session import Session
 
 from streamspec import Block
 from streamspec.reply import Citation, Location, Range, Source, Span, Unit, WireCitation, WireSpan
+from tests.reply.session import Session
 
 TEXT = "aé😀b"
 

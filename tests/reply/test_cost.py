@@ -3,9 +3,9 @@
 import sys
 
 import pytest
-from tests.reply.session import Steps
 
 from streamspec import Block, CallFragment, Finish, drive, strict_json
+from tests.reply.session import Steps
 
 
 def one_call(index, new_ids):

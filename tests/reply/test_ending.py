@@ -1,10 +1,10 @@
 import asyncio
 
 import pytest
-from tests.reply.session import Session, Steps, natives, texts
 
 from streamspec import Block, Driver, Finish, Flow, ProviderError, ReplyEvent, Truncated, drive
 from streamspec.reply import Content, Event, FreeDriver, FreeReply, Usage
+from tests.reply.session import Session, Steps, natives, texts
 
 Start, Text, End = ReplyEvent.Start, ReplyEvent.Text, ReplyEvent.End
 

@@ -1,9 +1,9 @@
 import pytest
-from tests.reply.session import Session, Steps, natives, texts
 
 from streamspec import Block, CallFragment, Finish, ProviderError, ReplyEvent, drive
 from streamspec.reply import Content, ImageData, merge
 from streamspec.reply.ledger import MAX_OPEN_ITEMS
+from tests.reply.session import Session, Steps, natives, texts
 
 Start, Text, End = ReplyEvent.Start, ReplyEvent.Text, ReplyEvent.End
 LINKED = Block.Image(ImageData("https://example.com/a.png", "url"))

@@ -1,11 +1,11 @@
 import uuid
 
 import pytest
-from tests.reply.session import Session, Steps, calls, natives
 
 from streamspec import Block, CallFragment, Finish, ReplyEvent, drive
 from streamspec.reply import ToolFunction
 from streamspec.reply.argument_text import MAX_ARGUMENT_BYTES
+from tests.reply.session import Session, Steps, calls, natives
 
 Start, Arguments = ReplyEvent.Start, ReplyEvent.Arguments
 

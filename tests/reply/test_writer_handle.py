@@ -5,10 +5,10 @@ import re
 
 import pytest
 from mypy import api
-from tests.reply.session import Steps
 
 from streamspec import Block, Driver, Finish, Flow, Out, ProviderError, WriterRevoked, drive
 from streamspec.reply import FreeDriver, FreeOut
+from tests.reply.session import Steps
 
 
 def methods(writer):

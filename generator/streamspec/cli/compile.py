@@ -1,18 +1,13 @@
 """The commands that turn specs into proofs, code and pictures."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from streamspec.cli.console import fail, show
-from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_faults
-
-if TYPE_CHECKING:
-    from streamspec.compiler.check import Checked
+from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
 
 
 class DiagramFormat(StrEnum):
@@ -23,8 +18,11 @@ class DiagramFormat(StrEnum):
 
 def check(specs: SpecFiles = None) -> None:
     """Validate specs, prove their properties and run their examples."""
-    for checked in checked_specs(specs):
-        _report(checked)
+    from streamspec.compiler.build import build_all
+
+    with reporting_faults():
+        for built in build_all(spec_files(specs), layout=None):
+            show(built.summary)
 
 
 def generate(
@@ -42,14 +40,15 @@ def generate(
     ] = False,
 ) -> None:
     """Check specs, and write their classes, tests and pages."""
+    from streamspec.compiler.build import build_all
     from streamspec.compiler.emit.files import Layout, stale, write
 
-    all_checked = checked_specs(specs)
     with reporting_faults():
         layout = Layout.flat(out) if out else Layout.of_project()
         files = layout.package_files()
-        for checked in all_checked:
-            files |= layout.files(checked)
+        all_built = build_all(spec_files(specs), layout)
+        for built in all_built:
+            files |= built.files
         orphans = [] if specs or out else layout.orphans(files)
         if only_check:
             if outdated := [*stale(files), *orphans]:
@@ -57,8 +56,8 @@ def generate(
             show(f"{len(files)} generated files are fresh.")
             return
         written = write(files, orphans, spare_others=bool(out))
-    for checked in all_checked:
-        _report(checked)
+    for built in all_built:
+        show(built.summary)
     for path in orphans:
         show(f"Removed {path}, whose spec is gone.")
     show(f"Wrote {len(written)} of {len(files)} files; the others were fresh.")
@@ -84,23 +83,3 @@ def diagram(
     if part and part not in choices:
         raise typer.BadParameter(unknown("part", part, choices), param_hint="--part")
     show(diagram(loaded, format.value, choices.get(part or "")).rstrip("\n"))
-
-
-def _report(checked: Checked) -> None:
-    spec = checked.spec
-    figures = [
-        _counted(len(spec.states), "state"),
-        _counted(len({row.at for row in spec.rows()}), "row"),
-        _counted(len(checked.graph.runs), "configuration"),
-        _counted(len(spec.examples), "example"),
-        *[f"holds back at most {checked.hold_back} characters"] * spec.is_scanner,
-    ]
-    show(f"{spec.name}: {', '.join(figures)}")
-    claims = ["each input handled once", "nothing dead", *(one.name for one in spec.properties)]
-    show(f"  {checked.standing}: {', '.join(claims)}")
-    if facts := [name for member in spec.family for name in member.facts]:
-        show(f"  assumed of the host: {', '.join(dict.fromkeys(facts))}")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from streamspec.cli.console import InputFile, JsonFlag, fail, read_text, show
+from streamspec.cli.console import InputFile, JsonFlag, fail, read_text, show_section
 
 
 def parse(
@@ -42,19 +42,14 @@ def parse(
     if as_json:
         typer.echo(json.dumps(asdict(result), indent=2))
     else:
-        _section("Thinking", result.thinking)
-        _section("Text", result.text)
+        show_section("Thinking", result.thinking)
+        show_section("Text", result.text)
         for call in result.calls:
-            _section(f"Call {call.name}", _pretty(call.arguments))
-        _section("Repairs", ", ".join(result.repairs))
+            show_section(f"Call {call.name}", _pretty(call.arguments))
+        show_section("Repairs", ", ".join(result.repairs))
     if result.error:
         fail(f"{result.error.kind}: {result.error.message}")
 
 
 def _pretty(arguments: dict[str, Any]) -> str:
     return json.dumps(arguments, indent=2, ensure_ascii=False)
-
-
-def _section(title: str, body: str) -> None:
-    if body := body.strip():
-        show(f"--- {title}\n{body}")

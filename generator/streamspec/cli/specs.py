@@ -33,7 +33,7 @@ def spec_files(given: list[Path] | None) -> list[Path]:
         if not found and not path.is_file():
             raise typer.BadParameter(f"there is no .yaml file in {path}/", param_hint="SPEC")
         files += found or [path]
-    return list(dict.fromkeys(files))
+    return list({file.resolve(): file for file in files}.values())
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def reporting_faults() -> Iterator[None]:
 
 def checked_specs(given: list[Path] | None) -> list[Checked]:
     """Exits with the faults of all the specs, if any has one."""
-    from streamspec.compiler.check import check_all
+    from streamspec.compiler.build import check_all
 
     with reporting_faults():
         return check_all(spec_files(given))

@@ -45,6 +45,7 @@ class Declared:
     about: str = ""
     limit: int | None = None
     only_if: str = ""
+    collects: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -417,6 +417,8 @@ class Append(Statement):
     variable: str
     given: Expression
     only_if: Expression = TRUE
+    is_implied: bool = False
+    """No row says it: the buffer `collects` the output that follows."""
 
     def apply(self, run: Run, scope: Scope) -> None:
         if self.only_if.value(run, scope):

@@ -1,16 +1,13 @@
 """Proves what can be proved of a loaded spec."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from streamspec.compiler.check.examples import example_faults
 from streamspec.compiler.check.explore import Graph, explore
 from streamspec.compiler.check.properties import property_faults
 from streamspec.compiler.check.structure import live_rows, loop_faults, structure_faults
 from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
-from streamspec.compiler.faults import Faults, Position
-from streamspec.compiler.load import load
+from streamspec.compiler.faults import Faults
 from streamspec.compiler.model import Spec
 
 
@@ -69,15 +66,3 @@ def check(spec: Spec) -> Checked:
             )
     faults.raise_any()
     return Checked(spec, graph, witnesses)
-
-
-def check_all(files: Iterable[Path]) -> list[Checked]:
-    """Load and check several specs. Raises `SpecError` with the faults of them all."""
-    faults, by_name = Faults(), dict[str, Checked]()
-    for file in files:
-        with faults.caught():
-            checked = check(load(file))
-            if (first := by_name.setdefault(checked.spec.name, checked)) is not checked:
-                faults.add(Position(file), f"{first.spec.path} is named '{first.spec.name}' too")
-    faults.raise_any()
-    return list(by_name.values())

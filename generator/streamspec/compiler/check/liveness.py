@@ -4,14 +4,17 @@ from collections.abc import Iterable
 
 from streamspec.compiler import terms
 from streamspec.compiler.model import Row, Spec
+from streamspec.compiler.types import BOOL
 
 
 def dead_variables(spec: Spec) -> dict[str, set[str]]:
-    """By state. Keys, and whatever a property or an attribute reads, matter everywhere."""
-    guards = [guard for claim in spec.properties for guard in (claim.guard, claim.given)]
-    guards += [guard for state in spec.states.values() for guard in state.attributes.values()]
-    watched = _reads(guards).union(spec.key_registers)
-    live = {name: set(watched) for name in spec.states}
+    """By state. Keys matter everywhere."""
+    claims = [guard for claim in spec.properties for guard in (claim.guard, claim.given)]
+    live = {
+        name: _reads([*(_in_state(claim, name) for claim in claims), *state.attributes.values()])
+        | set(spec.key_registers)
+        for name, state in spec.states.items()
+    }
     effects = {row: _uses_and_sets(row) for row in spec.rows()}
     is_growing = True
     while is_growing:
@@ -23,6 +26,21 @@ def dead_variables(spec: Spec) -> dict[str, set[str]]:
                     live[name] |= needed
                     is_growing = True
     return {name: spec.variables.keys() - live[name] for name in spec.states}
+
+
+def _in_state(guard: terms.Expression, state: str) -> terms.Expression:
+    """What is left of a guard once the state is known."""
+    match guard:
+        case terms.OneOf(operand=terms.Variable(name="state"), choices=choices):
+            return terms.Constant(BOOL, state in [choice.constant for choice in choices])
+        case terms.Compare(_, terms.Variable(name="state"), sign, terms.Constant(constant=other)):
+            return terms.Constant(BOOL, (state == other) == (sign == "=="))
+        case terms.Not(operand=operand):
+            return terms.negation(_in_state(operand, state))
+        case terms.Logic(word=word, operands=operands):
+            join = terms.all_of if word == "and" else terms.any_of
+            return join(*(_in_state(operand, state) for operand in operands))
+    return guard
 
 
 def _reads(some: Iterable[terms.Term]) -> set[str]:

@@ -134,7 +134,12 @@ class Declarations:
     def _buffer(self, name: Text, entry: Table) -> Declared:
         if limit := entry.get("limit"):
             self._names.claim(Text.of(f"{name}_limit", name.at), f"the limit of {name!r}", "class")
-        return Declared(str(name), "buffer", STR, "", about(entry), limit, entry.get("only_if", ""))
+        collects, outputs = entry.get("collects", ""), self._source["outputs"]
+        fragments = [output for output, fields in outputs.items() if "fragment" in fields.values()]
+        if collects and collects not in fragments:
+            raise fault(collects.at, unknown("output with a fragment", collects, fragments))
+        only_if = entry.get("only_if", "")
+        return Declared(str(name), "buffer", STR, "", about(entry), limit, only_if, str(collects))
 
     def _slot(self, name: Text, entry: Table) -> Declared:
         type = self._type(entry["type"])

@@ -23,7 +23,14 @@ _FACT = Keys(_ABOUT | {"gives": _TYPE}, rest=_TYPE)
 _FUNCTION = Keys(_ABOUT | _ONLY_IF | {"gives": _TYPE}, rest=_TYPE)
 _SLOT = Keys(_ABOUT | {"type": _TYPE}, required=("type",), short="type")
 _FINITE = Keys(_ABOUT | {"type": _TYPE, "initial": Scalar()}, required=("type",), short="type")
-_BUFFER = Keys(_ABOUT | _ONLY_IF | {"limit": Number(MAX_BUFFER_LIMIT, about="For `full()`.")})
+_BUFFER = Keys(
+    _ABOUT
+    | _ONLY_IF
+    | {
+        "limit": Number(MAX_BUFFER_LIMIT, about="For `full()`."),
+        "collects": Scalar(about="An output whose fragment is appended whenever a row emits it."),
+    }
+)
 _PATTERN = Keys(
     _ABOUT | {"regex": Scalar(), "fallback_of": _names("Patterns that win over this, or `all`.")},
     required=("regex",),

@@ -82,7 +82,9 @@ class Expander:
                     inside = replace(reader, code=code, bound=bound)
                     yield from self._read(inside, inner, (*callers, name))
             case ast.Expr(ast.Call(ast.Name(name)) as call):
-                yield self._call(reader, call, name)
+                statement = self._call(reader, call, name)
+                yield from _collecting(reader, call, statement)
+                yield statement
             case ast.Expr(ast.Call(ast.Attribute(receiver, input)) as call):
                 yield _send(reader, call, receiver, input)
             case ast.Assign([target], given):
@@ -112,6 +114,19 @@ class Expander:
             raise reader.code.fault(call, f"the result of {name!r} is not used")
         known = [*spec.outputs, *effects, *self.actions]
         raise reader.missing(call, "output, effect or action", name, known)
+
+
+def _collecting(reader: Reader, call: ast.Call, emit: Statement) -> Iterator[Statement]:
+    if not isinstance(emit, terms.Emit) or emit.fragment is None:
+        return
+    piece = emit.arguments[emit.fragment]
+    for name, buffer in reader.spec.variables.items():
+        if buffer.collects == emit.name:
+            for part in piece.walk():
+                if isinstance(part, terms.Function) or part == terms.Variable(STR, name):
+                    raise reader.code.fault(call, f"{name!r} collects this, so store {part} first")
+            only_if = terms.all_of(emit.only_if, _only_if(reader, buffer.only_if))
+            yield terms.Append(name, piece, only_if, is_implied=True)
 
 
 def _only_if(reader: Reader, written: str) -> terms.Expression:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from streamspec.compiler.patterns import tree
@@ -14,6 +15,15 @@ _ESCAPES = {"\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f"}
 
 def whole(node: Node, groups: Iterator[str] | None = None) -> str:
     """Matches what the tree does. Captures take their names from `groups`, or do not capture."""
+    return _written(node, groups) if groups else _without_captures(node)
+
+
+@lru_cache(maxsize=1 << 14)
+def _without_captures(node: Node) -> str:
+    return _written(node, None)
+
+
+def _written(node: Node, groups: Iterator[str] | None) -> str:
     match node:
         case tree.Symbols(ranges):
             return _symbols(ranges)
@@ -31,6 +41,7 @@ def whole(node: Node, groups: Iterator[str] | None = None) -> str:
             return f"(?P<{next(groups)}>{whole(item, groups)})" if groups else whole(item)
 
 
+@lru_cache(maxsize=1 << 12)
 def unfinished(node: Node) -> str:
     """Followed by `\\Z`, matches the texts that more characters could extend to a match."""
     match node:
@@ -110,6 +121,7 @@ def _repeated(item: Node, text: str, least: int, most: int) -> str:
     return unit + ("?" if (least, most) == (0, 1) else f"{{{least},{most}}}")
 
 
+@lru_cache(maxsize=1 << 10)
 def _symbols(ranges: Ranges) -> str:
     if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
         return _character(ranges[0][0], special=".^$*+?{}[]\\|()")

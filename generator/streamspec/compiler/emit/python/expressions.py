@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
 
 from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
@@ -24,6 +24,14 @@ _ANNOTATIONS = {
 _BINDS_LOOSELY = terms.Logic | terms.Not | terms.Empty | terms.Compare | terms.OneOf | terms.Full
 
 
+@lru_cache(maxsize=8)
+def _streams(spec: Spec) -> set[str]:
+    """The buffers that are kept in a StringIO, so that appending stays linear."""
+    appended = {term.variable for term in spec.terms() if isinstance(term, terms.Append)}
+    limits = {name: spec.variables[name].limit for name in appended}
+    return {name for name, limit in limits.items() if not limit or limit > _SMALL_BUFFER}
+
+
 @dataclass
 class Writer:
     """Writes for one class. `needs` and `patterns` collect what its module must provide."""
@@ -34,12 +42,9 @@ class Writer:
     known: Mapping[Expression, str] = field(default_factory=dict)
     """Terms whose values are at hand, with the code that gives them."""
 
-    @cached_property
+    @property
     def streams(self) -> set[str]:
-        """The buffers that are kept in a StringIO, so that appending stays linear."""
-        appended = {term.variable for term in self.spec.terms() if isinstance(term, terms.Append)}
-        limits = {name: self.spec.variables[name].limit for name in appended}
-        return {name for name, limit in limits.items() if not limit or limit > _SMALL_BUFFER}
+        return _streams(self.spec)
 
     def local(self, name: str) -> str:
         """A name for a local variable that hides no field."""
