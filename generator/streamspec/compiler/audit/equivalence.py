@@ -1,8 +1,7 @@
 """Proves that two specs are alike on every input, or gives up.
 
-Both run in step on symbols. Between steps, all that is kept of a value is whether both specs hold
-the same one and, where a guard may care, what it is or whether it is empty. That leaves finitely
-many pairs, and more runs than there really are, so a proof is sound while a failure means nothing.
+Both run in step on `symbols`, and an `abstraction` leaves finitely many pairs of them. It allows
+more runs than there really are, so a proof is sound while a failure means nothing.
 
 Specs with the same states and variables can only part at a row that differs. So their pairs are
 followed from those rows, in each configuration that the checker reaches, until they meet again.
@@ -17,6 +16,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from streamspec.compiler.audit.abstraction import Abstraction, configuration
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.audit.symbols import Symbols, Unproved, stored, symbolic
 from streamspec.compiler.check.explore import Graph, explore
@@ -131,8 +131,9 @@ class _Proof:
     def __init__(
         self, specs: tuple[Spec, Spec], observer: Observer, remembered: set[str], steps: int
     ) -> None:
-        self._specs, self._observer, self._remembered = specs, observer, remembered
+        self._specs, self._observer = specs, observer
         self._steps_left, self._host, self._peeks = steps, Symbols(), Peeks(specs[0])
+        self._abstraction = Abstraction(self._host, remembered)
         self._dead = [dead_variables(_watching(spec, observer.variable_names)) for spec in specs]
         self._pending: list[tuple[Run, Run, Peeked | None]] = []
         self._seen: set[Hashable] = set()
@@ -150,29 +151,14 @@ class _Proof:
         self._stops_on_meeting = True
         tried = set()
         for state, inputs, known in starts:
-            old, new = (self._knowing(spec, known) for spec in self._specs)
+            old, new = (self._abstraction.run_like(spec, known) for spec in self._specs)
             old.values["state"] = new.values["state"] = state
             self._host.begin()
             self._abstract(old, new)
-            if (start := (_configuration(old), *inputs)) not in tried:
+            if (start := (configuration(old), *inputs)) not in tried:
                 tried.add(start)
                 self._visit(old, new, None, inputs)
         self._complete()
-
-    def _knowing(self, spec: Spec, known: Run | None) -> Run:
-        run = Run(spec, self._host)
-        for name, variable in spec.variables.items():
-            type, run.values[name] = variable.type, stored(0)
-            if known and name in known.values and type.is_text:
-                run.values[name] = stored(0, filled=True) if known.values[name] else ""
-            elif known and name in known.values and (type.values or type.kind == "key"):
-                run.values[name] = known.values[name]
-        for name, keyed in known.instances.items() if known else ():
-            child = spec.children[name].spec
-            for key, one in keyed.items():
-                run.instances[name][key] = self._knowing(child, one)
-                run.instances[name][key].values["state"] = one.state
-        return run
 
     def _complete(self) -> None:
         for old, new, peeked in self._pending:
@@ -236,54 +222,11 @@ class _Proof:
         self._abstract(old, new)
         if self._observer.variables(old) != self._observer.variables(new):
             raise Unproved
-        identity = _configuration(old), _configuration(new), peeked
+        identity = configuration(old), configuration(new), peeked
         have_met = self._stops_on_meeting and identity[0] == identity[1]
         if not have_met and identity not in self._seen:
             self._seen.add(identity)
             self._pending.append((old.copy(), new.copy(), peeked))
 
     def _abstract(self, old: Run, new: Run) -> None:
-        """Put a new symbol for each value. It is its counterpart's too, if the two are equal."""
-        _renumber(old, new)
-        symbols: dict[Hashable, str] = {}
-        dead = self._dead[0][old.state] & self._dead[1][new.state]
-        for run, other in ((old, new), (new, old)):
-            for owner, one in _machines(run):
-                for number, (name, variable) in enumerate(one.spec.variables.items()):
-                    if variable.type.kind == "key":
-                        continue
-                    value = None if one is run and name in dead else one.values[name]
-                    is_exact, is_filled = False, False
-                    if value is not None and variable.type.values:
-                        value = self._host.settled(value)
-                        is_exact = name in self._remembered and value in variable.type.values
-                    elif value is not None and variable.type.is_text:
-                        is_empty = self._host.emptiness(value)
-                        value = "" if is_empty else value
-                        is_exact = name in self._remembered and is_empty is True
-                        is_filled = name in self._remembered and is_empty is False
-                    # A variable that has been renamed is paired by its position.
-                    place = owner, name if name in other.values else number, repr(value)
-                    fresh = stored(len(symbols), is_filled)
-                    one.values[name] = value if is_exact else symbols.setdefault(place, fresh)
-
-
-def _machines(run: Run) -> Iterator[tuple[Hashable, Run]]:
-    yield None, run
-    for children, keyed in run.instances.items():
-        yield from (((children, key), one) for key, one in keyed.items())
-
-
-def _configuration(run: Run) -> Hashable:
-    return tuple((owner, *one.values.values()) for owner, one in _machines(run))
-
-
-def _renumber(*runs: Run) -> None:
-    """Keys are only compared, so they are numbered in order of use. Instances become unshared."""
-    keys = dict.fromkeys(key for run in runs for key in run.keys_in_use())
-    number: dict[int | None, Any] = {None: None, **{key: n for n, key in enumerate(keys)}}
-    for run in runs:
-        for name, keyed in run.instances.items():
-            run.instances[name] = {number[key]: one.copy() for key, one in keyed.items()}
-        for name in run.spec.key_registers:
-            run.values[name] = number[run.values[name]]
+        self._abstraction.apply(old, new, self._dead[0][old.state] & self._dead[1][new.state])

@@ -20,6 +20,8 @@ from streamspec.compiler.types import BOOL, INT, KEY, STR, Type
 
 # Symbols are surrogates, which no spec's text holds. Those that stand for some text come first.
 _FILLED, _UNKNOWN, _END = 0xD800, 0xDC00, 0xE000
+MOST_SYMBOLS = 0x200
+"""Of each sort: those stored between steps, and those that arise in one."""
 
 
 class Unproved(Exception):
@@ -41,8 +43,9 @@ class Symbols(Chooser):
         self._run, self.next_key = run, FIRST_NEW_KEY
 
     def symbol(self, meaning: Hashable, filled: bool = False) -> str:
-        """For a value that arises in this step. They count down, to meet no `stored` one."""
-        return self._symbols.setdefault(meaning, stored(len(self._symbols), filled, from_end=True))
+        """For a value that arises in this step."""
+        fresh = chr(ord(stored(len(self._symbols), filled)) + MOST_SYMBOLS)
+        return self._symbols.setdefault(meaning, fresh)
 
     def ask(self, question: Hashable, choices: tuple[Any, ...]) -> Any:
         if question not in self._answers:
@@ -75,12 +78,11 @@ class Symbols(Chooser):
         return name, repr(arguments), len(self._run.log.effects(self._run.spec))
 
 
-def stored(number: int, filled: bool = False, from_end: bool = False) -> str:
+def stored(number: int, filled: bool = False) -> str:
     """For a value that a variable holds between steps."""
-    room = _UNKNOWN - _FILLED
-    if number >= room // 2:
+    if number >= MOST_SYMBOLS:
         raise Unproved
-    return chr((_FILLED if filled else _UNKNOWN) + (room - 1 - number if from_end else number))
+    return chr((_FILLED if filled else _UNKNOWN) + number)
 
 
 @dataclass(frozen=True)
