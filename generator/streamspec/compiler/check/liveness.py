@@ -54,4 +54,4 @@ def _uses_and_sets(row: Row) -> tuple[set[str], set[str]]:
         uses |= (_reads([statement]) | counted) - sets
         if isinstance(statement, terms.Assign):
             sets.add(statement.variable)
-    return uses, sets
+    return uses | (_reads([row.rescan] if row.rescan else []) - sets), sets

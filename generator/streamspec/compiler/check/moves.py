@@ -31,6 +31,8 @@ class Moves:
         # Two facts about two texts can only differ once the texts do.
         asked = (part for term in every if isinstance(term, terms.Fact) for part in term.walk())
         self.tracked |= {part.name for part in asked if isinstance(part, terms.Variable)}
+        rescanned = (part for row in spec.rows() if row.rescan for part in row.rescan.walk())
+        self.tracked |= {part.name for part in rescanned if isinstance(part, terms.Variable)}
         self._tests = [term for term in every if isinstance(term, terms.Matches)]
         self.probes = tuple(dict.fromkeys(test.test for test in self._tests))
         self._probe_texts = tuple(dict.fromkeys(test.pattern.samples[0] for test in self._tests))
