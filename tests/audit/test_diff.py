@@ -103,6 +103,12 @@ def test_declarations_are_compared_too(diff):
     )
 
 
+def test_machines_that_share_no_input_are_not_called_alike(cli):
+    result = cli("diff", TOYS / "door.yaml", TOYS / "hall.yaml")
+    assert result.exit_code == 1
+    assert "alike" not in result.stdout
+
+
 def test_a_faulty_table_is_reported_as_check_does(cli, variant):
     result = cli("diff", TOYS / "door.yaml", variant("door", ("to: open", "to: opn")))
     assert result.exit_code == 1

@@ -37,6 +37,8 @@ def compare(old: Spec, new: Spec, internals: bool = False) -> Comparison:
         return Comparison(["one is a scanner, and the other an event machine"])
     declarations = list(_declaration_changes(old, new))
     observer, edits = Observer(old, new, internals), changes(old, new)
+    if not observer.inputs and not old.is_scanner:
+        return Comparison(declarations)
     search = Search(old, new, observer, edits)
     difference = search.advance(_QUICK_SEARCH_STEPS)
     if not difference and Prover(old, observer).proves(new, edits.variables, _PROOF_STEPS):
