@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+PEERS := .venv/peers
+COMPILED := .venv/compiled
+
+.PHONY: demo test bench test-compiled bench-compiled $(COMPILED)
 
 demo: .venv/installed
 	$(BIN)/streamspec generate
@@ -13,6 +16,24 @@ test: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/streamspec generate --check
 	$(BIN)/pytest -q -n auto
+
+bench: $(PEERS)
+	PYTHONPATH=$(PEERS) $(BIN)/python -m tests.benchmark $(PARTS)
+
+# `-p` imports the compiled machines before any test can put generated/ first on the path.
+test-compiled: $(COMPILED)
+	PYTHONPATH=$(CURDIR)/$(COMPILED) $(BIN)/pytest -q -n auto -p streamspec_machines
+
+bench-compiled: $(COMPILED) $(PEERS)
+	PYTHONPATH=$(COMPILED):$(PEERS) $(BIN)/python -m tests.benchmark text
+
+$(COMPILED): .venv/installed
+	HATCH_BUILD_HOOK_ENABLE_CUSTOM=1 $(BIN)/pip install --quiet --no-deps --upgrade --target $@ .
+
+# Only the servers' parser modules are loaded, so they come without torch and the rest.
+$(PEERS): | .venv/installed
+	$(BIN)/pip install --quiet --only-binary :all: --no-deps --no-compile --target $@ \
+		deepseek-recipe==0.2.0 vllm==0.35.0 sglang==1.0.1 regex
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,28 @@
+"""Times streamspec beside its peers, in one run. `make bench` installs them and runs this."""
+
+import argparse
+import platform
+
+from streamspec_machines import dsml
+from tests.benchmark import footprint, growth, speed
+
+PARTS = {
+    "text": speed.text,
+    "streams": speed.streams,
+    "growth": growth.growth,
+    "memory": footprint.memory,
+    "start-up": footprint.start_up,
+}
+
+parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default all")
+parts = parser.parse_args().parts or list(PARTS)
+if unknown := set(parts) - PARTS.keys():
+    parser.error(f"no such part: {', '.join(unknown)}")
+
+build = "pure Python" if dsml.__file__.endswith(".py") else "compiled by mypyc"
+print(f"Python {platform.python_version()} on {platform.machine()}, {build}")
+for part in parts:
+    print(f"\n{part}")
+    for name, figures in PARTS[part]():
+        print(f"  {name:<34}{figures}", flush=True)
