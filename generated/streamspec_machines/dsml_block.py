@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import StringIO
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
@@ -108,10 +107,8 @@ class Host(Protocol):
         """The first 80 characters."""
 
 
-def _buffer(text: str) -> StringIO:
-    buffer = StringIO()
-    buffer.write(text)
-    return buffer
+# A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
+_PIECE: Final = 256
 
 
 _MOST_REMEMBERED: Final = 512
@@ -253,10 +250,13 @@ class DsmlBlock:
     """
 
     __slots__ = (
-        "_buffer_raw",
-        "_buffer_value",
         "_host",
+        "_pieces_raw",
+        "_pieces_value",
+        "_size_raw",
         "_size_value",
+        "_tail_raw",
+        "_tail_value",
         "held",
         "in_call",
         "is_string",
@@ -276,12 +276,15 @@ class DsmlBlock:
         self.in_call: bool = False
         """An invoke is open."""
         self.is_string: bool = False
-        self._buffer_raw: StringIO = StringIO()
+        self._pieces_raw: list[str] = []
+        self._size_raw: int = 0
+        self._tail_raw: str = ""
         self.tag: str = ""
         self.tag_limit: int = 4_096
         self.name: str = ""
-        self._buffer_value: StringIO = StringIO()
+        self._pieces_value: list[str] = []
         self._size_value: int = 0
+        self._tail_value: str = ""
         self.value_limit: int = 16_777_216
         self.problem: str = ""
 
@@ -292,11 +295,11 @@ class DsmlBlock:
     @property
     def raw(self) -> str:
         """The block so far, with its opener in the standard spelling."""
-        return self._buffer_raw.getvalue()
+        return "".join([*self._pieces_raw, self._tail_raw]) if self._size_raw else self._tail_raw
 
     @property
     def value(self) -> str:
-        return self._buffer_value.getvalue()
+        return "".join([*self._pieces_value, self._tail_value]) if self._size_value else self._tail_value
 
     @property
     def greedy(self) -> bool:
@@ -327,7 +330,9 @@ class DsmlBlock:
                 if len(self.tag) + len(text) <= self.tag_limit:
                     # strict_block.yaml:92: if not full(tag): keep(text)
                     self.held = tail
-                    self._buffer_raw.write(text)
+                    self._tail_raw += text
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
                     self.tag += text
                     return []
             elif tail:
@@ -338,11 +343,15 @@ class DsmlBlock:
             if "<" in source:
                 text, tail = _IN_VALUE_LEXER.split(source)
             if text:
-                if self._size_value + len(text) <= self.value_limit:
+                if self._size_value + len(self._tail_value) + len(text) <= self.value_limit:
                     # strict_block.yaml:75: if not full(value): add_to_value(text)
                     self.held = tail
-                    self._buffer_raw.write(text)
-                    self._size_value += self._buffer_value.write(text)
+                    self._tail_raw += text
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    self._tail_value += text
+                    if len(self._tail_value) > _PIECE:
+                        self._shelve_value()
                     return [Value(text)]
             elif tail:
                 self.held = tail
@@ -352,11 +361,15 @@ class DsmlBlock:
             if "<" in source:
                 text, tail = _IN_SHORTHAND_VALUE_LEXER.split(source)
             if text:
-                if self._size_value + len(text) <= self.value_limit:
+                if self._size_value + len(self._tail_value) + len(text) <= self.value_limit:
                     # strict_block.yaml:75: if not full(value): add_to_value(text)
                     self.held = tail
-                    self._buffer_raw.write(text)
-                    self._size_value += self._buffer_value.write(text)
+                    self._tail_raw += text
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    self._tail_value += text
+                    if len(self._tail_value) > _PIECE:
+                        self._shelve_value()
                     return [Value(text)]
             elif tail:
                 self.held = tail
@@ -397,7 +410,9 @@ class DsmlBlock:
         """Between two tags."""
         if found:
             # strict_block.yaml:84: raw += text
-            self._buffer_raw.write(found[0])
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
             return found.end()
         # strict_block.yaml:85: peek; to in_tag
         self.state = "in_tag"
@@ -407,7 +422,9 @@ class DsmlBlock:
         """Everything through the next `>` is one tag, whatever it begins with."""
         if found:
             # strict_block.yaml:98: keep(text); peek; to whole_tag
-            self._buffer_raw.write(found[0])
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
             self.tag += found[0]
             self.state = "whole_tag"
             return at
@@ -415,11 +432,15 @@ class DsmlBlock:
         if len(self.tag) < self.tag_limit:
             # strict_block.yaml:92: if not full(tag): keep(text)
             text = source[at : min(_IN_TAG_LEXER.run_end(source, at), at + max(1, self.tag_limit - len(self.tag)))]
-            self._buffer_raw.write(text)
+            self._tail_raw += text
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
             self.tag += text
             return at + len(text)
         # strict_block.yaml:93: if full(tag): raw += text; problem = f'DSML tag is longer than 4096 characters: {excerpt(tag)}'; peek; to failing
-        self._buffer_raw.write(text)
+        self._tail_raw += text
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.problem = "DSML tag is longer than 4096 characters: " + self._host.excerpt(self.tag)
         self.state = "failing"
         return at
@@ -431,12 +452,12 @@ class DsmlBlock:
             # strict_block.yaml:104: if matches(tag, wrapper_closer) and in_call: end_call(); BlockEnd(raw); to outside
             out.append(CallEnd())
             self.in_call = False
-            out.append(BlockEnd(self._buffer_raw.getvalue()))
+            out.append(BlockEnd(self.raw))
             self.state = "outside"
             return at + 1
         if matches_wrapper_closer and not self.in_call:
             # strict_block.yaml:105: if matches(tag, wrapper_closer) and not in_call: BlockEnd(raw); to outside
-            out.append(BlockEnd(self._buffer_raw.getvalue()))
+            out.append(BlockEnd(self.raw))
             self.state = "outside"
             return at + 1
         matches_invoke_closer = bool(_DSML_BLOCK_INVOKE_CLOSER_PATTERN.fullmatch(self.tag))
@@ -551,23 +572,30 @@ class DsmlBlock:
         """Only a parameter closer ends a value. Every other tag is content."""
         if found:
             # strict_block.yaml:175: end_parameter(text); to between
-            self._buffer_raw.write(found[0])
-            out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            out.append(ParameterEnd(self.name, self.value, self.is_string))
+            self._set_value("")
             self.name = ""
             self.state = "between"
             return found.end()
         text = source[at]
-        if self._size_value < self.value_limit:
+        if self._size_value + len(self._tail_value) < self.value_limit:
             # strict_block.yaml:75: if not full(value): add_to_value(text)
-            text = source[at : min(_IN_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
-            self._buffer_raw.write(text)
-            self._size_value += self._buffer_value.write(text)
+            text = source[at : min(_IN_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value - len(self._tail_value)))]
+            self._tail_raw += text
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            self._tail_value += text
+            if len(self._tail_value) > _PIECE:
+                self._shelve_value()
             out.append(Value(text))
             return at + len(text)
         # strict_block.yaml:76: if full(value): oversized(text); peek; to failing
-        self._buffer_raw.write(text)
+        self._tail_raw += text
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.problem = "parameter value is longer than 16777216 characters"
         self.state = "failing"
         return at
@@ -578,42 +606,56 @@ class DsmlBlock:
             if found.lastgroup == "other_closer":
                 if self._host.same(found["other_closer__1_closed"], self.name):
                     # strict_block.yaml:184: if same(closed, name): end_parameter(text); to between
-                    self._buffer_raw.write(found[0])
-                    out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
-                    self._buffer_value = StringIO()
-                    self._size_value = 0
+                    self._tail_raw += found[0]
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    out.append(ParameterEnd(self.name, self.value, self.is_string))
+                    self._set_value("")
                     self.name = ""
                     self.state = "between"
                     return found.end()
-                if self._size_value < self.value_limit:
+                if self._size_value + len(self._tail_value) < self.value_limit:
                     # strict_block.yaml:185: if not same(closed, name) and not full(value): add_to_value(text)
-                    self._buffer_raw.write(found[0])
-                    self._size_value += self._buffer_value.write(found[0])
+                    self._tail_raw += found[0]
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    self._tail_value += found[0]
+                    if len(self._tail_value) > _PIECE:
+                        self._shelve_value()
                     out.append(Value(found[0]))
                     return found.end()
                 # strict_block.yaml:186: otherwise: oversized('<'); peek; to failing
-                self._buffer_raw.write("<")
+                self._tail_raw += "<"
+                if len(self._tail_raw) > _PIECE:
+                    self._shelve_raw()
                 self.problem = "parameter value is longer than 16777216 characters"
                 self.state = "failing"
                 return at
             # strict_block.yaml:183: end_parameter(text); to between
-            self._buffer_raw.write(found[0])
-            out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            out.append(ParameterEnd(self.name, self.value, self.is_string))
+            self._set_value("")
             self.name = ""
             self.state = "between"
             return found.end()
         text = source[at]
-        if self._size_value < self.value_limit:
+        if self._size_value + len(self._tail_value) < self.value_limit:
             # strict_block.yaml:75: if not full(value): add_to_value(text)
-            text = source[at : min(_IN_SHORTHAND_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
-            self._buffer_raw.write(text)
-            self._size_value += self._buffer_value.write(text)
+            text = source[at : min(_IN_SHORTHAND_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value - len(self._tail_value)))]
+            self._tail_raw += text
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            self._tail_value += text
+            if len(self._tail_value) > _PIECE:
+                self._shelve_value()
             out.append(Value(text))
             return at + len(text)
         # strict_block.yaml:76: if full(value): oversized(text); peek; to failing
-        self._buffer_raw.write(text)
+        self._tail_raw += text
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.problem = "parameter value is longer than 16777216 characters"
         self.state = "failing"
         return at
@@ -621,10 +663,9 @@ class DsmlBlock:
     def _in_search(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             # dsml_block.yaml:17: open_block(); to between
-            self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
+            self._set_raw("<｜DSML｜tool_calls>")
             self.tag = ""
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._set_value("")
             self.in_call = False
             out.append(BlockStart())
             self.state = "between"
@@ -634,7 +675,7 @@ class DsmlBlock:
 
     def _in_failing(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         # dsml_block.yaml:20: Malformed(problem, raw); in_call = False; to failed
-        out.append(Malformed(self.problem, self._buffer_raw.getvalue()))
+        out.append(Malformed(self.problem, self.raw))
         self.in_call = False
         self.state = "failed"
         return at + 1
@@ -646,6 +687,22 @@ class DsmlBlock:
     def _in_failed(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         # dsml_block.yaml:22: nothing
         return len(source)
+
+    def _shelve_raw(self) -> None:
+        self._pieces_raw.append(self._tail_raw)
+        self._size_raw += len(self._tail_raw)
+        self._tail_raw = ""
+
+    def _set_raw(self, text: str) -> None:
+        self._pieces_raw, self._size_raw, self._tail_raw = [], 0, text
+
+    def _shelve_value(self) -> None:
+        self._pieces_value.append(self._tail_value)
+        self._size_value += len(self._tail_value)
+        self._tail_value = ""
+
+    def _set_value(self, text: str) -> None:
+        self._pieces_value, self._size_value, self._tail_value = [], 0, text
 
 
 _Reader: TypeAlias = Callable[[DsmlBlock, str, int, re.Match[str] | None, list[Output]], int]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import StringIO
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
@@ -161,10 +160,8 @@ class Host(Protocol):
         """The blanks that end it."""
 
 
-def _buffer(text: str) -> StringIO:
-    buffer = StringIO()
-    buffer.write(text)
-    return buffer
+# A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
+_PIECE: Final = 256
 
 
 _MOST_REMEMBERED: Final = 512
@@ -319,11 +316,16 @@ class DsmlStrict:
     """
 
     __slots__ = (
-        "_buffer_quote",
-        "_buffer_raw",
-        "_buffer_value",
         "_host",
+        "_pieces_quote",
+        "_pieces_raw",
+        "_pieces_value",
+        "_size_quote",
+        "_size_raw",
         "_size_value",
+        "_tail_quote",
+        "_tail_raw",
+        "_tail_value",
         "held",
         "in_call",
         "is_string",
@@ -345,14 +347,19 @@ class DsmlStrict:
         """An invoke is open."""
         self.is_string: bool = False
         self.thinking: bool = False
-        self._buffer_raw: StringIO = StringIO()
+        self._pieces_raw: list[str] = []
+        self._size_raw: int = 0
+        self._tail_raw: str = ""
         self.tag: str = ""
         self.tag_limit: int = 4_096
         self.name: str = ""
-        self._buffer_value: StringIO = StringIO()
+        self._pieces_value: list[str] = []
         self._size_value: int = 0
+        self._tail_value: str = ""
         self.value_limit: int = 16_777_216
-        self._buffer_quote: StringIO = StringIO()
+        self._pieces_quote: list[str] = []
+        self._size_quote: int = 0
+        self._tail_quote: str = ""
         self.problem: str = ""
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -362,16 +369,16 @@ class DsmlStrict:
     @property
     def raw(self) -> str:
         """The block so far, with its opener in the standard spelling."""
-        return self._buffer_raw.getvalue()
+        return "".join([*self._pieces_raw, self._tail_raw]) if self._size_raw else self._tail_raw
 
     @property
     def value(self) -> str:
-        return self._buffer_value.getvalue()
+        return "".join([*self._pieces_value, self._tail_value]) if self._size_value else self._tail_value
 
     @property
     def quote(self) -> str:
         """A wrapper in thinking and the blanks after it, as written."""
-        return self._buffer_quote.getvalue()
+        return "".join([*self._pieces_quote, self._tail_quote]) if self._size_quote else self._tail_quote
 
     @property
     def greedy(self) -> bool:
@@ -424,7 +431,9 @@ class DsmlStrict:
                 if len(self.tag) + len(text) <= self.tag_limit:
                     # strict_block.yaml:92: if not full(tag): keep(text)
                     self.held = tail
-                    self._buffer_raw.write(text)
+                    self._tail_raw += text
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
                     self.tag += text
                     return []
             elif tail:
@@ -435,11 +444,15 @@ class DsmlStrict:
             if "<" in source:
                 text, tail = _IN_VALUE_LEXER.split(source)
             if text:
-                if self._size_value + len(text) <= self.value_limit:
+                if self._size_value + len(self._tail_value) + len(text) <= self.value_limit:
                     # strict_block.yaml:75: if not full(value): add_to_value(text)
                     self.held = tail
-                    self._buffer_raw.write(text)
-                    self._size_value += self._buffer_value.write(text)
+                    self._tail_raw += text
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    self._tail_value += text
+                    if len(self._tail_value) > _PIECE:
+                        self._shelve_value()
                     return [Value(text)]
             elif tail:
                 self.held = tail
@@ -449,11 +462,15 @@ class DsmlStrict:
             if "<" in source:
                 text, tail = _IN_SHORTHAND_VALUE_LEXER.split(source)
             if text:
-                if self._size_value + len(text) <= self.value_limit:
+                if self._size_value + len(self._tail_value) + len(text) <= self.value_limit:
                     # strict_block.yaml:75: if not full(value): add_to_value(text)
                     self.held = tail
-                    self._buffer_raw.write(text)
-                    self._size_value += self._buffer_value.write(text)
+                    self._tail_raw += text
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    self._tail_value += text
+                    if len(self._tail_value) > _PIECE:
+                        self._shelve_value()
                     return [Value(text)]
             elif tail:
                 self.held = tail
@@ -490,12 +507,18 @@ class DsmlStrict:
         if self.state in ("in_value", "in_shorthand_value"):
             if _DSML_STRICT_CLOSES_PATTERN.match(held):
                 # dsml_strict.yaml:49: if starts(held, closes): raw += held; rescan ''; to cut
-                self._buffer_raw.write(held)
+                self._tail_raw += held
+                if len(self._tail_raw) > _PIECE:
+                    self._shelve_raw()
                 self.state = "cut"
                 return ""
             # dsml_strict.yaml:50: otherwise: add_to_value(held); rescan ''; to cut
-            self._buffer_raw.write(held)
-            self._size_value += self._buffer_value.write(held)
+            self._tail_raw += held
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            self._tail_value += held
+            if len(self._tail_value) > _PIECE:
+                self._shelve_value()
             if held:
                 out.append(Value(held))
             self.state = "cut"
@@ -508,32 +531,33 @@ class DsmlStrict:
             return None
         if self.state == "maybe_quoted":
             # dsml_strict.yaml:72: open_block(); quote = ''; rescan ''; to cut
-            self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
+            self._set_raw("<｜DSML｜tool_calls>")
             self.tag = ""
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._set_value("")
             self.in_call = False
             out.append(BlockStart())
-            self._buffer_quote = StringIO()
+            self._set_quote("")
             self.state = "cut"
             return ""
         if self.state == "cut":
-            if self.thinking and self._host.holds_think_close(self._buffer_raw.getvalue()):
+            if self.thinking and self._host.holds_think_close(self.raw):
                 # dsml_strict.yaml:89: if thinking and holds_think_close(raw): end_thinking(); Unfinished(raw); to done
                 self.thinking = False
                 out.append(ThinkEnd())
-                out.append(Unfinished(self._buffer_raw.getvalue()))
+                out.append(Unfinished(self.raw))
                 self.state = "done"
                 return None
             # dsml_strict.yaml:90: otherwise: Unfinished(raw); to done
-            out.append(Unfinished(self._buffer_raw.getvalue()))
+            out.append(Unfinished(self.raw))
             self.state = "done"
             return None
         if self.state == "done":
             # dsml_strict.yaml:92: nothing
             return None
         # dsml_strict.yaml:43: raw += held; rescan ''; to cut
-        self._buffer_raw.write(held)
+        self._tail_raw += held
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.state = "cut"
         return ""
 
@@ -542,7 +566,9 @@ class DsmlStrict:
         if found:
             if found.lastgroup == "blank":
                 # strict_block.yaml:84: raw += text
-                self._buffer_raw.write(found[0])
+                self._tail_raw += found[0]
+                if len(self._tail_raw) > _PIECE:
+                    self._shelve_raw()
                 return found.end()
             # dsml_strict.yaml:47: end_thinking()
             self.thinking = False
@@ -557,7 +583,9 @@ class DsmlStrict:
         if found:
             if found.lastgroup == "tag_end":
                 # strict_block.yaml:98: keep(text); peek; to whole_tag
-                self._buffer_raw.write(found[0])
+                self._tail_raw += found[0]
+                if len(self._tail_raw) > _PIECE:
+                    self._shelve_raw()
                 self.tag += found[0]
                 self.state = "whole_tag"
                 return at
@@ -569,11 +597,15 @@ class DsmlStrict:
         if len(self.tag) < self.tag_limit:
             # strict_block.yaml:92: if not full(tag): keep(text)
             text = source[at : min(_IN_TAG_LEXER.run_end(source, at), at + max(1, self.tag_limit - len(self.tag)))]
-            self._buffer_raw.write(text)
+            self._tail_raw += text
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
             self.tag += text
             return at + len(text)
         # strict_block.yaml:93: if full(tag): raw += text; problem = f'DSML tag is longer than 4096 characters: {excerpt(tag)}'; peek; to failing
-        self._buffer_raw.write(text)
+        self._tail_raw += text
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.problem = "DSML tag is longer than 4096 characters: " + self._host.excerpt(self.tag)
         self.state = "failing"
         return at
@@ -585,12 +617,12 @@ class DsmlStrict:
             # strict_block.yaml:104: if matches(tag, wrapper_closer) and in_call: end_call(); BlockEnd(raw); to outside
             out.append(CallEnd())
             self.in_call = False
-            out.append(BlockEnd(self._buffer_raw.getvalue()))
+            out.append(BlockEnd(self.raw))
             self.state = "outside"
             return at + 1
         if matches_wrapper_closer and not self.in_call:
             # strict_block.yaml:105: if matches(tag, wrapper_closer) and not in_call: BlockEnd(raw); to outside
-            out.append(BlockEnd(self._buffer_raw.getvalue()))
+            out.append(BlockEnd(self.raw))
             self.state = "outside"
             return at + 1
         matches_invoke_closer = bool(_DSML_STRICT_INVOKE_CLOSER_PATTERN.fullmatch(self.tag))
@@ -705,23 +737,30 @@ class DsmlStrict:
         """Only a parameter closer ends a value. Every other tag is content."""
         if found:
             # strict_block.yaml:175: end_parameter(text); to between
-            self._buffer_raw.write(found[0])
-            out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            out.append(ParameterEnd(self.name, self.value, self.is_string))
+            self._set_value("")
             self.name = ""
             self.state = "between"
             return found.end()
         text = source[at]
-        if self._size_value < self.value_limit:
+        if self._size_value + len(self._tail_value) < self.value_limit:
             # strict_block.yaml:75: if not full(value): add_to_value(text)
-            text = source[at : min(_IN_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
-            self._buffer_raw.write(text)
-            self._size_value += self._buffer_value.write(text)
+            text = source[at : min(_IN_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value - len(self._tail_value)))]
+            self._tail_raw += text
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            self._tail_value += text
+            if len(self._tail_value) > _PIECE:
+                self._shelve_value()
             out.append(Value(text))
             return at + len(text)
         # strict_block.yaml:76: if full(value): oversized(text); peek; to failing
-        self._buffer_raw.write(text)
+        self._tail_raw += text
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.problem = "parameter value is longer than 16777216 characters"
         self.state = "failing"
         return at
@@ -732,42 +771,56 @@ class DsmlStrict:
             if found.lastgroup == "other_closer":
                 if self._host.same(found["other_closer__1_closed"], self.name):
                     # strict_block.yaml:184: if same(closed, name): end_parameter(text); to between
-                    self._buffer_raw.write(found[0])
-                    out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
-                    self._buffer_value = StringIO()
-                    self._size_value = 0
+                    self._tail_raw += found[0]
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    out.append(ParameterEnd(self.name, self.value, self.is_string))
+                    self._set_value("")
                     self.name = ""
                     self.state = "between"
                     return found.end()
-                if self._size_value < self.value_limit:
+                if self._size_value + len(self._tail_value) < self.value_limit:
                     # strict_block.yaml:185: if not same(closed, name) and not full(value): add_to_value(text)
-                    self._buffer_raw.write(found[0])
-                    self._size_value += self._buffer_value.write(found[0])
+                    self._tail_raw += found[0]
+                    if len(self._tail_raw) > _PIECE:
+                        self._shelve_raw()
+                    self._tail_value += found[0]
+                    if len(self._tail_value) > _PIECE:
+                        self._shelve_value()
                     out.append(Value(found[0]))
                     return found.end()
                 # strict_block.yaml:186: otherwise: oversized('<'); peek; to failing
-                self._buffer_raw.write("<")
+                self._tail_raw += "<"
+                if len(self._tail_raw) > _PIECE:
+                    self._shelve_raw()
                 self.problem = "parameter value is longer than 16777216 characters"
                 self.state = "failing"
                 return at
             # strict_block.yaml:183: end_parameter(text); to between
-            self._buffer_raw.write(found[0])
-            out.append(ParameterEnd(self.name, self._buffer_value.getvalue(), self.is_string))
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            out.append(ParameterEnd(self.name, self.value, self.is_string))
+            self._set_value("")
             self.name = ""
             self.state = "between"
             return found.end()
         text = source[at]
-        if self._size_value < self.value_limit:
+        if self._size_value + len(self._tail_value) < self.value_limit:
             # strict_block.yaml:75: if not full(value): add_to_value(text)
-            text = source[at : min(_IN_SHORTHAND_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value))]
-            self._buffer_raw.write(text)
-            self._size_value += self._buffer_value.write(text)
+            text = source[at : min(_IN_SHORTHAND_VALUE_LEXER.run_end(source, at), at + max(1, self.value_limit - self._size_value - len(self._tail_value)))]
+            self._tail_raw += text
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            self._tail_value += text
+            if len(self._tail_value) > _PIECE:
+                self._shelve_value()
             out.append(Value(text))
             return at + len(text)
         # strict_block.yaml:76: if full(value): oversized(text); peek; to failing
-        self._buffer_raw.write(text)
+        self._tail_raw += text
+        if len(self._tail_raw) > _PIECE:
+            self._shelve_raw()
         self.problem = "parameter value is longer than 16777216 characters"
         self.state = "failing"
         return at
@@ -789,27 +842,27 @@ class DsmlStrict:
             if pattern == "wrapper":
                 if not self.thinking:
                     # dsml_strict.yaml:60: if not thinking: open_block(); to between
-                    self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
+                    self._set_raw("<｜DSML｜tool_calls>")
                     self.tag = ""
-                    self._buffer_value = StringIO()
-                    self._size_value = 0
+                    self._set_value("")
                     self.in_call = False
                     out.append(BlockStart())
                     self.state = "between"
                     return found.end()
                 # dsml_strict.yaml:61: if thinking: quote = text; MaybeBlock(); to maybe_quoted
-                self._buffer_quote = _buffer(found[0])
+                self._set_quote(found[0])
                 out.append(MaybeBlock())
                 self.state = "maybe_quoted"
                 return found.end()
             # dsml_strict.yaml:62: open_block(); keep(text); to in_tag
-            self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
+            self._set_raw("<｜DSML｜tool_calls>")
             self.tag = ""
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._set_value("")
             self.in_call = False
             out.append(BlockStart())
-            self._buffer_raw.write(found[0])
+            self._tail_raw += found[0]
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
             self.tag += found[0]
             self.state = "in_tag"
             return found.end()
@@ -825,37 +878,40 @@ class DsmlStrict:
         if found:
             if found.lastgroup == "blank":
                 # dsml_strict.yaml:69: quote += text
-                self._buffer_quote.write(found[0])
+                self._tail_quote += found[0]
+                if len(self._tail_quote) > _PIECE:
+                    self._shelve_quote()
                 return found.end()
             # dsml_strict.yaml:70: open_block(); raw += after_wrapper(quote); quote = ''; peek; to between
-            self._buffer_raw = _buffer("<｜DSML｜tool_calls>")
+            self._set_raw("<｜DSML｜tool_calls>")
             self.tag = ""
-            self._buffer_value = StringIO()
-            self._size_value = 0
+            self._set_value("")
             self.in_call = False
             out.append(BlockStart())
-            self._buffer_raw.write(self._host.after_wrapper(self._buffer_quote.getvalue()))
-            self._buffer_quote = StringIO()
+            self._tail_raw += self._host.after_wrapper(self.quote)
+            if len(self._tail_raw) > _PIECE:
+                self._shelve_raw()
+            self._set_quote("")
             self.state = "between"
             return at
         # dsml_strict.yaml:71: Text(quote); quote = ''; peek; to outside
-        if (piece := self._buffer_quote.getvalue()):
-            out.append(Text(piece))
-        self._buffer_quote = StringIO()
+        if self.quote:
+            out.append(Text(self.quote))
+        self._set_quote("")
         self.state = "outside"
         return at
 
     def _in_failing(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """The block is broken, so a `</think>` in one of its values was meant after all."""
-        if self.thinking and self._host.holds_think_close(self._buffer_raw.getvalue()):
+        if self.thinking and self._host.holds_think_close(self.raw):
             # dsml_strict.yaml:82: if thinking and holds_think_close(raw): end_thinking(); Malformed(problem, raw); to outside
             self.thinking = False
             out.append(ThinkEnd())
-            out.append(Malformed(self.problem, self._buffer_raw.getvalue()))
+            out.append(Malformed(self.problem, self.raw))
             self.state = "outside"
             return at + 1
         # dsml_strict.yaml:83: otherwise: Malformed(problem, raw); to outside
-        out.append(Malformed(self.problem, self._buffer_raw.getvalue()))
+        out.append(Malformed(self.problem, self.raw))
         self.state = "outside"
         return at + 1
 
@@ -867,6 +923,30 @@ class DsmlStrict:
     def _in_done(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         # dsml_strict.yaml:92: reject AfterEnd
         raise AfterEnd(self.state, "text")
+
+    def _shelve_raw(self) -> None:
+        self._pieces_raw.append(self._tail_raw)
+        self._size_raw += len(self._tail_raw)
+        self._tail_raw = ""
+
+    def _set_raw(self, text: str) -> None:
+        self._pieces_raw, self._size_raw, self._tail_raw = [], 0, text
+
+    def _shelve_value(self) -> None:
+        self._pieces_value.append(self._tail_value)
+        self._size_value += len(self._tail_value)
+        self._tail_value = ""
+
+    def _set_value(self, text: str) -> None:
+        self._pieces_value, self._size_value, self._tail_value = [], 0, text
+
+    def _shelve_quote(self) -> None:
+        self._pieces_quote.append(self._tail_quote)
+        self._size_quote += len(self._tail_quote)
+        self._tail_quote = ""
+
+    def _set_quote(self, text: str) -> None:
+        self._pieces_quote, self._size_quote, self._tail_quote = [], 0, text
 
 
 _Reader: TypeAlias = Callable[[DsmlStrict, str, int, re.Match[str] | None, list[Output]], int]

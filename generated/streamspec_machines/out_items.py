@@ -347,18 +347,20 @@ class OutItems:
             out = []
             self._forget_items(index)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.open(index, form, block, item)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             return out
         if not is_full_here and index == self.latest:
             # out_items.yaml:78: if items[index].state in (unopened, ended) and not is_full() and index == latest: reopen(); latest = None
             out = []
             self._forget_items(index)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.open(index, form, block, item)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             self.latest = None
             return out
         # out_items.yaml:82: otherwise: reject TooManyItems
@@ -377,15 +379,17 @@ class OutItems:
             out = []
             self._forget_items(index)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.open(index, form, block, item)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.push(text)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(True)
             self._keep_items(key, one_of_items)
             return out
@@ -401,9 +405,10 @@ class OutItems:
             # out_items.yaml:87: if not empty(text): items[index].push(text)
             out = []
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.push(text)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             return out
         # out_items.yaml:88: otherwise: nothing
         return []
@@ -416,9 +421,10 @@ class OutItems:
         # out_items.yaml:89: items[index].restate(text)
         out = []
         key = index
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.restate(text)
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         return out
 
     def announce(self, index: int, value: Any) -> list[Output]:
@@ -429,9 +435,10 @@ class OutItems:
         # out_items.yaml:90: items[index].announce(value)
         out = []
         key = index
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.announce(value)
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         return out
 
     def lead(self, index: int) -> list[Output]:
@@ -442,9 +449,10 @@ class OutItems:
         # out_items.yaml:91: items[index].lead()
         out = []
         key = index
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.lead()
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         return out
 
     def edit(self, index: int) -> list[Output]:
@@ -455,9 +463,10 @@ class OutItems:
         # out_items.yaml:92: items[index].edit()
         out = []
         key = index
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.edit()
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         return out
 
     def cite(self, index: int, citations: Any, replacing: bool) -> list[Output]:
@@ -472,9 +481,10 @@ class OutItems:
         # out_items.yaml:94: otherwise: items[index].cite(citations, replacing)
         out = []
         key = index
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.cite(citations, replacing)
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         return out
 
     def stop(self, index: int, complete: bool) -> list[Output]:
@@ -484,7 +494,7 @@ class OutItems:
             # out_items.yaml:130: items[index].stop(complete)
             out = []
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(complete)
             self._keep_items(key, one_of_items)
             return out
@@ -493,14 +503,14 @@ class OutItems:
                 # out_items.yaml:148: if index != current: items[index].stop(complete)
                 out = []
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.stop(complete)
                 self._keep_items(key, one_of_items)
                 return out
             # out_items.yaml:149: otherwise: items[index].stop(complete); forget_run(); to no_run
             out = []
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(complete)
             self._keep_items(key, one_of_items)
             self.current = None
@@ -542,9 +552,10 @@ class OutItems:
                 # out_items.yaml:97: if items[index].state == call and (not has_other_id(items[index].draft, id) or empty(name) and progress(items[index].draft) != complete): feed(index)
                 out = []
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.fragment(id, name, arguments)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 self.latest = index
                 return out
             if items_state in ("growing", "solid"):
@@ -555,13 +566,15 @@ class OutItems:
                 out = []
                 self._forget_items(index)
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.gather(index)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.fragment(id, name, arguments)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 self.latest = index
                 return out
             if items_state in ("unopened", "ended") and self._host.is_full():
@@ -570,18 +583,20 @@ class OutItems:
             # out_items.yaml:129: otherwise: displace()
             out = []
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(self._host.progress(self._one_of_items(index).draft) != "partial")
             self._keep_items(key, one_of_items)
             self._forget_items(index)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.gather(index)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.fragment(id, name, arguments)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             self.latest = index
             return out
         if self.state == "running":
@@ -590,9 +605,10 @@ class OutItems:
                 # out_items.yaml:97: if items[index].state == call and (not has_other_id(items[index].draft, id) or empty(name) and progress(items[index].draft) != complete): feed(index)
                 out = []
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.fragment(id, name, arguments)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 self.latest = index
                 return out
             if items_state in ("growing", "solid"):
@@ -603,13 +619,15 @@ class OutItems:
                 out = []
                 self._forget_items(index)
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.gather(index)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.fragment(id, name, arguments)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 self.latest = index
                 return out
             if items_state in ("unopened", "ended") and self._host.is_full():
@@ -619,18 +637,20 @@ class OutItems:
                 # out_items.yaml:140: if index == current and items[index].state == call and has_other_id(items[index].draft, id) and (not empty(name) or progress(items[index].draft) == complete): displace(); forget_run(); to no_run
                 out = []
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.stop(self._host.progress(self._one_of_items(index).draft) != "partial")
                 self._keep_items(key, one_of_items)
                 self._forget_items(index)
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.gather(index)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 key = index
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.fragment(id, name, arguments)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 self.latest = index
                 self.current = None
                 self.run_form = "prose"
@@ -639,18 +659,20 @@ class OutItems:
             # out_items.yaml:147: otherwise: displace()
             out = []
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(self._host.progress(self._one_of_items(index).draft) != "partial")
             self._keep_items(key, one_of_items)
             self._forget_items(index)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.gather(index)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             key = index
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.fragment(id, name, arguments)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             self.latest = index
             return out
         # out_items.yaml:158: reject ReplyEnded
@@ -666,18 +688,20 @@ class OutItems:
             # out_items.yaml:110: if not empty(id) and items[holder].state == call: feed(holder)
             out = []
             key = _present(holder)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.fragment(id, name, arguments)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             self.latest = holder
             return out
         if not id and self._one_of_items(self.latest).state == "call" and (self._host.progress(self._one_of_items(self.latest).draft) == "partial" or (self._host.progress(self._one_of_items(self.latest).draft) == "blank" and not name)):
             # out_items.yaml:111: if empty(id) and items[latest].state == call and (progress(items[latest].draft) == partial or progress(items[latest].draft) == blank and empty(name)): feed(latest)
             out = []
             key = _present(self.latest)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.fragment(id, name, arguments)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             self.latest = self.latest
             return out
         if self._host.is_full():
@@ -687,13 +711,15 @@ class OutItems:
         out = []
         self.latest = self._host.fresh_index()
         key = _present(self.latest)
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.gather(_present(self.latest))
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         key = _present(self.latest)
-        one_of_items = self._one_of_items(key)
+        one_of_items = self.items.get(key) or OutItem(self._host)
         out += one_of_items.fragment(id, name, arguments)
-        self._keep_items(key, one_of_items)
+        if key not in self.items:
+            self._keep_items(key, one_of_items)
         self.latest = self.latest
         return out
 
@@ -709,13 +735,15 @@ class OutItems:
                 self.current = self._host.fresh_index()
                 self.run_form = form
                 key = _present(self.current)
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.open(_present(self.current), form, block, None)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 key = _present(self.current)
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.push(text)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 self.state = "running"
                 return out
             # out_items.yaml:134: otherwise: reject TooManyItems
@@ -725,9 +753,10 @@ class OutItems:
                 # out_items.yaml:151: if form == run_form and form in (prose, thought): items[current].push(text)
                 out = []
                 key = _present(self.current)
-                one_of_items = self._one_of_items(key)
+                one_of_items = self.items.get(key) or OutItem(self._host)
                 out += one_of_items.push(text)
-                self._keep_items(key, one_of_items)
+                if key not in self.items:
+                    self._keep_items(key, one_of_items)
                 return out
             if form == "fixed" and text:
                 # out_items.yaml:152: if form == fixed and not empty(text): reject TakesNoFragments
@@ -735,19 +764,21 @@ class OutItems:
             # out_items.yaml:153: otherwise: items[current].stop(True); begin_run()
             out = []
             key = _present(self.current)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(True)
             self._keep_items(key, one_of_items)
             self.current = self._host.fresh_index()
             self.run_form = form
             key = _present(self.current)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.open(_present(self.current), form, block, None)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             key = _present(self.current)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.push(text)
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             return out
         # out_items.yaml:158: reject ReplyEnded
         raise ReplyEnded(self.state, "run")
@@ -761,7 +792,7 @@ class OutItems:
             # out_items.yaml:154: items[current].stop(True); forget_run(); to no_run
             out = []
             key = _present(self.current)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.stop(True)
             self._keep_items(key, one_of_items)
             self.current = None
@@ -787,9 +818,10 @@ class OutItems:
             # out_items.yaml:155: items[current].vouch(); items.conclude(cut); forget_run(); to over
             out = []
             key = _present(self.current)
-            one_of_items = self._one_of_items(key)
+            one_of_items = self.items.get(key) or OutItem(self._host)
             out += one_of_items.vouch()
-            self._keep_items(key, one_of_items)
+            if key not in self.items:
+                self._keep_items(key, one_of_items)
             for key, one_of_items in list(self._open_items.items()):
                 out += one_of_items.conclude(cut)
                 self._keep_items(key, one_of_items)

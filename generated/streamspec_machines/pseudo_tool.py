@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import StringIO
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
@@ -55,10 +54,8 @@ class Host(Protocol):
         """It is `<NAME>` for a registered name."""
 
 
-def _buffer(text: str) -> StringIO:
-    buffer = StringIO()
-    buffer.write(text)
-    return buffer
+# A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
+_PIECE: Final = 256
 
 
 _MOST_REMEMBERED: Final = 512
@@ -190,8 +187,10 @@ class PseudoTool:
     """
 
     __slots__ = (
-        "_buffer_tag",
         "_host",
+        "_pieces_tag",
+        "_size_tag",
+        "_tail_tag",
         "fence",
         "held",
         "mark",
@@ -207,7 +206,9 @@ class PseudoTool:
         """The kind of code fence that is open."""
         self.mark: Fence = "none"
         """The kind that this line begins like."""
-        self._buffer_tag: StringIO = StringIO()
+        self._pieces_tag: list[str] = []
+        self._size_tag: int = 0
+        self._tail_tag: str = ""
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A compiled class cannot be copied without its constructor. The state restores the host.
@@ -215,12 +216,12 @@ class PseudoTool:
 
     @property
     def tag(self) -> str:
-        return self._buffer_tag.getvalue()
+        return "".join([*self._pieces_tag, self._tail_tag]) if self._size_tag else self._tail_tag
 
     def restart(self) -> list[Output]:
         """`</think>` starts a line, and the line before it is not judged."""
         # pseudo_tool.yaml:37: forget(); to indent
-        self._buffer_tag = StringIO()
+        self._set_tag("")
         self.mark = "none"
         self.state = "indent"
         return []
@@ -242,7 +243,9 @@ class PseudoTool:
             if text:
                 # pseudo_tool.yaml:64: tag += text; Passed(text)
                 self.held = tail
-                self._buffer_tag.write(text)
+                self._tail_tag += text
+                if len(self._tail_tag) > _PIECE:
+                    self._shelve_tag()
                 return [Passed(text)]
             elif tail:
                 self.held = tail
@@ -300,13 +303,13 @@ class PseudoTool:
         """Take the row for `eof`, and return the text to read again, if any."""
         if self.state == "suspect":
             # pseudo_tool.yaml:84: Found(tag); forget(); to indent
-            out.append(Found(self._buffer_tag.getvalue()))
-            self._buffer_tag = StringIO()
+            out.append(Found(self.tag))
+            self._set_tag("")
             self.mark = "none"
             self.state = "indent"
             return None
         # pseudo_tool.yaml:38: forget(); to indent
-        self._buffer_tag = StringIO()
+        self._set_tag("")
         self.mark = "none"
         self.state = "indent"
         return None
@@ -318,7 +321,7 @@ class PseudoTool:
             if pattern == "tag_start":
                 if self.fence == "none":
                     # pseudo_tool.yaml:49: if fence == none: tag = text; Passed(text); to in_tag
-                    self._buffer_tag = _buffer(found[0])
+                    self._set_tag(found[0])
                     out.append(Passed(found[0]))
                     self.state = "in_tag"
                     return found.end()
@@ -361,31 +364,35 @@ class PseudoTool:
         if found:
             if found.lastgroup == "newline":
                 # pseudo_tool.yaml:65: forget(); Passed(text); to indent
-                self._buffer_tag = StringIO()
+                self._set_tag("")
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
                 return found.end()
             # pseudo_tool.yaml:66: tag += text; peek; to whole_tag
-            self._buffer_tag.write(found[0])
+            self._tail_tag += found[0]
+            if len(self._tail_tag) > _PIECE:
+                self._shelve_tag()
             self.state = "whole_tag"
             return at
         # pseudo_tool.yaml:64: tag += text; Passed(text)
         text = source[at : _IN_TAG_LEXER.run_end(source, at)]
-        self._buffer_tag.write(text)
+        self._tail_tag += text
+        if len(self._tail_tag) > _PIECE:
+            self._shelve_tag()
         out.append(Passed(text))
         return at + len(text)
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Looks at the tag's `>`."""
         text = source[at]
-        if _PSEUDO_TOOL_GENERIC_TAG_PATTERN.fullmatch(self._buffer_tag.getvalue()) or _PSEUDO_TOOL_INVOKE_TAG_PATTERN.match(self._buffer_tag.getvalue()) or self._host.names_a_tool(self._buffer_tag.getvalue()):
+        if _PSEUDO_TOOL_GENERIC_TAG_PATTERN.fullmatch(self.tag) or _PSEUDO_TOOL_INVOKE_TAG_PATTERN.match(self.tag) or self._host.names_a_tool(self.tag):
             # pseudo_tool.yaml:72: if matches(tag, generic_tag) or starts(tag, invoke_tag) or names_a_tool(tag): Passed(text); to suspect
             out.append(Passed(text))
             self.state = "suspect"
             return at + 1
         # pseudo_tool.yaml:76: otherwise: forget(); Passed(text); to rest
-        self._buffer_tag = StringIO()
+        self._set_tag("")
         self.mark = "none"
         out.append(Passed(text))
         self.state = "rest"
@@ -400,13 +407,13 @@ class PseudoTool:
                 return found.end()
             # pseudo_tool.yaml:83: Passed(text); Found(tag); forget(); to indent
             out.append(Passed(found[0]))
-            out.append(Found(self._buffer_tag.getvalue()))
-            self._buffer_tag = StringIO()
+            out.append(Found(self.tag))
+            self._set_tag("")
             self.mark = "none"
             self.state = "indent"
             return found.end()
         # pseudo_tool.yaml:42: forget(); peek; to rest
-        self._buffer_tag = StringIO()
+        self._set_tag("")
         self.mark = "none"
         self.state = "rest"
         return at
@@ -419,13 +426,13 @@ class PseudoTool:
                 self.state = "two_marks"
                 return found.end()
             # pseudo_tool.yaml:91: otherwise: forget(); Passed(text); to rest
-            self._buffer_tag = StringIO()
+            self._set_tag("")
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "rest"
             return found.end()
         # pseudo_tool.yaml:42: forget(); peek; to rest
-        self._buffer_tag = StringIO()
+        self._set_tag("")
         self.mark = "none"
         self.state = "rest"
         return at
@@ -438,13 +445,13 @@ class PseudoTool:
                 self.state = "fence_line"
                 return found.end()
             # pseudo_tool.yaml:98: otherwise: forget(); Passed(text); to rest
-            self._buffer_tag = StringIO()
+            self._set_tag("")
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "rest"
             return found.end()
         # pseudo_tool.yaml:42: forget(); peek; to rest
-        self._buffer_tag = StringIO()
+        self._set_tag("")
         self.mark = "none"
         self.state = "rest"
         return at
@@ -455,7 +462,7 @@ class PseudoTool:
             if self.fence == "none":
                 # pseudo_tool.yaml:106: if fence == none: fence = mark; forget(); Passed(text); to indent
                 self.fence = self.mark
-                self._buffer_tag = StringIO()
+                self._set_tag("")
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
@@ -463,13 +470,13 @@ class PseudoTool:
             if self.fence == self.mark:
                 # pseudo_tool.yaml:107: if fence != none and fence == mark: fence = none; forget(); Passed(text); to indent
                 self.fence = "none"
-                self._buffer_tag = StringIO()
+                self._set_tag("")
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
                 return found.end()
             # pseudo_tool.yaml:108: otherwise: forget(); Passed(text); to indent
-            self._buffer_tag = StringIO()
+            self._set_tag("")
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "indent"
@@ -478,6 +485,14 @@ class PseudoTool:
         text = source[at : _REST_LEXER.run_end(source, at)]
         out.append(Passed(text))
         return at + len(text)
+
+    def _shelve_tag(self) -> None:
+        self._pieces_tag.append(self._tail_tag)
+        self._size_tag += len(self._tail_tag)
+        self._tail_tag = ""
+
+    def _set_tag(self, text: str) -> None:
+        self._pieces_tag, self._size_tag, self._tail_tag = [], 0, text
 
 
 _Reader: TypeAlias = Callable[[PseudoTool, str, int, re.Match[str] | None, list[Output]], int]

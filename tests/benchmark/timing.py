@@ -1,3 +1,4 @@
+import gc
 import time
 
 # A shorter sample is mostly the clock's noise.
@@ -6,6 +7,9 @@ LEAST_SECONDS = 0.05
 
 def best_times(jobs, rounds=5):
     """CPU seconds for one run of each job. Jobs take turns, so a busy spell slows them alike."""
+    # Otherwise the collector walks the peers' modules and the inputs, on the job's time.
+    gc.collect()
+    gc.freeze()
     best = dict.fromkeys(jobs, float("inf"))
     for _ in range(rounds):
         for name, job in jobs.items():

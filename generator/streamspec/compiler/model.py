@@ -11,7 +11,7 @@ from typing import Any, Literal
 from streamspec.compiler.faults import Position
 from streamspec.compiler.patterns.pattern import Pattern
 from streamspec.compiler.patterns.tree import Node
-from streamspec.compiler.terms import TRUE, Expression, Statement, Term, any_of, negation
+from streamspec.compiler.terms import TRUE, Expression, Send, Statement, Term, any_of, negation
 from streamspec.compiler.types import READ_TEXT, STR, Type
 
 LANGUAGE_VERSION = 1
@@ -224,6 +224,12 @@ class Spec:
     @cached_property
     def key_registers(self) -> tuple[str, ...]:
         return tuple(name for name, one in self.variables.items() if one.type.kind == "key")
+
+    @cached_property
+    def broadcast_to(self) -> frozenset[str]:
+        """The children that some row sends an input to all of."""
+        sends = (term for term in self.terms() if isinstance(term, Send))
+        return frozenset(send.children for send in sends if send.key is None)
 
     @cached_property
     def family(self) -> tuple[Spec, ...]:

@@ -144,12 +144,10 @@ class Events(Generic[EventT]):
             if isinstance(piece, Exception):
                 self._assembler._break_off(piece)
             else:
-                for event in self._assembler.push(piece):
-                    yield from self._conversion.convert(event)
+                yield from self._conversion.convert_all(self._assembler.push(piece))
 
     def _last(self) -> Iterator[EventT]:
-        for event in self._assembler.close():
-            yield from self._conversion.convert(event)
+        yield from self._conversion.convert_all(self._assembler.close())
         try:
             reply = self._assembler.finish()
         except ProviderError as error:

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Iterable
+from itertools import chain
 from typing import Generic, TypeVar
 
 from streamspec.providers.failures import ReportedError
@@ -25,6 +27,9 @@ class Conversion(ABC, Generic[EventT]):
     @abstractmethod
     def convert(self, event: ReplyEvent) -> list[EventT]: ...
 
+    def convert_all(self, events: list[ReplyEvent]) -> Iterable[EventT]:
+        return chain.from_iterable(map(self.convert, events))
+
     @abstractmethod
     def ending(self, reply: Reply) -> list[EventT]: ...
 
@@ -35,6 +40,9 @@ class Conversion(ABC, Generic[EventT]):
 class Unconverted(Conversion[ReplyEvent]):
     def convert(self, event: ReplyEvent) -> list[ReplyEvent]:
         return [event]
+
+    def convert_all(self, events: list[ReplyEvent]) -> Iterable[ReplyEvent]:
+        return events
 
     def ending(self, reply: Reply) -> list[ReplyEvent]:
         return []

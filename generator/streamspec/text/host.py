@@ -12,10 +12,11 @@ _MOST_FENCE_INDENT = 3
 
 
 class Host:
-    __slots__ = ("_schemas", "calls", "error", "repairs")
+    __slots__ = ("_last_decoded", "_schemas", "calls", "error", "repairs")
 
     def __init__(self, schemas: Schemas) -> None:
         self._schemas = schemas
+        self._last_decoded: tuple[str, Any] | None = None
         self.calls: list[Call] = []
         self.repairs: list[Repair] = []
         self.error: Fault | None = None
@@ -56,7 +57,7 @@ class Host:
 
     def is_json(self, text: str) -> bool:
         try:
-            strict_json.loads(text)
+            self._decoded(text)
         except ValueError:
             return False
         return True
@@ -86,11 +87,18 @@ class Host:
         call.arguments[parameter] = value
 
     def put_json(self, call: Call, parameter: str, value: str) -> None:
-        call.arguments[parameter] = strict_json.loads(value)
+        call.arguments[parameter] = self._decoded(value)
+        self._last_decoded = None
 
     def put_either(self, call: Call, parameter: str, tag: str, value: str) -> str:
         call.arguments[parameter] = self._either(call, parameter, tag, value)
         return json.dumps(call.arguments[parameter], ensure_ascii=False)
+
+    def _decoded(self, text: str) -> Any:
+        """A value is judged and then stored, but parsed only once."""
+        if self._last_decoded is None or self._last_decoded[0] != text:
+            self._last_decoded = text, strict_json.loads(text)
+        return self._last_decoded[1]
 
     def _form(self, call: Call, parameter: str, tag: str) -> Form:
         if (flag := tags.attribute(tag, "string")) == "true":

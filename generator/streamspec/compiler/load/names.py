@@ -31,7 +31,7 @@ _PYTHON = frozenset(
 )
 _RESERVED: dict[Space, set[str]] = {
     "module": {"Any", "Callable", "Exception", "Final", "Host", "Literal", "Output", "Protocol"}
-    | {"Never", "Refused", "State", "StringIO", "TypeAlias"},
+    | {"Never", "Refused", "State", "TypeAlias"},
     "class": {"host", "otherwise", "refused", "state"},
     "call": {"any_in", "emitted", "empty", "escaped", "every", "full", "matches", "seen", "starts"},
     "event": {"any", "nothing"},

@@ -126,7 +126,9 @@ def _symbols(ranges: Ranges) -> str:
     if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
         return _character(ranges[0][0], special=".^$*+?{}[]\\|()")
     others = tree.complement(ranges)
-    negated = bool(others) and tree.contains(ranges, tree.LAST_CHARACTER)
+    if not others:
+        return r"[\s\S]"  # As a range, this would take `re` milliseconds to compile.
+    negated = tree.contains(ranges, tree.LAST_CHARACTER)
     spans = (
         "-".join(_character(end, special="^-[]\\&~|") for end in dict.fromkeys(span))
         for span in (others if negated else ranges)

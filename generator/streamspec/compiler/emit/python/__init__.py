@@ -9,12 +9,11 @@ from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.scanner import ScannerView, scanner_view
 from streamspec.compiler.emit.python.statements import returning
 from streamspec.compiler.emit.templating import render
-from streamspec.compiler.model import Signature, Spec
+from streamspec.compiler.model import Declared, Signature, Spec
 
 _IMPORTS = {
     "collections.abc": ["Callable"],
     "dataclasses": ["dataclass"],
-    "io": ["StringIO"],
     "json.encoder": ["encode_basestring"],
     "typing": ["Any", "Final", "Literal", "Never", "Protocol", "TypeAlias"],
 }
@@ -41,7 +40,9 @@ class Member:
 class Keyed:
     name: str
     spec: Spec
+    new: str
     final_states: tuple[str, ...]
+    is_read: bool
     is_broadcast_to: bool
     is_forgotten: bool
 
@@ -52,7 +53,8 @@ class Class:
     state_type: str
     parameters: list[str]
     members: list[Member]
-    properties: list[Method]
+    long_buffers: list[Declared]
+    attributes: list[Method]
     inputs: list[Method]
     children: list[Keyed]
     scanner: ScannerView | None
@@ -73,13 +75,14 @@ def module(spec: Spec) -> str:
     host = [
         _method(writer, one, writer.annotation(one.gives)) for one in spec.host_methods.values()
     ]
+    has_pieces = any(one.long_buffers for one in classes)
     wanted = {
         "dataclass": records,
         "Protocol": host,
         "Any": host or any(one.fragment is not None for one in spec.all_outputs.values()),
         "Never": not spec.all_outputs,
         "Callable": spec.is_scanner,
-        "Final": spec.is_scanner or patterns,
+        "Final": spec.is_scanner or patterns or has_pieces,
     }
     needs |= {name for name, is_wanted in wanted.items() if is_wanted}
     imports = {home: [name for name in names if name in needs] for home, names in _IMPORTS.items()}
@@ -91,6 +94,7 @@ def module(spec: Spec) -> str:
         enums={name: type for one in spec.family for name, type in one.enums.items()},
         records=records,
         host=host,
+        has_pieces=has_pieces,
         patterns=patterns,
         classes=classes,
     )
@@ -106,13 +110,14 @@ def _class(writer: Writer, state_type: str) -> Class:
         f"{name}: {writer.annotation(one.type)} = {literal(one.initial)}"
         for name, one in spec.options.items()
     ]
-    children = [_keyed(spec, name) for name in spec.children]
+    children = [_keyed(writer, name) for name in spec.children]
     return Class(
         spec,
         state_type,
         ["self", *["host: Host"] * bool(spec.host_methods), *["*"] * bool(options), *options],
         _members(writer, state_type, children),
-        _properties(writer),
+        [one for name, one in spec.variables.items() if name in writer.long_buffers],
+        _attributes(writer),
         [_input(writer, signature) for signature in spec.inputs.values()],
         children,
         scanner_view(writer) if spec.is_scanner else None,
@@ -126,14 +131,13 @@ def _members(writer: Writer, state_type: str, children: list[Keyed]) -> list[Mem
     if spec.is_scanner:
         members.append(Member("held", "str", '""', "The tail that could still become a match."))
     for name, one in spec.variables.items():
-        if name in writer.streams:
-            writer.needs.add("StringIO")
-            members.append(Member(writer.storage(one), "StringIO", "StringIO()"))
+        if name in writer.long_buffers:
+            members.append(Member(f"_pieces_{name}", "list[str]", "[]"))
+            members.append(Member(f"_size_{name}", "int", "0"))
+            members.append(Member(f"_tail_{name}", "str", '""'))
         else:
             initial = name if one.role == "option" else literal(one.initial)
             members.append(Member(name, writer.annotation(one.type), initial, one.about))
-        if writer.is_counted(name):
-            members.append(Member(f"_size_{name}", "int", "0"))
         if one.limit:
             members.append(Member(f"{name}_limit", "int", f"{one.limit:_}"))
     for keyed in children:
@@ -144,13 +148,9 @@ def _members(writer: Writer, state_type: str, children: list[Keyed]) -> list[Mem
     return members
 
 
-def _properties(writer: Writer) -> list[Method]:
+def _attributes(writer: Writer) -> list[Method]:
     spec = writer.spec
-    methods = [
-        Method(name, ["self"], "str", one.about, (f"return self.{writer.storage(one)}.getvalue()",))
-        for name, one in spec.variables.items()
-        if name in writer.streams
-    ]
+    methods = []
     writer = Writer(spec, writer.needs, writer.patterns, {terms.HELD: "self.held"})
     for name, about in spec.attributes.items():
         guards = {n: state.attributes.get(name, terms.FALSE) for n, state in spec.states.items()}
@@ -168,15 +168,15 @@ def _input(writer: Writer, signature: Signature) -> Method:
     return _method(writer, signature, "list[Output]", body)
 
 
-def _keyed(spec: Spec, name: str) -> Keyed:
-    child = spec.children[name].spec
-    uses = [
-        t for t in spec.terms() if isinstance(t, terms.Send | terms.Forget) and t.children == name
-    ]
+def _keyed(writer: Writer, name: str) -> Keyed:
+    spec, child = writer.spec, writer.spec.children[name].spec
+    uses = {type(term) for term in spec.terms() if getattr(term, "children", None) == name}
     return Keyed(
         name,
         child,
+        writer.new_instance(child),
         tuple(state.name for state in child.states.values() if state.final),
-        is_broadcast_to=any(use.key is None for use in uses),
-        is_forgotten=any(isinstance(use, terms.Forget) for use in uses),
+        is_read=terms.Member in uses,
+        is_broadcast_to=name in spec.broadcast_to,
+        is_forgotten=terms.Forget in uses,
     )

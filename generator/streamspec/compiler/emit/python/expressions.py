@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
-from streamspec.compiler.model import Declared, Signature, Spec
+from streamspec.compiler.model import Signature, Spec
 from streamspec.compiler.terms import Expression
 from streamspec.compiler.types import OBJECT, Type
 
-# Up to this size, copying a string at each append is cheaper than a StringIO.
+# Up to this size, copying a string at each append is cheaper than keeping pieces.
 _SMALL_BUFFER = 4096
 _ANNOTATIONS = {
     "bool": "bool",
@@ -25,8 +25,8 @@ _BINDS_LOOSELY = terms.Logic | terms.Not | terms.Empty | terms.Compare | terms.O
 
 
 @lru_cache(maxsize=8)
-def _streams(spec: Spec) -> set[str]:
-    """The buffers that are kept in a StringIO, so that appending stays linear."""
+def _long_buffers(spec: Spec) -> set[str]:
+    """The buffers that are kept in pieces, so that appending stays linear."""
     appended = {term.variable for term in spec.terms() if isinstance(term, terms.Append)}
     limits = {name: spec.variables[name].limit for name in appended}
     return {name for name, limit in limits.items() if not limit or limit > _SMALL_BUFFER}
@@ -43,8 +43,8 @@ class Writer:
     """Terms whose values are at hand, with the code that gives them."""
 
     @property
-    def streams(self) -> set[str]:
-        return _streams(self.spec)
+    def long_buffers(self) -> set[str]:
+        return _long_buffers(self.spec)
 
     def local(self, name: str) -> str:
         """A name for a local variable that hides no field."""
@@ -64,17 +64,14 @@ class Writer:
     def fields(self, signature: Signature) -> list[str]:
         return [f"{name}: {self.annotation(type)}" for name, type in signature.fields.items()]
 
-    def storage(self, variable: Declared) -> str:
-        return f"_buffer_{variable.name}" if variable.name in self.streams else variable.name
+    def size(self, buffer: str, sign: str = "+") -> str:
+        """`sign` is what stands before it, since it may be a sum."""
+        if buffer in self.long_buffers:
+            return f"self._size_{buffer} {sign} len(self._tail_{buffer})"
+        return f"len(self.{buffer})"
 
-    def is_counted(self, buffer: str) -> bool:
-        """Its size is asked for at every chunk, and a counter is quicker than the StringIO."""
-        return buffer in self.streams and bool(self.spec.variables[buffer].limit)
-
-    def size(self, buffer: str) -> str:
-        if self.is_counted(buffer):
-            return f"self._size_{buffer}"
-        return f"self._buffer_{buffer}.tell()" if buffer in self.streams else f"len(self.{buffer})"
+    def new_instance(self, child: Spec) -> str:
+        return f"{child.class_name}({'self._host' * bool(child.host_methods)})"
 
     def call(self, callee: str, arguments: tuple[Expression, ...]) -> str:
         return f"{callee}({', '.join(map(self.value, arguments))})"
@@ -107,7 +104,7 @@ class Writer:
             case terms.Constant(type, constant):
                 return "{}" if type == OBJECT else literal(constant)
             case terms.Variable(name=name):
-                return f"self._buffer_{name}.getvalue()" if name in self.streams else f"self.{name}"
+                return f"self.{name}"
             case terms.Field(name=name):
                 return name
             case terms.Member(children=children, key=key, variable=variable):
@@ -157,8 +154,8 @@ class Writer:
         return f"({self.value(term)})" if isinstance(term, _BINDS_LOOSELY) else self.value(term)
 
     def _filled(self, text: Expression) -> str:
-        if isinstance(text, terms.Variable) and text.name in self.streams:
-            return self.size(text.name)
+        if isinstance(text, terms.Variable) and text.name in self.long_buffers:
+            return f"(self._tail_{text.name} or self._size_{text.name})"
         code = self.value(text)
         return f"({code})" if isinstance(text, terms.Join) else code
 

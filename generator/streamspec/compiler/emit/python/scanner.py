@@ -61,6 +61,8 @@ def scanner_view(writer: Writer) -> ScannerView:
     readers = [_reader(writer, state, lexers.get(state.patterns)) for state in states.values()]
     shortcuts = {reader.state.name: _shortcut(writer, reader) for reader in readers}
     busy = [name for name in _nearest_first(writer.spec) if shortcuts[name]]
+    # A state with several rows for runs has the most tests still to make, so it is tried first.
+    busy.sort(key=lambda n: -sum(bulk.takes_runs(states[n], row) for row in states[n].rows["text"]))
     blocks = tuple(
         Block(is_among("self.state", [name]), shortcuts[name], follows=name != busy[0])
         for name in busy
@@ -88,7 +90,7 @@ def _reader(writer: Writer, state: State, lexer: NamedLexer | None) -> StateRead
             return appending(writer, row, "return at" if row.peek else "return at + 1")
         stop = f"{lexer.name}.run_end(source, at)" if lexer else "len(source)"
         for buffer in bulk.filling(state, row):
-            stop = f"min({stop}, at + max(1, self.{buffer}_limit - {writer.size(buffer)}))"
+            stop = f"min({stop}, at + max(1, self.{buffer}_limit - {writer.size(buffer, '-')}))"
         if not _reads_text((row,)):
             return appending(writer, row, f"return {stop}")
         return [f"text = source[at : {stop}]", *appending(writer, row, "return at + len(text)")]

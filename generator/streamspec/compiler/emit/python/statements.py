@@ -47,18 +47,13 @@ def _moving(row: Row) -> list[str]:
 
 def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
     match statement:
-        case terms.Assign(name, terms.Constant(constant="")) if name in writer.streams:
-            yield f"self._buffer_{name} = StringIO()"
-            yield from [f"self._size_{name} = 0"] * writer.is_counted(name)
-        case terms.Assign(name, given) if name in writer.streams:
-            writer.needs.add("_buffer")
-            yield f"self._buffer_{name} = _buffer({writer.value(given)})"
-            yield from [f"self._size_{name} = self._buffer_{name}.tell()"] * writer.is_counted(name)
+        case terms.Assign(name, given) if name in writer.long_buffers:
+            yield f"self._set_{name}({writer.value(given)})"
         case terms.Assign(name, given):
             yield f"self.{name} = {writer.value(given)}"
         case terms.Append(name, given, only_if):
             yield from _under(
-                tests_for(writer, only_if), _appended(writer, name, writer.value(given))
+                tests_for(writer, only_if), *_appended(writer, name, writer.value(given))
             )
         case terms.Count():
             yield f"self.{statement}"
@@ -75,13 +70,11 @@ def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
             yield writer.call(f"self._forget_{children}", (key,))
 
 
-def _appended(writer: Writer, buffer: str, text: str) -> str:
-    if buffer not in writer.streams:
-        return f"self.{buffer} += {text}"
-    return (
-        f"self._size_{buffer} += " * writer.is_counted(buffer)
-        + f"self._buffer_{buffer}.write({text})"
-    )
+def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
+    if buffer not in writer.long_buffers:
+        return [f"self.{buffer} += {text}"]
+    shelving = _under([f"len(self._tail_{buffer}) > _PIECE"], f"self._shelve_{buffer}()")
+    return [f"self._tail_{buffer} += {text}", *shelving]
 
 
 def tests_for(writer: Writer, guard: Expression) -> list[str]:
@@ -91,23 +84,31 @@ def tests_for(writer: Writer, guard: Expression) -> list[str]:
     return [] if guard == terms.TRUE else [writer.test(guard)]
 
 
-def _under(tests: list[str], line: str) -> list[str]:
-    return [f"if {' and '.join(tests)}:", f"    {line}"] if tests else [line]
+def _under(tests: list[str], *lines: str) -> list[str]:
+    return [f"if {' and '.join(tests)}:", *(f"    {line}" for line in lines)] if tests else [*lines]
 
 
 def _sending(writer: Writer, send: terms.Send) -> Iterator[str]:
-    out, one, key = map(writer.local, ("out", f"one_of_{send.children}", "key"))
+    name, child = send.children, writer.spec.children[send.children].spec
+    out, one, key = map(writer.local, ("out", f"one_of_{name}", "key"))
+    sending = f"{out} += {writer.call(f'{one}.{send.input}', send.arguments)}"
+    keeping = f"self._keep_{name}({key}, {one})"
     if send.key is None:
-        yield f"for {key}, {one} in list(self._open_{send.children}.items()):"
-    else:
-        yield f"{key} = {writer.value(send.key)}"
-        yield f"{one} = self._one_of_{send.children}({key})"
-    indent = "    " * (send.key is None)
-    yield f"{indent}{out} += {writer.call(f'{one}.{send.input}', send.arguments)}"
-    yield f"{indent}self._keep_{send.children}({key}, {one})"
-    if send.key is None:
+        yield f"for {key}, {one} in list(self._open_{name}.items()):"
+        yield from (f"    {sending}", f"    {keeping}")
         # A dict is walked past its deleted entries, so many broadcasts would take quadratic time.
-        yield f"self._open_{send.children} = dict(self._open_{send.children})  # Sheds the gaps."
+        yield f"self._open_{name} = dict(self._open_{name})  # Sheds the gaps."
+        return
+    yield f"{key} = {writer.value(send.key)}"
+    yield f"{one} = self.{name}.get({key}) or {writer.new_instance(child)}"
+    yield sending
+    targets = {row.to for row in child.rows() if row.input == send.input and row.to}
+    if name not in writer.spec.broadcast_to:
+        yield f"self.{name}[{key}] = {one}"
+    elif any(child.states[target].final for target in targets):
+        yield keeping
+    else:
+        yield from _under([f"{key} not in self.{name}"], keeping)
 
 
 def _never_empty(text: Expression) -> bool:
