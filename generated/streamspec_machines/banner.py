@@ -96,9 +96,10 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
 
-    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+        self.names = names
         self._start = start
         self._tiers = tiers
         """By priority, an expression for unfinished matches and one for whole ones."""
@@ -148,10 +149,10 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", [])
+_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
-# newline
 _DIFF_LEXER: Final = _Lexer(
+    {"newline"},
     start=r"\n",
     tiers=[
         (
@@ -552,15 +553,23 @@ class Banner:
 
     def _scan(self, source: str, ending: bool, out: list[Output]) -> list[Output]:
         at, size = 0, len(source)
+        last: re.Match[str] | None = None
+        last_at, tried = -1, _NO_PATTERNS
         while at < size:
             lexer, read = _STATES[self.state]
-            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
-            if found and not found.lastgroup:
-                if not ending:
-                    lexer.remember(found[0])
-                    break
-                if not (found := lexer.match_last(source, at)):
-                    break
+            if lexer is _NO_PATTERNS:
+                found = None
+            elif last and last_at == at and last.lastgroup in lexer.names and lexer.names <= tried.names:
+                found = last  # A row has peeked at it, and it beat all of this state's patterns.
+            else:
+                found = lexer.match(source, at)
+                if found and not found.lastgroup:
+                    if not ending:
+                        lexer.remember(found[0])
+                        break
+                    if not (found := lexer.match_last(source, at)):
+                        break
+                last, last_at, tried = None if ending else found, at, lexer
             at = read(self, source, at, found, out)
         self.held = source[at:]
         return out

@@ -232,9 +232,10 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
 
-    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+        self.names = names
         self._start = start
         self._tiers = tiers
         """By priority, an expression for unfinished matches and one for whole ones."""
@@ -284,10 +285,10 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", [])
+_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
-# indent_or_bullet, fence_ticks, fence_tildes
 _LINE_LEXER: Final = _Lexer(
+    {"indent_or_bullet", "fence_ticks", "fence_tildes"},
     start=r"[\t )-+\--.0-9>]|`(?:`(?:`|\Z())|\Z())|~(?:~(?:~|\Z())|\Z())",
     tiers=[
         (
@@ -297,8 +298,8 @@ _LINE_LEXER: Final = _Lexer(
     ],
 )
 
-# quoted_invoke, sentence_end, ticks, newline
 _SPAN_LEXER: Final = _Lexer(
+    {"quoted_invoke", "sentence_end", "ticks", "newline"},
     start=r"[\n`]|<(?: (?:[\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖](?:[ DS\|‖｜]|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -308,8 +309,8 @@ _SPAN_LEXER: Final = _Lexer(
     ],
 )
 
-# quoted_invoke, sentence_end, newline
 _FENCE_LEXER: Final = _Lexer(
+    {"quoted_invoke", "sentence_end", "newline"},
     start=r"\n|<(?: (?:[\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖](?:[ DS\|‖｜]|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -319,8 +320,8 @@ _FENCE_LEXER: Final = _Lexer(
     ],
 )
 
-# indent, fence_ticks, fence_tildes
 _FENCE_LINE_LEXER: Final = _Lexer(
+    {"indent", "fence_ticks", "fence_tildes"},
     start=r"[\t >]|`(?:`(?:`|\Z())|\Z())|~(?:~(?:~|\Z())|\Z())",
     tiers=[
         (
@@ -330,8 +331,8 @@ _FENCE_LINE_LEXER: Final = _Lexer(
     ],
 )
 
-# space, sentence_end, newline
 _FENCE_END_LEXER: Final = _Lexer(
+    {"space", "sentence_end", "newline"},
     start=r"[\t-\n\r ]|<(?:｜(?:e|\Z())|\Z())",
     tiers=[
         (
@@ -341,8 +342,8 @@ _FENCE_END_LEXER: Final = _Lexer(
     ],
 )
 
-# invoke_opener, shorthand_opener
 _CALL_TAG_LEXER: Final = _Lexer(
+    {"invoke_opener", "shorthand_opener"},
     start=r"<(?: (?:[\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖｜](?:[ DS\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -356,8 +357,8 @@ _CALL_TAG_LEXER: Final = _Lexer(
     ],
 )
 
-# blank, parameter_opener, brace, invoke_closer, invoke_opener, wrapper_closer, repeated_wrapper, sentence_end, think_close, broken_invoke, named_closer, shorthand_opener, stray_opener, stray_closer
 _CALL_LEXER: Final = _Lexer(
+    {"blank", "parameter_opener", "brace", "invoke_closer", "invoke_opener", "wrapper_closer", "repeated_wrapper", "sentence_end", "think_close", "broken_invoke", "named_closer", "shorthand_opener", "stray_opener", "stray_closer"},
     start=r"[\t-\n\f-\r {]|<(?: (?:[\|‖｜]|\Z())|/(?:[ DSt\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖](?:[ DS\|‖｜]|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -379,8 +380,8 @@ _CALL_LEXER: Final = _Lexer(
     ],
 )
 
-# parameter_opener, shorthand_opener
 _VALUE_TAG_LEXER: Final = _Lexer(
+    {"parameter_opener", "shorthand_opener"},
     start=r"<(?: (?:[\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖｜](?:[ DS\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -394,8 +395,8 @@ _VALUE_TAG_LEXER: Final = _Lexer(
     ],
 )
 
-# parameter_closer, next_parameter, think_close, named_closer, call_markup
 _VALUE_LEXER: Final = _Lexer(
+    {"parameter_closer", "next_parameter", "think_close", "named_closer", "call_markup"},
     start=r"\n(?:<(?:[ DS\|‖｜]|\Z())|\Z())|\r(?:\n(?:<|\Z())|\Z())|<(?: (?:[\|‖｜]|\Z())|/(?:[ DSt\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖｜](?:[ DS\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -415,8 +416,8 @@ _VALUE_LEXER: Final = _Lexer(
     lead=2,
 )
 
-# parameter_closer, named_closer
 _VALUE_CLOSER_LEXER: Final = _Lexer(
+    {"parameter_closer", "named_closer"},
     start=r"<(?:/(?:[ DS\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -430,8 +431,8 @@ _VALUE_CLOSER_LEXER: Final = _Lexer(
     ],
 )
 
-# think_close, quote, sentence_end, invoke_closer, wrapper_closer, invoke_opener, parameter_opener
 _BODY_LEXER: Final = _Lexer(
+    {"think_close", "quote", "sentence_end", "invoke_closer", "wrapper_closer", "invoke_opener", "parameter_opener"},
     start=r"\"|<(?: (?:[\|‖｜]|\Z())|/(?:[ DSt\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖](?:[ DS\|‖｜]|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -441,8 +442,8 @@ _BODY_LEXER: Final = _Lexer(
     ],
 )
 
-# think_close, escape, string_end
 _BODY_STRING_LEXER: Final = _Lexer(
+    {"think_close", "escape", "string_end"},
     start=r"[\n\"]|<(?:/(?:t|\Z())|\Z())|\\(?:[\"\\]|\Z())",
     tiers=[
         (
@@ -452,8 +453,8 @@ _BODY_STRING_LEXER: Final = _Lexer(
     ],
 )
 
-# blank, think_open
 _OPENING_LEXER: Final = _Lexer(
+    {"blank", "think_open"},
     start=r"[\t-\n\f-\r ]|<(?:t(?:h|\Z())|\Z())",
     tiers=[
         (
@@ -463,8 +464,8 @@ _OPENING_LEXER: Final = _Lexer(
     ],
 )
 
-# think_close, wrapper_opener, wrapper_closer, invoke_opener, sentence_end, broken_invoke, stray_opener, stray_closer
 _THINKING_LEXER: Final = _Lexer(
+    {"think_close", "wrapper_opener", "wrapper_closer", "invoke_opener", "sentence_end", "broken_invoke", "stray_opener", "stray_closer"},
     start=r"<(?: (?:[\|‖｜]|\Z())|/(?:[ DSt\|‖｜]|\Z())|[DS](?:S|\Z())|[\|‖](?:[ DS\|‖｜]|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -482,8 +483,8 @@ _THINKING_LEXER: Final = _Lexer(
     ],
 )
 
-# think_close
 _THINK_END_LEXER: Final = _Lexer(
+    {"think_close"},
     start=r"<(?:/(?:t|\Z())|\Z())",
     tiers=[
         (
@@ -493,8 +494,8 @@ _THINK_END_LEXER: Final = _Lexer(
     ],
 )
 
-# newline, ticks, wrapper_opener, wrapper_closer, invoke_opener, sentence_end, broken_invoke, stray_opener, stray_closer
 _PROSE_LEXER: Final = _Lexer(
+    {"newline", "ticks", "wrapper_opener", "wrapper_closer", "invoke_opener", "sentence_end", "broken_invoke", "stray_opener", "stray_closer"},
     start=r"[\n`]|<(?: (?:[\|‖｜]|\Z())|[/\|‖](?:[ DS\|‖｜]|\Z())|[DS](?:S|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -512,8 +513,8 @@ _PROSE_LEXER: Final = _Lexer(
     ],
 )
 
-# blank, wrapper_opener, invoke_opener, parameter_opener, wrapper_closer, sentence_end, broken_invoke, shorthand_opener, stray_opener, stray_closer
 _BLOCK_LEXER: Final = _Lexer(
+    {"blank", "wrapper_opener", "invoke_opener", "parameter_opener", "wrapper_closer", "sentence_end", "broken_invoke", "shorthand_opener", "stray_opener", "stray_closer"},
     start=r"[\t-\n\f-\r ]|<(?: (?:[\|‖｜]|\Z())|[/\|‖](?:[ DS\|‖｜]|\Z())|[DS](?:S|\Z())|｜(?:[ DSe\|‖｜]|\Z())|\Z())",
     tiers=[
         (
@@ -535,8 +536,8 @@ _BLOCK_LEXER: Final = _Lexer(
     ],
 )
 
-# blank, sentence_end
 _AFTER_BLOCK_LEXER: Final = _Lexer(
+    {"blank", "sentence_end"},
     start=r"[\t-\n\f-\r ]|<(?:｜(?:e|\Z())|\Z())",
     tiers=[
         (
@@ -900,15 +901,23 @@ class Dsml:
 
     def _scan(self, source: str, ending: bool, out: list[Output]) -> list[Output]:
         at, size = 0, len(source)
+        last: re.Match[str] | None = None
+        last_at, tried = -1, _NO_PATTERNS
         while at < size:
             lexer, read = _STATES[self.state]
-            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
-            if found and not found.lastgroup:
-                if not ending:
-                    lexer.remember(found[0])
-                    break
-                if not (found := lexer.match_last(source, at)):
-                    break
+            if lexer is _NO_PATTERNS:
+                found = None
+            elif last and last_at == at and last.lastgroup in lexer.names and lexer.names <= tried.names:
+                found = last  # A row has peeked at it, and it beat all of this state's patterns.
+            else:
+                found = lexer.match(source, at)
+                if found and not found.lastgroup:
+                    if not ending:
+                        lexer.remember(found[0])
+                        break
+                    if not (found := lexer.match_last(source, at)):
+                        break
+                last, last_at, tried = None if ending else found, at, lexer
             at = read(self, source, at, found, out)
         self.held = source[at:]
         return out

@@ -118,9 +118,10 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
 
-    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+        self.names = names
         self._start = start
         self._tiers = tiers
         """By priority, an expression for unfinished matches and one for whole ones."""
@@ -170,10 +171,10 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", [])
+_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
-# blank
 _BETWEEN_LEXER: Final = _Lexer(
+    {"blank"},
     start=r"[\t-\n\f-\r ]",
     tiers=[
         (
@@ -183,8 +184,8 @@ _BETWEEN_LEXER: Final = _Lexer(
     ],
 )
 
-# tag_end
 _IN_TAG_LEXER: Final = _Lexer(
+    {"tag_end"},
     start=r">",
     tiers=[
         (
@@ -194,8 +195,8 @@ _IN_TAG_LEXER: Final = _Lexer(
     ],
 )
 
-# parameter_closer
 _IN_VALUE_LEXER: Final = _Lexer(
+    {"parameter_closer"},
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
     tiers=[
         (
@@ -205,8 +206,8 @@ _IN_VALUE_LEXER: Final = _Lexer(
     ],
 )
 
-# parameter_closer, invoke_closer, other_closer
 _IN_SHORTHAND_VALUE_LEXER: Final = _Lexer(
+    {"parameter_closer", "invoke_closer", "other_closer"},
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
     tiers=[
         (
@@ -220,8 +221,8 @@ _IN_SHORTHAND_VALUE_LEXER: Final = _Lexer(
     ],
 )
 
-# wrapper
 _SEARCH_LEXER: Final = _Lexer(
+    {"wrapper"},
     start=r"<(?:｜(?:[DS]|\Z())|\Z())",
     tiers=[
         (
@@ -388,15 +389,23 @@ class DsmlBlock:
 
     def _scan(self, source: str, ending: bool, out: list[Output]) -> list[Output]:
         at, size = 0, len(source)
+        last: re.Match[str] | None = None
+        last_at, tried = -1, _NO_PATTERNS
         while at < size:
             lexer, read = _STATES[self.state]
-            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
-            if found and not found.lastgroup:
-                if not ending:
-                    lexer.remember(found[0])
-                    break
-                if not (found := lexer.match_last(source, at)):
-                    break
+            if lexer is _NO_PATTERNS:
+                found = None
+            elif last and last_at == at and last.lastgroup in lexer.names and lexer.names <= tried.names:
+                found = last  # A row has peeked at it, and it beat all of this state's patterns.
+            else:
+                found = lexer.match(source, at)
+                if found and not found.lastgroup:
+                    if not ending:
+                        lexer.remember(found[0])
+                        break
+                    if not (found := lexer.match_last(source, at)):
+                        break
+                last, last_at, tried = None if ending else found, at, lexer
             at = read(self, source, at, found, out)
         self.held = source[at:]
         return out

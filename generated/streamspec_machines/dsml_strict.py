@@ -171,9 +171,10 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
 
-    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+        self.names = names
         self._start = start
         self._tiers = tiers
         """By priority, an expression for unfinished matches and one for whole ones."""
@@ -223,10 +224,10 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", [])
+_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
-# blank, think_close
 _BETWEEN_LEXER: Final = _Lexer(
+    {"blank", "think_close"},
     start=r"[\t-\n\f-\r ]|<(?:/(?:t|\Z())|\Z())",
     tiers=[
         (
@@ -236,8 +237,8 @@ _BETWEEN_LEXER: Final = _Lexer(
     ],
 )
 
-# tag_end, think_close
 _IN_TAG_LEXER: Final = _Lexer(
+    {"tag_end", "think_close"},
     start=r"<(?:/(?:t|\Z())|\Z())|>",
     tiers=[
         (
@@ -247,8 +248,8 @@ _IN_TAG_LEXER: Final = _Lexer(
     ],
 )
 
-# parameter_closer
 _IN_VALUE_LEXER: Final = _Lexer(
+    {"parameter_closer"},
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
     tiers=[
         (
@@ -258,8 +259,8 @@ _IN_VALUE_LEXER: Final = _Lexer(
     ],
 )
 
-# parameter_closer, invoke_closer, other_closer
 _IN_SHORTHAND_VALUE_LEXER: Final = _Lexer(
+    {"parameter_closer", "invoke_closer", "other_closer"},
     start=r"<(?:/(?:[DS｜]|\Z())|\Z())",
     tiers=[
         (
@@ -273,8 +274,8 @@ _IN_SHORTHAND_VALUE_LEXER: Final = _Lexer(
     ],
 )
 
-# think_open, think_close, wrapper, bare_invoke
 _OUTSIDE_LEXER: Final = _Lexer(
+    {"think_open", "think_close", "wrapper", "bare_invoke"},
     start=r"<(?:/(?:t|\Z())|[DS](?:S|\Z())|t(?:h|\Z())|｜(?:[DS]|\Z())|\Z())",
     tiers=[
         (
@@ -284,8 +285,8 @@ _OUTSIDE_LEXER: Final = _Lexer(
     ],
 )
 
-# blank, bracket
 _MAYBE_QUOTED_LEXER: Final = _Lexer(
+    {"blank", "bracket"},
     start=r"[\t-\n\f-\r <]",
     tiers=[
         (
@@ -489,15 +490,23 @@ class DsmlStrict:
 
     def _scan(self, source: str, ending: bool, out: list[Output]) -> list[Output]:
         at, size = 0, len(source)
+        last: re.Match[str] | None = None
+        last_at, tried = -1, _NO_PATTERNS
         while at < size:
             lexer, read = _STATES[self.state]
-            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
-            if found and not found.lastgroup:
-                if not ending:
-                    lexer.remember(found[0])
-                    break
-                if not (found := lexer.match_last(source, at)):
-                    break
+            if lexer is _NO_PATTERNS:
+                found = None
+            elif last and last_at == at and last.lastgroup in lexer.names and lexer.names <= tried.names:
+                found = last  # A row has peeked at it, and it beat all of this state's patterns.
+            else:
+                found = lexer.match(source, at)
+                if found and not found.lastgroup:
+                    if not ending:
+                        lexer.remember(found[0])
+                        break
+                    if not (found := lexer.match_last(source, at)):
+                        break
+                last, last_at, tried = None if ending else found, at, lexer
             at = read(self, source, at, found, out)
         self.held = source[at:]
         return out

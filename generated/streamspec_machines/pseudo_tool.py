@@ -65,9 +65,10 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "undecided")
+    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
 
-    def __init__(self, start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
+        self.names = names
         self._start = start
         self._tiers = tiers
         """By priority, an expression for unfinished matches and one for whole ones."""
@@ -117,10 +118,10 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
-_NO_PATTERNS: Final = _Lexer("(?!)", [])
+_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
-# space, newline, tag_start, fence_mark
 _INDENT_LEXER: Final = _Lexer(
+    {"space", "newline", "tag_start", "fence_mark"},
     start=r"[\t-\n\f-\r <`\~]",
     tiers=[
         (
@@ -130,8 +131,8 @@ _INDENT_LEXER: Final = _Lexer(
     ],
 )
 
-# newline
 _REST_LEXER: Final = _Lexer(
+    {"newline"},
     start=r"\n",
     tiers=[
         (
@@ -141,8 +142,8 @@ _REST_LEXER: Final = _Lexer(
     ],
 )
 
-# newline, tag_end
 _IN_TAG_LEXER: Final = _Lexer(
+    {"newline", "tag_end"},
     start=r"[\n>]",
     tiers=[
         (
@@ -152,8 +153,8 @@ _IN_TAG_LEXER: Final = _Lexer(
     ],
 )
 
-# space, newline
 _SUSPECT_LEXER: Final = _Lexer(
+    {"space", "newline"},
     start=r"[\t-\n\f-\r ]",
     tiers=[
         (
@@ -163,8 +164,8 @@ _SUSPECT_LEXER: Final = _Lexer(
     ],
 )
 
-# fence_mark
 _ONE_MARK_LEXER: Final = _Lexer(
+    {"fence_mark"},
     start=r"[`\~]",
     tiers=[
         (
@@ -286,15 +287,23 @@ class PseudoTool:
 
     def _scan(self, source: str, ending: bool, out: list[Output]) -> list[Output]:
         at, size = 0, len(source)
+        last: re.Match[str] | None = None
+        last_at, tried = -1, _NO_PATTERNS
         while at < size:
             lexer, read = _STATES[self.state]
-            found = None if lexer is _NO_PATTERNS else lexer.match(source, at)
-            if found and not found.lastgroup:
-                if not ending:
-                    lexer.remember(found[0])
-                    break
-                if not (found := lexer.match_last(source, at)):
-                    break
+            if lexer is _NO_PATTERNS:
+                found = None
+            elif last and last_at == at and last.lastgroup in lexer.names and lexer.names <= tried.names:
+                found = last  # A row has peeked at it, and it beat all of this state's patterns.
+            else:
+                found = lexer.match(source, at)
+                if found and not found.lastgroup:
+                    if not ending:
+                        lexer.remember(found[0])
+                        break
+                    if not (found := lexer.match_last(source, at)):
+                        break
+                last, last_at, tried = None if ending else found, at, lexer
             at = read(self, source, at, found, out)
         self.held = source[at:]
         return out
