@@ -54,7 +54,7 @@ functions:
   append: {draft: any, text: str}
   replace: {draft: any, text: str}
   set_fallback: {draft: any, value: any}
-  put_first: {draft: any}
+  nominate: {about: Asks that the block lead the response., draft: any}
   attach: {draft: any, citations: any, replacing: bool}
   cut_off: {draft: any}
   seal: {draft: any, complete: bool}
@@ -62,7 +62,7 @@ functions:
 groups:
   opened:
     - {input: [open, gather], reject: AlreadyOpen}
-    - {input: lead, do: put_first(draft)}
+    - {input: lead, do: nominate(draft)}
     - {input: edit, do: Editable(draft)}
     - {input: cite, do: 'attach(draft, citations, replacing)'}
     - {input: stop, do: 'seal(draft, complete)', to: ended}
@@ -116,7 +116,7 @@ states:
 
 properties:
   content_is_written_between_opening_and_sealing:
-    order: (open | gather) (append | replace | absorb | set_fallback | put_first)* cut_off? seal
+    order: (open | gather) (append | replace | absorb | set_fallback | nominate)* cut_off? seal
     whole: true
   an_item_that_was_opened_takes_citations:
     after: cite
@@ -151,7 +151,7 @@ examples:
     - {send: push('a'), effects: "append('new_draft(0, b, i)', 'a')"}
     - {send: restate('b'), effects: "replace(_, 'b')"}
     - {send: announce(1), effects: nothing}
-    - {send: lead(), effects: put_first}
+    - {send: lead(), effects: nominate}
     - {send: "fragment('', '', 'a')", refused: NotACall}
     - {send: stop(True), effects: "seal(_, True)"}
     - {send: push('a'), refused: NotOpen}

@@ -188,7 +188,7 @@ examples:
     - {send: "fragment(0, '', 'f', '')", refused: NotACall}
     - {send: "push(0, 'x')", effects: "append('new_draft(0, a, None)', 'x')"}
     - {send: "restate(0, 'y')", effects: "replace(_, 'y')"}
-    - {send: lead(0), effects: put_first}
+    - {send: lead(0), effects: nominate}
     - {send: edit(0), expect: Editable}
     - {send: "stop(0, False)", effects: "seal(_, False)", state: no_run}
     - {send: "cite(0, 'c', True)", effects: "attach(_, 'c', True)"}

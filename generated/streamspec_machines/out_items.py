@@ -108,7 +108,8 @@ class Host(Protocol):
 
     def set_fallback(self, draft: Any, value: Any) -> None: ...
 
-    def put_first(self, draft: Any) -> None: ...
+    def nominate(self, draft: Any) -> None:
+        """Asks that the block lead the response."""
 
     def attach(self, draft: Any, citations: Any, replacing: bool) -> None: ...
 
@@ -234,8 +235,8 @@ class OutItem:
         if self.state in ("unopened", "ended"):
             # out_item.yaml:79: reject NotOpen
             raise NotOpen(self.state, "lead")
-        # out_item.yaml:65: put_first(draft)
-        self._host.put_first(self.draft)
+        # out_item.yaml:65: nominate(draft)
+        self._host.nominate(self.draft)
         return []
 
     def edit(self) -> list[Output]:

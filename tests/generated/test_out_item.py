@@ -94,7 +94,7 @@ CASES = [
     Case(
         "growing: lead (out_item.yaml:65)",
         [Step("open", (2, "prose", "block", "item")), Step("lead")],
-        Outcome(state="growing", effects="put_first('new_draft(2, block, item)')", values="draft='new_draft(2, block, item)'"),
+        Outcome(state="growing", effects="nominate('new_draft(2, block, item)')", values="draft='new_draft(2, block, item)'"),
     ),
     Case(
         "growing: edit (out_item.yaml:66)",
@@ -154,7 +154,7 @@ CASES = [
     Case(
         "solid: lead (out_item.yaml:65)",
         [Step("open", (2, "fixed", "block", "item")), Step("lead")],
-        Outcome(state="solid", effects="put_first('new_draft(2, block, item)')", values="draft='new_draft(2, block, item)'"),
+        Outcome(state="solid", effects="nominate('new_draft(2, block, item)')", values="draft='new_draft(2, block, item)'"),
     ),
     Case(
         "solid: edit (out_item.yaml:66)",
@@ -219,7 +219,7 @@ CASES = [
     Case(
         "call: lead (out_item.yaml:65)",
         [Step("open", (2, "named_call", "block", "item")), Step("lead")],
-        Outcome(state="call", effects="put_first('new_draft(2, block, item)')", values="draft='new_draft(2, block, item)'"),
+        Outcome(state="call", effects="nominate('new_draft(2, block, item)')", values="draft='new_draft(2, block, item)'"),
     ),
     Case(
         "call: edit (out_item.yaml:66)",

@@ -69,7 +69,7 @@ CASES = [
     Case(
         "no_run: lead (out_items.yaml:91)",
         [Step("open", (0, "prose", "block", "item"), facts={"is_full()": False}), Step("lead", (0,))],
-        Outcome(state="no_run", effects="put_first('new_draft(0, block, item)')", values="items[0].state='growing', items[0].draft='new_draft(0, block, item)'"),
+        Outcome(state="no_run", effects="nominate('new_draft(0, block, item)')", values="items[0].state='growing', items[0].draft='new_draft(0, block, item)'"),
     ),
     Case(
         "no_run: edit (out_items.yaml:92)",
@@ -224,7 +224,7 @@ CASES = [
     Case(
         "running: lead (out_items.yaml:91)",
         [Step("run", ("prose", "block", "text"), facts={"is_full()": False}), Step("lead", (100,))],
-        Outcome(state="running", effects="put_first('new_draft(100, block, None)')", values="current=100, items[100].state='growing', items[100].draft='new_draft(100, block, None)'"),
+        Outcome(state="running", effects="nominate('new_draft(100, block, None)')", values="current=100, items[100].state='growing', items[100].draft='new_draft(100, block, None)'"),
     ),
     Case(
         "running: edit (out_items.yaml:92)",

@@ -67,7 +67,11 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
             raise TypeError(f"Driver has no option {min(unknown)!r}")
         self._options = options
         self._reassembler = options.get("reassembler")
-        self._ledger = Ledger(options.get("issue_id", random_id), options.get("has_id_slot", False))
+        self._ledger = Ledger(
+            options.get("issue_id", random_id),
+            options.get("has_id_slot", False),
+            options.get("states_finish_reasons", True),
+        )
         super().__init__(decoder, Out, self._ledger, self._ledger.log)
         if self._reassembler is not None:
             self._observe = self._reassembler.absorb
@@ -91,11 +95,8 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
         ]
 
     def _response(self) -> Reply:
-        finish, error = self._ledger.finish, self._ledger.finish.error
-        if error is None and self._options.get("states_finish_reasons", True):
-            unstated = [] if finish.reason else ["the reply ended with no finish reason"]
-            error = next(iter(unstated + self._ledger.lapses), None)
-        return self._reply_with(self._ledger.choice(), error, aborted=False)
+        ledger = self._ledger
+        return self._reply_with(ledger.choice.blocks(), ledger.finish.error, aborted=False)
 
     def _reply_with(self, choice: list[AnyContent], error: str | None, aborted: bool) -> Reply:
         finish, raw = self._ledger.finish, self._options.get("body")

@@ -1,49 +1,53 @@
 """The data of one completion: its drafts and the events written so far.
 
 `out_items` decides which draft a decoder's call reaches, and whether it may. This is its host, and
-decides neither.
+decides neither. `out_response` decides what the drafts add up to.
 """
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Literal
+
+from msgspec import structs
 
 from streamspec.reply import events
 from streamspec.reply.blocks import Block
 from streamspec.reply.call_ids import CallIds
+from streamspec.reply.choice import Choice
 from streamspec.reply.citations import WireCitation
 from streamspec.reply.content import AnyContent
 from streamspec.reply.drafts import CallDraft, Draft, Log, PartDraft, logger
 from streamspec.reply.response import Finish
-from streamspec_machines.out_items import OutItems
+from streamspec_machines.out_items import Lapse, OutItems
+from streamspec_machines.out_response import OutResponse
 
 FIRST_FRESH_INDEX = 1 << 30
 MAX_OPEN_ITEMS = 1 << 16
 
 
 class Ledger:
-    def __init__(self, issue_id: Callable[[], str], has_id_slot: bool) -> None:
+    def __init__(
+        self, issue_id: Callable[[], str], has_id_slot: bool, states_finish_reasons: bool
+    ) -> None:
         self.items = OutItems(self)
+        self.choice = Choice()
+        self.response = OutResponse(self.choice, states_finish_reasons=states_finish_reasons)
         self.log: Log = []
         self.ids = CallIds(issue_id)
         self.next_fresh_index = FIRST_FRESH_INDEX
         self.finish = Finish()
-        self.lapses: list[str] = []
         self._has_id_slot = has_id_slot
         self._drafts: list[Draft] = []
         self._open = 0
-        self._leader: Draft | None = None
-        self._sorted_from = math.inf
 
-    def order_by_index(self) -> None:
-        self._sorted_from = min(self._sorted_from, len(self._drafts))
-
-    def choice(self) -> list[AnyContent]:
-        """The blocks of an ended reply. One may depend on those before it, broken ones included."""
-        broken = next((draft.part for draft in self._drafts if draft.machine.is_broken), math.inf)
-        kept = self._in_order(draft for draft in self._drafts if draft.machine.is_kept)
-        return [draft.completed(replayable=draft.part < broken) for draft in kept]
+    def end(self, finish: Finish) -> None:
+        outputs = self.items.end(cut=finish.reason == "length")
+        lapse = next((output.problem for output in outputs if isinstance(output, Lapse)), "")
+        for doubt in self.response.end(finish.error is not None, finish.reason or "", lapse):
+            finish = structs.replace(finish, error=doubt.problem)
+        self.finish = finish
+        for draft in self._drafts:
+            self.response.review(draft, draft.machine.is_kept, draft.machine.is_broken)
 
     def partial_choice(self, taken: int) -> list[AnyContent]:
         """The blocks as far as the first `taken` events show them."""
@@ -55,19 +59,12 @@ class Ledger:
             elif isinstance(entry, events.Text | events.Reasoning):
                 fragments[self._drafts[entry.part]].append(entry.text)
         choice = []
-        for draft in self._in_order({*ended, *fragments}):
+        for draft in self.choice.in_order({*ended, *fragments}):
             if draft not in ended and isinstance(draft, PartDraft):
                 choice.append(draft.holding("".join(fragments[draft]), replayable=False))
             elif draft.machine.is_kept:
                 choice.append(draft.completed(replayable=False))
         return choice
-
-    def _in_order(self, drafts: Iterable[Draft]) -> list[Draft]:
-        def rank(draft: Draft) -> tuple[bool, float, int]:
-            index = draft.index if draft.part >= self._sorted_from else math.inf
-            return draft is not self._leader, index, draft.part
-
-        return sorted(drafts, key=rank)
 
     def is_full(self) -> bool:
         return self._open >= MAX_OPEN_ITEMS
@@ -105,6 +102,7 @@ class Ledger:
     def _enter(self, draft: Draft) -> None:
         self._drafts.append(draft)
         self._open += 1
+        self.response.opened(draft)
 
     def absorb(self, draft: CallDraft, id: str, name: str, arguments: str) -> None:
         if id and id != draft.id:
@@ -121,8 +119,8 @@ class Ledger:
     def set_fallback(self, draft: CallDraft, value: Any) -> None:
         draft.fallback = value
 
-    def put_first(self, draft: Draft) -> None:
-        self._leader = self._leader or draft
+    def nominate(self, draft: Draft) -> None:
+        self.response.lead(draft)
 
     def attach(self, draft: Draft, citations: list[WireCitation], replacing: bool) -> None:
         draft.machine.cite(citations, replacing)

@@ -13,7 +13,7 @@ from streamspec.reply.items import copied
 from streamspec.reply.ledger import FIRST_FRESH_INDEX, Ledger
 from streamspec.reply.response import Finish
 from streamspec.reply.writer import Writer
-from streamspec_machines.out_items import Editable, Form, Lapse, Output, Refused
+from streamspec_machines.out_items import Editable, Form, Output, Refused
 
 EventT = TypeVar("EventT")
 EndT = TypeVar("EndT")
@@ -72,7 +72,7 @@ class Out(Writer[Ledger]):
 
     def order_by_index(self) -> None:
         """Sort the response by wire index. Call it before any item opens."""
-        self._write().order_by_index()
+        self._write().response.order_by_index()
 
     def lead(self, index: int) -> None:
         """Put an open block first in the response, unless another leads already."""
@@ -134,10 +134,7 @@ class Out(Writer[Ledger]):
 
     def end(self, finish: Finish) -> Flow:
         """End the reply: finish the run and close all else. The step must return the result."""
-        ledger = self._write()
-        outputs = ledger.items.end(cut=finish.reason == "length")
-        ledger.lapses = [output.problem for output in outputs if isinstance(output, Lapse)]
-        ledger.finish = finish
+        self._write().end(finish)
         return self._end()
 
 
