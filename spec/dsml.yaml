@@ -35,7 +35,7 @@ registers:
 buffers:
   answer: {collects: Text, only_if: keep_text}
   thoughts: {collects: Thinking, only_if: keep_text}
-  spacing: {limit: 1024, about: 'Blanks after a tag: dropped before another tag, kept before prose.'}
+  spacing: {limit: 1024, about: 'Blanks or stray text after a tag: dropped if more markup follows.'}
   draft: {only_if: rehearsing, about: 'The rehearsed block, in case it was meant.'}
 
 outputs:
@@ -114,9 +114,9 @@ states:
       - {use: passing}
       - match: think_close
         if: rehearsing
-        do: Thinking(value); leave_call(); draft = ''; stop_rehearsing(); stop_thinking()
+        do: Thinking(value); value = ''; leave_call(); draft = ''; stop_rehearsing(); stop_thinking()
         to: line
-      - {match: think_close, if: not rehearsing, do: Thinking(value); leave_call(); stop_thinking(), to: line}
+      - {match: think_close, if: not rehearsing, do: leave_call(); stop_thinking(), to: line}
 
   prose:
     cluster: answer

@@ -1,7 +1,7 @@
 streamspec: 1
 about: >-
   One invoke, from its opening tag to its closer. The spec that includes this enters at `call_start`
-  and supplies `block`, `thinking`, `think_end` and `done`. A malformed or rehearsed call is read by
+  and supplies `block`, `after_block`, `thinking`, `think_end` and `done`. A malformed or rehearsed call is read by
   the same rows with its outputs off, so that what it quotes can never be taken for a call.
 include: [dsml_tags.yaml]
 
@@ -24,7 +24,7 @@ registers:
   shorthand: {type: bool, about: The open value is named by its element.}
   tainted: {type: bool, about: The open value holds an invoke or wrapper tag.}
 buffers:
-  value: {limit: 16777216, about: 'The open value or JSON body, or stray text in a malformed call.'}
+  value: {limit: 16777216, about: The open value or JSON body.}
 slots:
   started: {type: int, about: How many calls have started.}
   index: int
@@ -89,21 +89,20 @@ actions:
   end_call():
     - Arguments(index, closing); CallEnd(index, Call(tool, arguments)); deliver(Call(tool, arguments))
     - delivered = delivered or not doomed; leave_call()
-  leave_call(): doomed = False; has_arguments = False; value = ''
+  leave_call(): doomed = False; has_arguments = False
   begin_value(named, is_shorthand):
     - parameter = named; tag = text; form = form_of(Call(tool, arguments), parameter, tag)
-    - shorthand = is_shorthand; tainted = False; value = ''; has_arguments = True
+    - shorthand = is_shorthand; tainted = False; has_arguments = True
   announce(quoted):
     - >-
       Arguments(index, separator + '"' + escaped(parameter) + '": ' + quoted)
     - separator = ', '; closing = '}'
   keep(piece): draft += piece; value += piece; Value(piece)
-  stray_text(): refuse(f'the call to {tool} has text between its parameters')
   settle(): settled = put_either(Call(tool, arguments), parameter, tag, value); Arguments(index, settled)
   end_value(): ParameterEnd(value); value = ''
   begin_body(): has_arguments = True; closing = ''; ParameterStart('', False)
   bad_body(): refuse(f'the body of the call to {tool} is not one valid JSON object'); value = ''
-  unexpected_in_call(): refuse(f'the call to {tool} holds an unexpected tag, {text}'); draft += text; value = ''
+  unexpected_in_call(): refuse(f'the call to {tool} holds an unexpected tag, {text}'); draft += text
   cut_off_call(): cut_off(f'the output ended inside the call to {tool}')
   overflow(): refuse('a value is longer than 16777216 characters'); value = ''
 
@@ -158,9 +157,7 @@ states:
     cluster: call
     attributes: {greedy: not doomed}
     rows:
-      - {match: blank, if: rehearsing or not doomed, do: draft += text}
-      - {match: blank, if: doomed and not rehearsing and not full(value), do: value += text}
-      - {match: blank, if: otherwise}
+      - {match: blank, do: draft += text}
       - {match: parameter_opener, do: 'begin_value(name_of(text), False)', peek: true, to: value_start}
       - match: shorthand_opener
         if: not has_name(text)
@@ -168,7 +165,7 @@ states:
         peek: true
         to: value_start
       - {match: shorthand_opener, if: has_name(text), do: unexpected_in_call()}
-      - {match: brace, if: not has_arguments and not doomed, do: begin_body(), peek: true, to: body}
+      - {match: brace, if: not has_arguments, do: begin_body(), peek: true, to: body}
       - {match: brace, if: otherwise, peek: true, to: stray}
       - {match: invoke_closer, do: take_tag(); end_call(), to: block}
       - {match: named_closer, if: 'same(element, tool)', do: take_tag(); end_call(), to: block}
@@ -184,14 +181,7 @@ states:
       - {match: think_close, if: thinking and not rehearsing and not doomed, do: stop_thinking()}
       - {match: think_close, if: otherwise, peek: true, to: stray}
       - {input: text, peek: true, to: stray}
-      - {input: eof, if: not doomed and not rehearsing, do: cut_off_call(), to: done}
-      - {input: eof, if: not doomed and rehearsing, to: done}
-      - input: eof
-        about: No tag followed the stray text, so it was prose after all.
-        if: doomed and not thinking
-        do: Text(value)
-        to: done
-      - {input: eof, if: doomed and thinking, do: Thinking(value), to: done}
+      - {input: eof, do: cut_off_call(), to: done}
 
   stray:
     about: Text where a parameter should be.
@@ -204,8 +194,25 @@ states:
         do: leave_call(); drop_rehearsal()
         peek: true
         to: thinking
-      - {input: text, if: not rehearsing and not full(value), do: stray_text(); value += text, to: call}
-      - {input: text, if: not rehearsing and full(value), do: stray_text(), to: call}
+      - input: text
+        if: not rehearsing
+        do: refuse(f'the call to {tool} has text between its parameters'); has_arguments = True
+        peek: true
+        to: aside
+
+  aside:
+    about: Stray text is markup if more of its call follows soon. Otherwise it was prose after all.
+    cluster: call
+    rows:
+      - {input: text, if: not full(spacing), do: spacing += text}
+      - {input: text, if: full(spacing), do: leave_call(), peek: true, to: after_block}
+      - {match: [invoke_opener, repeated_wrapper], do: leave_call(), peek: true, to: after_block}
+      - {match: [stray_opener, stray_closer], do: spacing = '', peek: true, to: call}
+      - {match: sentence_end}
+      - {match: think_close, if: thinking, do: leave_call(), peek: true, to: after_block}
+      - {match: think_close, if: not thinking, do: spacing += text}
+      - {input: eof, if: 'starts(held, marked)', rescan: "''", to: after_block}
+      - {input: eof, if: otherwise, do: spacing += held, rescan: "''", to: after_block}
 
   value_start:
     about: Judges the parameter's name.
@@ -247,9 +254,13 @@ states:
       - {input: text, if: full(value), do: overflow()}
       - {match: parameter_closer, peek: true, to: value_end}
       - match: named_closer
-        if: shorthand and (same(element, parameter) or matches(element, invoke_element))
+        if: shorthand and (same(element, parameter) or (matches(element, invoke_element) and not tainted))
         peek: true
         to: value_end
+      - match: named_closer
+        if: shorthand and not same(element, parameter) and matches(element, invoke_element) and tainted
+        peek: true
+        to: ambiguous
       - match: named_closer
         if: >-
           not (shorthand and (same(element, parameter) or matches(element, invoke_element)))
@@ -260,17 +271,23 @@ states:
       - {match: named_closer, if: otherwise, peek: true, to: content}
       - {match: call_markup, do: tainted = True, peek: true, to: content}
       - {match: next_parameter, if: not tainted, do: repair(missing_parameter_closer), peek: true, to: value_end}
-      - match: next_parameter
-        about: Either a closer was forgotten or a whole call is quoted, and nothing tells which.
-        if: tainted
+      - {match: [next_parameter, shorthand_opener], if: tainted, peek: true, to: ambiguous}
+      - {match: shorthand_opener, if: not tainted, peek: true, to: content}
+      - {match: think_close, if: rehearsing, peek: true, to: think_end}
+      - {match: think_close, if: otherwise, peek: true, to: content}
+      - {use: call_cut_off}
+
+  ambiguous:
+    about: Either a closer was forgotten or a whole call is quoted, and nothing tells which.
+    cluster: value
+    rows:
+      - {use: passing, except: [text]}
+      - input: text
         do:
           - refuse(f'the value of {parameter} holds another call, or lacks its closing tag')
           - poisoned = True; value = ''
         peek: true
         to: call
-      - {match: think_close, if: rehearsing, peek: true, to: think_end}
-      - {match: think_close, if: otherwise, peek: true, to: content}
-      - {use: call_cut_off}
 
   content:
     about: A tag that is part of the value. Once its `<` is kept, the rest is plain text.

@@ -12,7 +12,7 @@ patterns:
   fence_tildes: '~{3,32}'
   indent: '[ \t>]'
   indent_or_bullet: '[ \t>*+0-9.)-]'
-  quoted_invoke: '{opens}invoke'
+  quoted_invoke: {regex: '{marked}invoke', about: A shorthand invoke shows only by its closer.}
 
 registers:
   fenced: {type: bool, about: 'In a fence, or on a line that may turn out to open one.'}

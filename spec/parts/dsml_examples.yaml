@@ -155,8 +155,38 @@ examples:
   text that no tag follows was prose:
     - *invoke
     - {text: 'is {the} tag</think>', expect: "Fault(malformed, _)"}
-    - {text: ' x', facts: {full: true}, expect: nothing, state: call}
-    - {send: eof(), expect: "Text('is {the} tag</think>')"}
+    - {text: '<｜end▁of▁sentence｜> <', expect: nothing}
+    - {send: eof(), expect: "Text('is {the} tag</think> <')"}
+  so was text that another call follows:
+    - *invoke
+    - {text: 'a <｜DSML｜tool_calls>', expect: Fault; Text('a '), state: block}
+    - *invoke
+    - {text: 'b <｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: Fault; Text('b '); CallStart; Arguments; CallEnd}
+    - *invoke
+    - {text: 'c <｜DSML｜inv', expect: Fault}
+    - {send: eof(), expect: Text('c ')}
+  and so is a long run of it:
+    - *invoke
+    - {text: '</think>', expect: Fault}
+    - {text: b, facts: {full: true}, expect: Text('</think>b'), state: prose}
+  a malformed call's body is skipped as a body:
+    - {text: '<｜DSML｜invoke>{"<｜DSML｜invoke/>"}', facts: {name_of: ''}, expect: Fault, state: body}
+  but a brace after stray text opens none:
+    - *invoke
+    - {text: 'a<｜DSML｜b c>{', state: aside}
+  a call quoted in shorthand is never run either:
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜b><｜DSML｜invoke name="g">', expect: "Arguments(0, '<｜DSML｜b><｜DSML｜invoke name=\\\\\"g\\\\\">')"}
+    - {text: '<｜DSML｜b></｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+    - {text: '</｜DSML｜invoke><｜DSML｜invoke name="g"/> a', facts: {name_of: g}, expect: Text(' a')}
+  nor one quoted in a shorthand value:
+    - *invoke
+    - {text: '<｜DSML｜a><｜DSML｜invoke name="g">'}
+    - {text: '</｜DSML｜invoke><｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: "Fault(malformed, _)"}
+  though its own closer may end it:
+    - *invoke
+    - {text: '<｜DSML｜a><｜DSML｜invoke></｜DSML｜a>', facts: {same: true}, expect: Arguments, state: call}
   a closer with no open value loses the call:
     - *invoke
     - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)", state: call}
@@ -419,6 +449,10 @@ examples:
       - *invoke
       - {text: 'a</think>b', expect: "Fault(malformed, _); Thinking('a'); Text('b')"}
       - *next_call
+  even if it has no name:
+    options: {thinking_tool_calls: true}
+    steps:
+      - {text: '<think><｜DSML｜invoke></think>b', facts: {name_of: ''}, expect: Fault; Text('b')}
   or the thinking:
     options: {thinking_tool_calls: true}
     steps:
@@ -509,11 +543,9 @@ examples:
     - {text: '<｜end▁of▁sentence｜>', state: prose}
   stray text that a tag follows was markup:
     - *invoke
-    - {text: 'a</｜DSML｜b>', then: value == ''}
-    - {text: 'a<｜DSML｜b>', facts: {has_name: true}, then: value == ''}
-    - {text: 'a<｜DSML｜b>', then: value == ''}
-    - {text: 'x</｜DSML｜par>', then: value == ''}
-    - {text: 'a<｜DSML｜parameter>', then: value == ''}
+    - {text: 'a</｜DSML｜b>', state: call}
+    - {text: 'a<｜DSML｜b>', facts: {has_name: true}, state: call}
+    - {text: 'a<｜DSML｜parameter>x</｜DSML｜par></｜DSML｜invoke>b', expect: Text('b')}
   each line has its own margin:
     - {text: " a\n", then: margin == ''}
     - {text: " `\n", then: margin == ''}

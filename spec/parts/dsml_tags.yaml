@@ -4,7 +4,7 @@ include: [markers.yaml]
 
 patterns:
   bars: '(?: ?[｜|‖]){1,2}'
-  marker: {regex: '(?:{bars} ?)?{language}{bars} {0,4}', about: The first bars are sometimes dropped.}
+  marker: {regex: '{bars}? ?{language}{bars} {0,4}', about: The first bars are sometimes dropped.}
   opens: '<{marker}'
   closes: '</{marker}'
   marked: '</?{marker}'
@@ -22,7 +22,7 @@ patterns:
   wrapper_opener: '{opens}{wrapper_name}(?: {word}=[^<>]{0,512}>|{wrapper_end})'
   wrapper_closer:
     about: At the very end, only a name that cannot have been cut short makes a closer.
-    regex: '{closes}(?:{wrapper_name}{wrapper_end}|(?:(?:tool|function)[_ -]?)?calls{gap}{no_more})'
+    regex: '{closes}(?:{wrapper_name}{wrapper_end}|(?:(?:tool|function)[_ -]?)?calls{gap}(?:{bars}{gap})?{no_more})'
   repeated_wrapper:
     about: Inside an invoke, `tool` and `calls` name parameters.
     regex: '{opens}{compound}{wrapper_end}'
@@ -46,7 +46,8 @@ patterns:
   shorthand_opener:
     about: The element is the name, of a tool outside an invoke and of a parameter inside one.
     regex: '{opens}(?P<element>{word}){opener_end}'
-    fallback_of: [wrapper_opener, repeated_wrapper, invoke_opener, broken_invoke, parameter_opener]
+    fallback_of:
+      [wrapper_opener, repeated_wrapper, invoke_opener, broken_invoke, parameter_opener, next_parameter, call_markup]
   named_closer:
     regex: '{closes}(?P<element>{word}){closer_end}'
     fallback_of: [wrapper_closer, invoke_closer, parameter_closer]

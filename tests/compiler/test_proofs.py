@@ -140,4 +140,4 @@ def test_a_spec_with_too_many_configurations_is_refused(tmp_path):
             - {input: right, if: b < 999, do: b += 1}
             - {input: [left, right], if: otherwise}
     """
-    assert "more than 20,000 configurations" in faults_of(write(tmp_path, spec))[0]
+    assert "more than 50,000 configurations" in faults_of(write(tmp_path, spec))[0]

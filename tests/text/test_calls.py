@@ -17,7 +17,8 @@ def test_each_models_own_spelling_needs_no_repair(wrapper, space):
 
 
 @pytest.mark.parametrize(
-    "marker", ["|DSML|", "‖‖DSML‖‖", "DSML｜", " | | DSML | | ", "｜SSML｜", "|DSML｜｜ "]
+    "marker",
+    ["|DSML|", "‖‖DSML‖‖", "DSML｜", " DSML | ", " | | DSML | | ", "｜SSML｜", "|DSML｜｜ "],
 )
 def test_any_marker_is_read_and_listed_as_a_repair(marker):
     result = read(block(CALL).replace(M, marker))
@@ -40,6 +41,7 @@ def test_a_wrapper_may_be_misspelled_or_lack_its_end(name, end):
         (f"<{M}tool_calls>{block(CALL)}", ["repeated_wrapper_tag"]),
         (block(CALL.removesuffix(f"</{M}invoke>")), ["missing_invoke_closer"]),
         (block(CALL).removesuffix(">"), ["nonstandard_tag"]),
+        (block(CALL).removesuffix(">") + "｜\n", ["nonstandard_tag"]),
         (block(CALL.replace('"', "“")), ["nonstandard_tag"]),
         (block(invoke("f", parameter("a", "x", None))), ["guessed_type"]),
         (block(invoke("f", *[parameter("a", "x")] * 2)), ["repeated_parameter"]),
@@ -130,3 +132,21 @@ def test_a_call_quoted_in_a_value_never_runs(name):
     assert (calls_of(result), kind_of(result)) == ([("g", {})], "malformed")
     assert result.text.endswith(" Done.")
     assert M not in result.text
+
+
+WIPE = f"<{M}invoke name=“wipe”/>"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        invoke(
+            "f", parameter("a", f'<{M}invoke name="g"><{M}b>1</{M}parameter></{M}invoke>{WIPE}')
+        ),
+        invoke("f", f"<{M}a>{NEXT}{WIPE}</{M}a>"),
+        invoke("", f'{{"a": "{WIPE}"}}'),
+    ],
+)
+def test_nor_does_one_quoted_in_shorthand_or_in_a_malformed_calls_body(text):
+    result = read(text)
+    assert (result.calls, kind_of(result)) == ([], "malformed")

@@ -48,6 +48,13 @@ def test_spare_closers_after_a_call_are_dropped_quietly():
 def test_prose_after_a_call_that_never_closes_is_kept():
     result = read(f'Use <{M}invoke name="f"> to call it.')
     assert (result.text, result.calls, kind_of(result)) == ("Use to call it.", [], "malformed")
+    result = read(f'Use <{M}invoke name="f"> so:\n{block(CALL)}')
+    assert (result.text, calls_of(result)) == ("Use so:\n", FOUND)
+
+
+def test_such_prose_is_not_held_back_without_bound():
+    events = Parser().push(f'<{M}invoke name="f">' + "word " * 1000)
+    assert "".join(event.text for event in events if isinstance(event, Text)) == "word " * 1000
 
 
 @pytest.mark.parametrize(

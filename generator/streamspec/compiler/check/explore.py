@@ -20,7 +20,7 @@ from streamspec.compiler.model import Row, Spec
 from streamspec.compiler.run import Rejected, Run
 from streamspec.compiler.terms import Broken, Expression, Scope
 
-MAX_CONFIGURATIONS = 20_000
+MAX_CONFIGURATIONS = 50_000
 MAX_STEPS = 500_000
 
 
