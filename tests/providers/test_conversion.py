@@ -79,3 +79,33 @@ def test_a_lost_call_is_never_silent():
     lost = chunk("stop", content=bodies.markup()[:-50])
     assert to_wire("openai_chat", lost, recover_dsml=True)[-1].error.kind == "stream"
     assert isinstance(to_turn("openai_chat", lost, recover_dsml=True)[0], StreamEvent.Warning)
+
+
+def test_each_thinking_block_is_given_whole_at_its_stop():
+    events = message(
+        bodies.start(0, "thinking", thinking="", signature=""),
+        bodies.delta(0, "thinking_delta", thinking="Let me "),
+        bodies.delta(0, "signature_delta", signature="si"),
+        *bodies.thinking_block(1, "", "only signed"),
+        bodies.delta(0, "thinking_delta", thinking="see."),
+        bodies.delta(0, "signature_delta", signature="g"),
+        bodies.stop(0),
+        *bodies.text_block(2, "Hi"),
+    )
+    assert to_turn("anthropic", *events)[:5] == [
+        StreamEvent.Reasoning("Let me "),
+        StreamEvent.ThinkingBlock("", "only signed"),
+        StreamEvent.Reasoning("see."),
+        StreamEvent.ThinkingBlock("Let me see.", "sig"),
+        StreamEvent.Delta("Hi"),
+    ]
+
+
+def test_thinking_that_is_cut_off_gives_no_block():
+    unstopped = bodies.thinking_block(0, "Hm.", "sig")[:-1]
+    events = to_turn("anthropic", *message(*unstopped, reason="max_tokens"))
+    assert [type(event) for event in events] == [
+        StreamEvent.Reasoning,
+        StreamEvent.Usage,
+        StreamEvent.Done,
+    ]

@@ -179,3 +179,14 @@ def test_a_cut_call_goes_back_as_json_that_a_server_accepts():
     [message] = assistant_messages(reply_to(call_chunk(0, "c", "f", '{"a":"b'), chunk("length")))
     assert message["content"] is None
     assert message["tool_calls"][0]["function"]["arguments"] == '{"a":"b"}'
+
+
+def test_usage_may_be_stated_in_the_choice():
+    choice = {"delta": {}, "finish_reason": "stop", "usage": {"prompt_tokens": 3}}
+    assert reply_to({"choices": [choice]}).usage.input_tokens == 3
+
+
+def test_a_message_with_no_delta_beside_it_is_passed_on():
+    whole = {"message": {"content": "Hi"}}
+    events, _ = read("openai_chat", sse(chunk(), {"choices": [whole]}, chunk("stop")))
+    assert events == [ReplyEvent.Unknown(whole)]

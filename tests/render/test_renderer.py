@@ -225,3 +225,21 @@ def test_the_log_is_silent_unless_configured(capsys, monkeypatch):
 def test_a_failing_log_does_not_stop_the_stream(monkeypatch):
     monkeypatch.setattr(logging.getLogger("streamspec.render"), "filters", [lambda record: 1 / 0])
     assert rendered(BROKEN + "rest")[0].visible == "rest"
+
+
+def test_new_makes_a_renderer_whose_repr_names_its_sink():
+    sink = started("").sink()
+    renderer = StreamRenderer.new(sink)
+    renderer.push("Hi")
+    assert sink.visible == "Hi"
+    assert repr(renderer).startswith(f"StreamRenderer(sink={sink!r}, state=")
+
+
+def test_bytes_are_refused():
+    with pytest.raises(TypeError, match="expected text, not bytes"):
+        started("").push(b"Hi")
+
+
+def test_a_hook_that_answers_with_a_bool_is_told_what_to_return():
+    with pytest.raises(TypeError, match="returns a message or None, not False"):
+        started(OLD, preflight=lambda call: False)

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.reply.session import Session
+from tests.reply.stepper import Stepper
 
 
 @pytest.fixture
 def out():
-    return Session()
+    return Stepper()

@@ -6,7 +6,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from streamspec import Block, CallFragment, ProviderError, ReplyEvent
 from streamspec.reply import Content, ImageData, Transcript, Unit, WireCitation, WireSpan, merge
-from tests.reply.session import Session
+from tests.reply.stepper import Stepper
 
 INDICES = st.sampled_from([0, 1, 2, 2**30, 2**30 + 1])
 TEXTS = st.sampled_from(["", " ", "é", "null", "nu", "{", "}", "{}", '{"a":', "1}"])
@@ -24,7 +24,7 @@ SPANS = st.builds(WireSpan, st.integers(-1, 3), st.integers(0, 3), st.sampled_fr
 class AnyCalls(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.out, self.twin = Session(), Session()
+        self.out, self.twin = Stepper(), Stepper()
         self.was_restated = False
 
     def call(self, method, *arguments):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from streamspec import Block
 from streamspec.reply import Citation, Location, Range, Source, Span, Unit, WireCitation, WireSpan
-from tests.reply.session import Session
+from tests.reply.stepper import Stepper
 
 TEXT = "aé😀b"
 
@@ -27,7 +27,7 @@ def test_a_span_is_kept_in_bytes(out, span):
 
 @given(st.text(max_size=4), st.text(max_size=4), st.text(min_size=1, max_size=4))
 def test_every_unit_covers_the_same_text(before, covered, after):
-    out = Session()
+    out = Stepper()
     out.whole(0, Block.Text(), None, before + covered + after)
     sizes = {
         Unit.Chars: len,

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from streamspec import Block, CallFragment, Finish, drive, strict_json
-from tests.reply.session import Steps
+from tests.reply.stepper import Steps
 
 
 def one_call(index, new_ids):

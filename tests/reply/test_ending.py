@@ -4,7 +4,7 @@ import pytest
 
 from streamspec import Block, Driver, Finish, Flow, ProviderError, ReplyEvent, Truncated, drive
 from streamspec.reply import Content, Event, FreeDriver, FreeReply, Usage
-from tests.reply.session import Session, Steps, natives, texts
+from tests.reply.stepper import Stepper, Steps, natives, texts
 
 Start, Text, End = ReplyEvent.Start, ReplyEvent.Text, ReplyEvent.End
 
@@ -35,7 +35,7 @@ class Frames:
 
 
 def test_the_reply_carries_what_the_end_said():
-    out = Session(provider="acme", requested_model="big")
+    out = Stepper(provider="acme", requested_model="big")
     usage = Usage(1, 2, 3, 4, 5, 6, 7)
     reply = out.end("paused", usage=usage, response_id="r", model="big-2", provider_reason="PAUSE")
     assert (reply.provider, reply.requested_model, reply.model) == ("acme", "big", "big-2")
@@ -105,7 +105,7 @@ def test_a_token_limit_leaves_other_calls_valid(out):
     ],
 )
 def test_a_doubtful_reply_is_returned_with_an_error(states_reasons, reason, is_open, given, error):
-    out = Session(states_finish_reasons=states_reasons)
+    out = Stepper(states_finish_reasons=states_reasons)
     out.piece(0, "c", "f", "{}")
     if not is_open:
         out.finish(0)

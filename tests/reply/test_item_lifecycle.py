@@ -3,7 +3,7 @@ import pytest
 from streamspec import Block, CallFragment, Finish, ProviderError, ReplyEvent, drive
 from streamspec.reply import Content, ImageData, merge
 from streamspec.reply.ledger import MAX_OPEN_ITEMS
-from tests.reply.session import Session, Steps, natives, texts
+from tests.reply.stepper import Stepper, Steps, natives, texts
 
 Start, Text, End = ReplyEvent.Start, ReplyEvent.Text, ReplyEvent.End
 LINKED = Block.Image(ImageData("https://example.com/a.png", "url"))
@@ -31,7 +31,7 @@ REFUSED = {
 
 
 def with_text_that_is(state):
-    out = Session()
+    out = Stepper()
     if state != "unopened":
         out.open(0, Block.Text(), {"id": "first"})
         out.push(0, "old")
@@ -312,7 +312,7 @@ def test_fresh_indices_count_up_and_open_nothing(out):
     with pytest.raises(ProviderError, match="No item is open"):
         out.push(2**30, "a")
     out.whole(2**30, Block.Text(), None, "a")
-    assert Session().fresh_index() == 2**30
+    assert Stepper().fresh_index() == 2**30
 
 
 def test_a_providers_index_may_not_reach_the_fresh_ones(out):

@@ -2,7 +2,7 @@ import pytest
 
 from streamspec import Block, ReplyEvent
 from streamspec.reply import Content, merge
-from tests.reply.session import calls, natives, texts
+from tests.reply.stepper import calls, natives, texts
 
 
 def test_a_run_continues_while_its_kind_does(out):

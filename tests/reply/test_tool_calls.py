@@ -5,7 +5,7 @@ import pytest
 from streamspec import Block, CallFragment, Finish, ReplyEvent, drive
 from streamspec.reply import ToolFunction
 from streamspec.reply.argument_text import MAX_ARGUMENT_BYTES
-from tests.reply.session import Session, Steps, calls, natives
+from tests.reply.stepper import Stepper, Steps, calls, natives
 
 Start, Arguments = ReplyEvent.Start, ReplyEvent.Arguments
 
@@ -67,7 +67,7 @@ def test_a_null_placeholder_is_held_back_and_discarded(out, named_first, pieces,
     ],
 )
 def test_a_call_with_no_text_streams_its_latest_announcement(announced, arguments, invalid, json):
-    out = Session()
+    out = Stepper()
     out.open(0, Block.Call("c", "f"), None)
     out.announce(0, {"earlier": 1})
     out.announce(0, announced)
@@ -138,7 +138,7 @@ def test_the_call_that_ends_first_keeps_a_repeated_id(out, caplog):
 
 @pytest.mark.parametrize(("has_id_slot", "native"), [(False, None), (True, {"name": "f"})])
 def test_a_call_built_with_no_id_keeps_its_native_only_if_that_has_a_slot(has_id_slot, native):
-    out = Session(has_id_slot=has_id_slot)
+    out = Stepper(has_id_slot=has_id_slot)
     out.piece(0, "null", "f", "{}")
     out.edit(0, lambda _: {"name": "f"})
     out.finish(0)

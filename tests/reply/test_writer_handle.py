@@ -8,7 +8,7 @@ from mypy import api
 
 from streamspec import Block, Driver, Finish, Flow, Out, ProviderError, WriterRevoked, drive
 from streamspec.reply import FreeDriver, FreeOut
-from tests.reply.session import Steps
+from tests.reply.stepper import Steps
 
 
 def methods(writer):

@@ -65,3 +65,10 @@ def test_a_provider_without_a_cache_has_no_cached_tokens():
 def test_a_count_is_a_non_negative_integer(name, count):
     with pytest.raises(ValueError, match=f"{name} must be a non-negative integer"):
         TokenUsage(**{"prompt_tokens": 0, "completion_tokens": 0, name: count})
+
+
+def test_a_record_may_be_given_as_a_dict():
+    call = {"id": "1", "name": "ls", "arguments": "{}"}
+    assert StreamEvent.ToolCallDone(call).call == ToolCall(**call)
+    usage = {"prompt_tokens": 3, "completion_tokens": 2}
+    assert StreamEvent.Usage(usage).usage == TokenUsage(**usage)

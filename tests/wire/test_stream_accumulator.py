@@ -402,9 +402,11 @@ def test_success_needs_one_start_first_and_one_stop_last(events, framed):
     try:
         fed(*events).finish()
     except WireError as error:
-        assert (error is REFUSAL) == (ERROR in events)  # noqa: PT017
+        failure = error
     else:
+        failure = None
         assert framing == [events[0], events[-1]] == [START, STOP]
+    assert (failure is REFUSAL) == (ERROR in events)
 
 
 @given(st.lists(st.lists(st.integers()), max_size=5), st.randoms(use_true_random=False))
@@ -418,3 +420,8 @@ def test_any_interleaving_of_calls_gives_each_its_own_arguments(values, random):
     random.shuffle(order)
     expected = [(id, "f", values["abcde".index(id)]) for id in dict.fromkeys(order)]
     assert calls(*(scripts[id].pop(0) for id in order)) == expected
+
+
+@pytest.mark.parametrize("make", [StreamAccumulator.new, StreamAccumulator.default])
+def test_new_and_default_give_an_empty_accumulator(make):
+    assert repr(make()) == repr(StreamAccumulator())

@@ -280,3 +280,18 @@ def test_the_kind_and_the_flag_are_taken_as_sent(kind, retryable):
 def test_an_error_event_carries_nothing_but_a_wire_error():
     with pytest.raises(TypeError, match="carries a WireError, not str"):
         Event.Error("overloaded")
+
+
+def test_a_record_may_be_given_as_a_dict():
+    turn = {
+        "user_message": {"role": "user"},
+        "assistant_message": {"role": "assistant", "content": "Hi"},
+        "tool_results": [],
+    }
+    for event in Event.Usage({"prompt_tokens": 3}), Event.TurnComplete(turn):
+        assert Event.from_json(event.to_json()) == event
+
+
+def test_parsed_json_is_refused_with_the_cause():
+    with pytest.raises(TypeError, match="expected the JSON text of an event, not dict"):
+        Event.from_json({"type": "text_delta", "text": "Hi"})

@@ -1,7 +1,7 @@
 """Anthropic messages."""
 
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from streamspec.providers import citations
 from streamspec.providers.decoder import WireDecoder, pass_on_others
@@ -29,7 +29,7 @@ _EVENT_FIELDS = {"type", "index", "delta", "content_block", "message", "usage", 
 
 
 class AnthropicDecoder(WireDecoder):
-    REASONS = {  # noqa: RUF012
+    REASONS: ClassVar = {
         "end_turn": "stop",
         "stop_sequence": "stop",
         "max_tokens": "length",
@@ -37,7 +37,7 @@ class AnthropicDecoder(WireDecoder):
         "tool_use": "tool_calls",
         "refusal": "content_filter",
     }
-    COUNTS = {  # noqa: RUF012
+    COUNTS: ClassVar = {
         "input_tokens": "input_tokens",
         "output_tokens": "output_tokens",
         "cached_input_tokens": "cache_read_input_tokens",

@@ -1,5 +1,7 @@
 """Gemini's `streamGenerateContent`."""
 
+from typing import ClassVar
+
 from streamspec.providers.decoder import WireDecoder, pass_on_others
 from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
@@ -20,7 +22,7 @@ _FILTERS = (
 
 class GeminiDecoder(WireDecoder):
     REASONS = {"STOP": "stop", "MAX_TOKENS": "length"} | dict.fromkeys(_FILTERS, "content_filter")
-    COUNTS = {  # noqa: RUF012
+    COUNTS: ClassVar = {
         "input_tokens": "promptTokenCount",
         "output_tokens": "candidatesTokenCount",
         "total_tokens": "totalTokenCount",

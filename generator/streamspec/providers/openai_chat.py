@@ -1,6 +1,6 @@
 """OpenAI chat completions, and the many servers that imitate them."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from streamspec.providers.decoder import WireDecoder, pass_on_others, replacing
 from streamspec.providers.failures import ReportedError, report_in
@@ -21,7 +21,7 @@ _CHUNK_FIELDS = {
     *("id", "object", "created", "model", "choices", "usage", "system_fingerprint"),
     *("service_tier", "provider", "obfuscation", "p"),
 }
-_CHOICE_FIELDS = {"index", "delta", "finish_reason", "native_finish_reason", "message"}
+_CHOICE_FIELDS = {"index", "delta", "finish_reason", "native_finish_reason", "message", "usage"}
 _DELTA_FIELDS = {
     *("role", "content", "refusal", "tool_calls", "function_call", "reasoning_details"),
     *REASONING_FIELDS,
@@ -31,12 +31,12 @@ _TEXT, _REASONING = Block.Text(), Block.Reasoning()
 
 
 class ChatDecoder(WireDecoder):
-    REASONS = {  # noqa: RUF012
+    REASONS: ClassVar = {
         "function_call": "tool_calls",
         "max_tokens": "length",
         "model_length": "length",
     }
-    COUNTS = {  # noqa: RUF012
+    COUNTS: ClassVar = {
         "input_tokens": "prompt_tokens",
         "output_tokens": "completion_tokens",
         "total_tokens": "total_tokens",
@@ -79,6 +79,8 @@ class ChatDecoder(WireDecoder):
         pass_on_others(event, _CHUNK_FIELDS, out)
         for choice in objects_at(event, "choices"):
             if not index_at(choice):
+                # Moonshot states it in the choice.
+                self._note("", "", object_at(choice, "usage"))
                 self._choice(choice, out)
         return Flow.More
 
@@ -86,6 +88,8 @@ class ChatDecoder(WireDecoder):
         machine, delta = self._machine, object_at(choice, "delta")
         pass_on_others(choice, _CHOICE_FIELDS, out)
         pass_on_others(delta, _DELTA_FIELDS, out)
+        if choice.get("message") and "delta" not in choice:
+            out.unknown({"message": choice["message"]})  # Beside a delta, it only repeats them all.
         outputs: list[chat.Output] = []
         if thought := reasoning_in(delta):
             outputs += machine.reasoning(thought)

@@ -1,6 +1,7 @@
 """OpenAI Responses."""
 
 from functools import partial
+from typing import ClassVar
 
 from streamspec.providers import citations
 from streamspec.providers.decoder import WireDecoder, pass_on_others, replacing
@@ -34,12 +35,12 @@ _REDUNDANT = {
 
 
 class ResponsesDecoder(WireDecoder):
-    REASONS = {  # noqa: RUF012
+    REASONS: ClassVar = {
         "completed": "stop",
         "max_output_tokens": "length",
         "max_tokens": "length",
     }
-    COUNTS = {  # noqa: RUF012
+    COUNTS: ClassVar = {
         "input_tokens": "input_tokens",
         "output_tokens": "output_tokens",
         "total_tokens": "total_tokens",

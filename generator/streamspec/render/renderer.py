@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, Self, TypeVar
 
 from streamspec.render.calls import ToolCall
 from streamspec.render.pipeline import Pipeline
@@ -71,6 +71,11 @@ class StreamRenderer(Generic[Sink]):
         if begin_in_think:
             self.begin_in_think()
 
+    @classmethod
+    def new(cls, sink: Sink) -> Self:
+        """A renderer with every option at its default."""
+        return cls(sink)
+
     def begin_in_think(self) -> None:
         """Say, before the first `push`, that the prompt ended in `<think>`."""
         self._pipeline.read(self._scanner.begin_in_think())
@@ -110,6 +115,8 @@ class StreamRenderer(Generic[Sink]):
 
     def push(self, text: str) -> None:
         """Read the next chunk, and send the sink whatever it settles."""
+        if not isinstance(text, str):
+            raise TypeError(f"expected text, not {type(text).__name__}")
         self._pipeline.read(self._scanner.push(text))
 
     def finish(self) -> None:
@@ -144,11 +151,16 @@ class StreamRenderer(Generic[Sink]):
 
     sink_mut = into_sink = sink
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(sink={self._sink!r}, state={self._display.state!r})"
+
     def _on_selector(self, call: ToolCall) -> None:
         if self._preflight and self._verdict.selector_closed():
             try:
                 objection = self._preflight(call.copy())
             except Exception as error:
                 objection = str(error) or type(error).__name__
-            if objection is not None:
+            if isinstance(objection, str):
                 self._verdict.selector_refused(objection)
+            elif objection is not None:
+                raise TypeError(f"a preflight hook returns a message or None, not {objection!r}")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct
 
+from streamspec.records import require_record
 from streamspec.reply.errors import ProviderError
 from streamspec.variants import Variants
 
@@ -55,6 +56,9 @@ class Image(Block, Struct, frozen=True):
     """An image. Only base64 data can grow by fragments."""
 
     image: ImageData = ImageData()
+
+    def __post_init__(self) -> None:
+        require_record(self, "image", ImageData)
 
 
 class Call(Block, Struct, frozen=True):

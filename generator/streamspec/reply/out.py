@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, TypeVarTuple, final
 
+from streamspec.records import Fields, as_record
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import WireCitation
 from streamspec.reply.errors import ProviderError
@@ -17,7 +18,7 @@ from streamspec_machines.out_items import Editable, Form, Output, Refused
 
 EventT = TypeVar("EventT")
 EndT = TypeVar("EndT")
-_Fields = TypeVarTuple("_Fields")
+_Rest = TypeVarTuple("_Rest")
 
 
 @final
@@ -82,9 +83,10 @@ class Out(Writer[Ledger]):
         """Replace an open block's whole text, reasoning or argument JSON. It is not streamed."""
         _send(self._write().items.restate, index, text)
 
-    def fragment(self, index: int | None, fragment: CallFragment) -> None:
+    def fragment(self, index: int | None, fragment: CallFragment | Fields) -> None:
         """Write a piece of a tool call to the call that it belongs to, or open one for it."""
         ledger = self._write()
+        fragment = as_record(CallFragment, fragment)
         id = "" if fragment.id == "null" else fragment.id or ""
         name, arguments = fragment.name or "", fragment.arguments or ""
         try:
@@ -120,21 +122,21 @@ class Out(Writer[Ledger]):
         """Finish the current run, if there is one."""
         self._write().items.end_run()
 
-    def cite(self, index: int, citation: WireCitation) -> None:
+    def cite(self, index: int, citation: WireCitation | Fields) -> None:
         """Add a citation to a text, open or ended. One that does not fit is logged and dropped."""
-        self._write().items.cite(index, [citation], False)
+        self._write().items.cite(index, [as_record(WireCitation, citation)], False)
 
-    def set_citations(self, index: int, citations: Iterable[WireCitation]) -> None:
+    def set_citations(self, index: int, citations: Iterable[WireCitation | Fields]) -> None:
         """Replace all of a text's citations."""
-        self._write().items.cite(index, list(citations), True)
+        self._write().items.cite(index, [as_record(WireCitation, one) for one in citations], True)
 
     def unknown(self, payload: Any) -> None:
         """Pass JSON that the decoder does not model on to the consumer."""
         self._write().log.append(Unknown(copied(payload)))
 
-    def end(self, finish: Finish) -> Flow:
+    def end(self, finish: Finish | Fields | None = None) -> Flow:
         """End the reply: finish the run and close all else. The step must return the result."""
-        self._write().end(finish)
+        self._write().end(Finish() if finish is None else as_record(Finish, finish))
         return self._end()
 
 
@@ -191,7 +193,7 @@ def _usable(ledger: Ledger, index: int) -> int:
 
 
 def _send(
-    input: Callable[[int, *_Fields], list[Output]], index: int, *fields: *_Fields
+    input: Callable[[int, *_Rest], list[Output]], index: int, *fields: *_Rest
 ) -> list[Output]:
     try:
         return input(index, *fields)

@@ -4,6 +4,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from streamspec.records import require_record
 from streamspec.reply.content import AnyContent, Reasoning, Text, ToolCall
 
 EventT = TypeVar("EventT")
@@ -33,6 +34,10 @@ class Finish(Struct, frozen=True):
     error: str | None = None
     provider_reason: str | None = None
     """The reason as it was sent."""
+
+    def __post_init__(self) -> None:
+        if self.usage is not None:
+            require_record(self, "usage", Usage)
 
 
 class Reply(Struct, frozen=True, kw_only=True):

@@ -61,7 +61,10 @@ class Transcript(Struct, frozen=True):
 
     @classmethod
     def _read(cls, recorded: Iterable[Any], whole: bool) -> Self:
-        entries = msgspec.convert(list(recorded), list[_RecordedEvent | _RecordedUnknown])
+        try:
+            entries = msgspec.convert(list(recorded), list[_RecordedEvent | _RecordedUnknown])
+        except msgspec.ValidationError as error:
+            raise ValueError(f"not a list of recorded events: {error}") from None
         transcript = cls(
             [
                 one.value if isinstance(one, _RecordedEvent) else Unknown(one.value)

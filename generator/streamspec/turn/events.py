@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 from msgspec import Struct, structs
 
+from streamspec.records import require_record
 from streamspec.variants import Variants
 
 if TYPE_CHECKING:
@@ -91,11 +92,17 @@ class ToolCallDone(StreamEvent, Struct, frozen=True):
 
     call: ToolCall
 
+    def __post_init__(self) -> None:
+        require_record(self, "call", ToolCall)
+
 
 class Usage(StreamEvent, Struct, frozen=True):
     """Token counts to add to the turn's."""
 
     usage: TokenUsage
+
+    def __post_init__(self) -> None:
+        require_record(self, "usage", TokenUsage)
 
 
 class Done(StreamEvent, Struct, frozen=True):

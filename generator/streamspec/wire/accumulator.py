@@ -21,6 +21,13 @@ class StreamAccumulator:
         self._machine = accumulator.Accumulator(self._ledger)
 
     @classmethod
+    def new(cls) -> Self:
+        """An empty accumulator, as the constructor gives."""
+        return cls()
+
+    default = new
+
+    @classmethod
     async def accumulate(cls, stream: AsyncIterable[WireStreamEvent]) -> Response:
         """Push each event into a new accumulator, then `finish`. Reading stops at an error."""
         whole = cls()

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from streamspec import strict_json
+from streamspec.records import require_record
 from streamspec.variants import Variants
 from streamspec.wire import encoding, messages
 from streamspec.wire.errors import UnknownEventType, WireError
@@ -44,6 +45,8 @@ class WireStreamEvent(Variants):
 
         A `type` that is not known here raises the subclass `UnknownEventType`.
         """
+        if not isinstance(text, str | bytes | bytearray):
+            raise TypeError(f"expected the JSON text of an event, not {type(text).__name__}")
         try:
             source = text if isinstance(text, str) else text.decode()
             fields = strict_json.loads(source.removeprefix("\N{BYTE ORDER MARK}"))
@@ -115,6 +118,9 @@ class Usage(WireStreamEvent, Struct, frozen=True, tag="usage"):
 
     usage: messages.Usage
 
+    def __post_init__(self) -> None:
+        require_record(self, "usage", messages.Usage)
+
 
 class MessageStop(WireStreamEvent, Struct, frozen=True, tag="message_stop", omit_defaults=True):
     """Ends the stream well."""
@@ -126,6 +132,9 @@ class TurnComplete(WireStreamEvent, Struct, frozen=True, tag="turn_complete"):
     """Restates a whole turn. The stream goes on."""
 
     turn: messages.ConversationTurn
+
+    def __post_init__(self) -> None:
+        require_record(self, "turn", messages.ConversationTurn)
 
 
 class Error(WireStreamEvent, Struct, frozen=True, tag="error"):

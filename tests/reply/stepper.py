@@ -18,7 +18,7 @@ def local_ids():
     return lambda: f"local{next(numbers)}"
 
 
-class Session:
+class Stepper:
     def __init__(self, **options):
         self.driver = Driver(Steps(), **{"issue_id": local_ids(), **options})
         self.events = []
