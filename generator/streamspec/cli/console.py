@@ -23,6 +23,12 @@ InputFile = Annotated[
     ),
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+BeginInThinkFlag = Annotated[
+    bool, typer.Option("--begin-in-think", help="The prompt ended with <think>.")
+]
+ThinkingCallsFlag = Annotated[
+    bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
+]
 
 _READ_SIZE = 1 << 16
 

@@ -7,18 +7,22 @@ from typing import Annotated, Any
 
 import typer
 
-from streamspec.cli.console import InputFile, JsonFlag, fail, read_text, show_section
+from streamspec.cli.console import (
+    BeginInThinkFlag,
+    InputFile,
+    JsonFlag,
+    ThinkingCallsFlag,
+    fail,
+    read_text,
+    show_section,
+)
 
 
 def parse(
     file: InputFile = None,
     as_json: JsonFlag = False,
-    begin_in_think: Annotated[
-        bool, typer.Option("--begin-in-think", help="The prompt ended with <think>.")
-    ] = False,
-    thinking_tool_calls: Annotated[
-        bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
-    ] = False,
+    begin_in_think: BeginInThinkFlag = False,
+    thinking_tool_calls: ThinkingCallsFlag = False,
     tools: Annotated[
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A JSON list of tool definitions."),

@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from streamspec.cli.assemble import Wire
-from streamspec.cli.console import InputFile, fail, read_bytes, read_text
+from streamspec.cli.console import (
+    BeginInThinkFlag,
+    InputFile,
+    ThinkingCallsFlag,
+    fail,
+    read_bytes,
+    read_text,
+)
 
 
 class Format(StrEnum):
@@ -26,12 +33,8 @@ def render(
     wire: Annotated[
         Wire | None, typer.Option(help="Read this API's SSE body, not model text.")
     ] = None,
-    begin_in_think: Annotated[
-        bool, typer.Option("--begin-in-think", help="The prompt ended with <think>.")
-    ] = False,
-    thinking_tool_calls: Annotated[
-        bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
-    ] = False,
+    begin_in_think: BeginInThinkFlag = False,
+    thinking_tool_calls: ThinkingCallsFlag = False,
     thinking: Annotated[bool, typer.Option(help="Show the thinking.")] = True,
     calls: Annotated[bool, typer.Option(help="Show a banner for each call.")] = True,
 ) -> None:

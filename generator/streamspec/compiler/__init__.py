@@ -6,6 +6,9 @@
     run        the interpreter, which defines what a spec means
     check/     exploration, properties, examples, and a real input for every row
     emit/      views of a checked spec, and the templates that arrange them
+    build      all of that, for several specs at once
+    audit/     tracing, comparing and mutating specs, and the audit page
+    testing/   what generated tests run on
 
 It knows nothing of any one machine, and imports none.
 """

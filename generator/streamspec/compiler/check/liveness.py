@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from streamspec.compiler import terms
 from streamspec.compiler.model import Row, Spec
-from streamspec.compiler.types import BOOL
 
 
 def dead_variables(spec: Spec) -> dict[str, set[str]]:
@@ -30,17 +29,16 @@ def dead_variables(spec: Spec) -> dict[str, set[str]]:
 
 def _in_state(guard: terms.Expression, state: str) -> terms.Expression:
     """What is left of a guard once the state is known."""
-    match guard:
-        case terms.OneOf(operand=terms.Variable(name="state"), choices=choices):
-            return terms.Constant(BOOL, state in [choice.constant for choice in choices])
-        case terms.Compare(_, terms.Variable(name="state"), sign, terms.Constant(constant=other)):
-            return terms.Constant(BOOL, (state == other) == (sign == "=="))
-        case terms.Not(operand=operand):
-            return terms.negation(_in_state(operand, state))
-        case terms.Logic(word=word, operands=operands):
-            join = terms.all_of if word == "and" else terms.any_of
-            return join(*(_in_state(operand, state) for operand in operands))
-    return guard
+
+    def answer(test: terms.Expression) -> bool | None:
+        match test:
+            case terms.OneOf(operand=terms.Variable(name="state"), choices=choices):
+                return state in [choice.constant for choice in choices]
+            case terms.Compare(_, terms.Variable(name="state"), sign, terms.Constant(_, other)):
+                return bool(state == other) == (sign == "==")
+        return None
+
+    return terms.assuming(guard, answer)
 
 
 def _reads(some: Iterable[terms.Term]) -> set[str]:

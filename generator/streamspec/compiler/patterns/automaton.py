@@ -55,7 +55,7 @@ class Progress:
     """A state of the deterministic automaton for several trees at once."""
 
     def __init__(self, rests: frozenset[_Rest], known: dict[frozenset[_Rest], Progress]) -> None:
-        self._rests, self._known = rests, known
+        self._known = known
         self._next: dict[int, Progress] = {}
         self._moves = [move for rest in rests for move in _moves(rest)[1]]
         self.accepts = any(_moves(rest)[0] for rest in rests)

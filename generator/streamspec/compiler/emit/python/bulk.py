@@ -6,7 +6,7 @@ from streamspec.compiler import terms
 from streamspec.compiler.logic import implies
 from streamspec.compiler.model import Row, State
 from streamspec.compiler.terms import TEXT, Expression, Term
-from streamspec.compiler.types import STR
+from streamspec.compiler.types import BOOL, STR
 
 _RUNS = (TEXT, terms.Escaped(STR, TEXT))
 
@@ -50,15 +50,8 @@ def filling(state: State, row: Row) -> list[str]:
 
 def with_room(guard: Expression, buffers: list[str]) -> Expression:
     """The guard, given that these buffers are not full."""
-    match guard:
-        case terms.Full(buffer=buffer) if buffer in buffers:
-            return terms.FALSE
-        case terms.Not(operand=operand):
-            return terms.negation(with_room(operand, buffers))
-        case terms.Logic(word=word, operands=operands):
-            join = terms.all_of if word == "and" else terms.any_of
-            return join(*(with_room(operand, buffers) for operand in operands))
-    return guard
+    full = [terms.Full(BOOL, buffer) for buffer in buffers]
+    return terms.assuming(guard, lambda test: False if test in full else None)
 
 
 def _guards(state: State) -> list[Expression]:
