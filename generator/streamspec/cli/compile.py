@@ -60,7 +60,7 @@ def generate(
         show(built.summary)
     for path in orphans:
         show(f"Removed {path}, whose spec is gone.")
-    show(f"Wrote {len(written)} of {len(files)} files; the others were fresh.")
+    show(f"Wrote {len(written)} of {len(files)} files; {len(files) - len(written)} were fresh.")
 
 
 def diagram(
