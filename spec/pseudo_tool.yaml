@@ -11,6 +11,7 @@ patterns:
   tag_start: '<'
   tag_end: '>'
   fence_mark: '[`~]'
+  prose_start: '[^ \t\f\r\n<`~]'
   backtick: '`'
   generic_tag: '<(?:tool_call|function_call)>'
   invoke_tag: '<invoke '
@@ -43,14 +44,14 @@ groups:
 
 states:
   indent:
-    about: The line is blank so far.
+    about: The line is blank so far. Only blanks match no pattern, so they pass in runs.
     rows:
-      - {match: [space, newline], do: Passed(text)}
+      - {input: text, do: Passed(text)}
       - {match: tag_start, if: fence == none, do: tag = text; Passed(text), to: in_tag}
       - {match: tag_start, if: fence != none, do: Passed(text), to: rest}
       - {match: fence_mark, if: 'matches(text, backtick)', do: mark = backticks; Passed(text), to: one_mark}
       - {match: fence_mark, if: otherwise, do: mark = tildes; Passed(text), to: one_mark}
-      - {input: text, peek: true, to: rest}
+      - {match: prose_start, peek: true, to: rest}
 
   rest:
     about: Nothing on this line matters any more.

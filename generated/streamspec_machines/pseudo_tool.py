@@ -121,12 +121,12 @@ class _Lexer:
 _NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _INDENT_LEXER: Final = _Lexer(
-    {"space", "newline", "tag_start", "fence_mark"},
-    start=r"[\t-\n\f-\r <`\~]",
+    {"tag_start", "fence_mark", "prose_start"},
+    start=r"[^\t-\n\f-\r ]",
     tiers=[
         (
             r"(?!)\Z",
-            r"(?:[\t\f-\r ](?P<space>)|\n(?P<newline>)|<(?P<tag_start>)|[`\~](?P<fence_mark>))",
+            r"(?:<(?P<tag_start>)|[`\~](?P<fence_mark>)|[^\t-\n\f-\r <`\~](?P<prose_start>))",
         ),
     ],
 )
@@ -221,7 +221,7 @@ class PseudoTool:
 
     def restart(self) -> list[Output]:
         """`</think>` starts a line, and the line before it is not judged."""
-        # pseudo_tool.yaml:37: forget(); to indent
+        # pseudo_tool.yaml:38: forget(); to indent
         self._set_tag("")
         self.mark = "none"
         self.state = "indent"
@@ -237,12 +237,22 @@ class PseudoTool:
         else:
             source = chunk
         # Most chunks are one run of plain text, at most with the first few characters of a match.
-        if self.state == "in_tag":
+        if self.state == "indent":
+            text, tail = source, ""
+            text, tail = _INDENT_LEXER.split(source)
+            if text:
+                # pseudo_tool.yaml:49: Passed(text)
+                self.held = tail
+                return [Passed(text)]
+            elif tail:
+                self.held = tail
+                return []
+        elif self.state == "in_tag":
             text, tail = source, ""
             if ">" in source or "\n" in source:
                 text, tail = _IN_TAG_LEXER.split(source)
             if text:
-                # pseudo_tool.yaml:64: tag += text; Passed(text)
+                # pseudo_tool.yaml:65: tag += text; Passed(text)
                 self.held = tail
                 self._tail_tag += text
                 if len(self._tail_tag) > _PIECE:
@@ -256,7 +266,7 @@ class PseudoTool:
             if "\n" in source:
                 text, tail = _REST_LEXER.split(source)
             if text:
-                # pseudo_tool.yaml:58: Passed(text)
+                # pseudo_tool.yaml:59: Passed(text)
                 self.held = tail
                 return [Passed(text)]
             elif tail:
@@ -267,7 +277,7 @@ class PseudoTool:
             if "\n" in source:
                 text, tail = _REST_LEXER.split(source)
             if text:
-                # pseudo_tool.yaml:105: Passed(text)
+                # pseudo_tool.yaml:106: Passed(text)
                 self.held = tail
                 return [Passed(text)]
             elif tail:
@@ -311,60 +321,61 @@ class PseudoTool:
     def _end(self, held: str, out: list[Output]) -> str | None:
         """Take the row for `eof`, and return the text to read again, if any."""
         if self.state == "suspect":
-            # pseudo_tool.yaml:84: Found(tag); forget(); to indent
+            # pseudo_tool.yaml:85: Found(tag); forget(); to indent
             out.append(Found(self.tag))
             self._set_tag("")
             self.mark = "none"
             self.state = "indent"
             return None
-        # pseudo_tool.yaml:38: forget(); to indent
+        # pseudo_tool.yaml:39: forget(); to indent
         self._set_tag("")
         self.mark = "none"
         self.state = "indent"
         return None
 
     def _in_indent(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The line is blank so far."""
+        """The line is blank so far. Only blanks match no pattern, so they pass in runs."""
         if found:
             pattern = found.lastgroup
             if pattern == "tag_start":
                 if self.fence == "none":
-                    # pseudo_tool.yaml:49: if fence == none: tag = text; Passed(text); to in_tag
+                    # pseudo_tool.yaml:50: if fence == none: tag = text; Passed(text); to in_tag
                     self._set_tag(found[0])
                     out.append(Passed(found[0]))
                     self.state = "in_tag"
                     return found.end()
-                # pseudo_tool.yaml:50: if fence != none: Passed(text); to rest
+                # pseudo_tool.yaml:51: if fence != none: Passed(text); to rest
                 out.append(Passed(found[0]))
                 self.state = "rest"
                 return found.end()
             if pattern == "fence_mark":
                 if _PSEUDO_TOOL_BACKTICK_PATTERN.fullmatch(found[0]):
-                    # pseudo_tool.yaml:51: if matches(text, backtick): mark = backticks; Passed(text); to one_mark
+                    # pseudo_tool.yaml:52: if matches(text, backtick): mark = backticks; Passed(text); to one_mark
                     self.mark = "backticks"
                     out.append(Passed(found[0]))
                     self.state = "one_mark"
                     return found.end()
-                # pseudo_tool.yaml:52: otherwise: mark = tildes; Passed(text); to one_mark
+                # pseudo_tool.yaml:53: otherwise: mark = tildes; Passed(text); to one_mark
                 self.mark = "tildes"
                 out.append(Passed(found[0]))
                 self.state = "one_mark"
                 return found.end()
-            # pseudo_tool.yaml:48: Passed(text)
-            out.append(Passed(found[0]))
-            return found.end()
-        # pseudo_tool.yaml:53: peek; to rest
-        self.state = "rest"
-        return at
+            # pseudo_tool.yaml:54: peek; to rest
+            self.state = "rest"
+            return at
+        # pseudo_tool.yaml:49: Passed(text)
+        text = source[at : _INDENT_LEXER.run_end(source, at)]
+        out.append(Passed(text))
+        return at + len(text)
 
     def _in_rest(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         """Nothing on this line matters any more."""
         if found:
-            # pseudo_tool.yaml:59: Passed(text); to indent
+            # pseudo_tool.yaml:60: Passed(text); to indent
             out.append(Passed(found[0]))
             self.state = "indent"
             return found.end()
-        # pseudo_tool.yaml:58: Passed(text)
+        # pseudo_tool.yaml:59: Passed(text)
         text = source[at : _REST_LEXER.run_end(source, at)]
         out.append(Passed(text))
         return at + len(text)
@@ -372,19 +383,19 @@ class PseudoTool:
     def _in_in_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             if found.lastgroup == "newline":
-                # pseudo_tool.yaml:65: forget(); Passed(text); to indent
+                # pseudo_tool.yaml:66: forget(); Passed(text); to indent
                 self._set_tag("")
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
                 return found.end()
-            # pseudo_tool.yaml:66: tag += text; peek; to whole_tag
+            # pseudo_tool.yaml:67: tag += text; peek; to whole_tag
             self._tail_tag += found[0]
             if len(self._tail_tag) > _PIECE:
                 self._shelve_tag()
             self.state = "whole_tag"
             return at
-        # pseudo_tool.yaml:64: tag += text; Passed(text)
+        # pseudo_tool.yaml:65: tag += text; Passed(text)
         text = source[at : _IN_TAG_LEXER.run_end(source, at)]
         self._tail_tag += text
         if len(self._tail_tag) > _PIECE:
@@ -396,11 +407,11 @@ class PseudoTool:
         """Looks at the tag's `>`."""
         text = source[at]
         if _PSEUDO_TOOL_GENERIC_TAG_PATTERN.fullmatch(self.tag) or _PSEUDO_TOOL_INVOKE_TAG_PATTERN.match(self.tag) or self._host.names_a_tool(self.tag):
-            # pseudo_tool.yaml:72: if matches(tag, generic_tag) or starts(tag, invoke_tag) or names_a_tool(tag): Passed(text); to suspect
+            # pseudo_tool.yaml:73: if matches(tag, generic_tag) or starts(tag, invoke_tag) or names_a_tool(tag): Passed(text); to suspect
             out.append(Passed(text))
             self.state = "suspect"
             return at + 1
-        # pseudo_tool.yaml:76: otherwise: forget(); Passed(text); to rest
+        # pseudo_tool.yaml:77: otherwise: forget(); Passed(text); to rest
         self._set_tag("")
         self.mark = "none"
         out.append(Passed(text))
@@ -411,17 +422,17 @@ class PseudoTool:
         """The line is a pseudo-tool unless more follows on it."""
         if found:
             if found.lastgroup == "space":
-                # pseudo_tool.yaml:82: Passed(text)
+                # pseudo_tool.yaml:83: Passed(text)
                 out.append(Passed(found[0]))
                 return found.end()
-            # pseudo_tool.yaml:83: Passed(text); Found(tag); forget(); to indent
+            # pseudo_tool.yaml:84: Passed(text); Found(tag); forget(); to indent
             out.append(Passed(found[0]))
             out.append(Found(self.tag))
             self._set_tag("")
             self.mark = "none"
             self.state = "indent"
             return found.end()
-        # pseudo_tool.yaml:42: forget(); peek; to rest
+        # pseudo_tool.yaml:43: forget(); peek; to rest
         self._set_tag("")
         self.mark = "none"
         self.state = "rest"
@@ -430,17 +441,17 @@ class PseudoTool:
     def _in_one_mark(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             if bool(_PSEUDO_TOOL_BACKTICK_PATTERN.fullmatch(found[0])) == (self.mark == "backticks"):
-                # pseudo_tool.yaml:90: if matches(text, backtick) == (mark == backticks): Passed(text); to two_marks
+                # pseudo_tool.yaml:91: if matches(text, backtick) == (mark == backticks): Passed(text); to two_marks
                 out.append(Passed(found[0]))
                 self.state = "two_marks"
                 return found.end()
-            # pseudo_tool.yaml:91: otherwise: forget(); Passed(text); to rest
+            # pseudo_tool.yaml:92: otherwise: forget(); Passed(text); to rest
             self._set_tag("")
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "rest"
             return found.end()
-        # pseudo_tool.yaml:42: forget(); peek; to rest
+        # pseudo_tool.yaml:43: forget(); peek; to rest
         self._set_tag("")
         self.mark = "none"
         self.state = "rest"
@@ -449,17 +460,17 @@ class PseudoTool:
     def _in_two_marks(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             if bool(_PSEUDO_TOOL_BACKTICK_PATTERN.fullmatch(found[0])) == (self.mark == "backticks"):
-                # pseudo_tool.yaml:97: if matches(text, backtick) == (mark == backticks): Passed(text); to fence_line
+                # pseudo_tool.yaml:98: if matches(text, backtick) == (mark == backticks): Passed(text); to fence_line
                 out.append(Passed(found[0]))
                 self.state = "fence_line"
                 return found.end()
-            # pseudo_tool.yaml:98: otherwise: forget(); Passed(text); to rest
+            # pseudo_tool.yaml:99: otherwise: forget(); Passed(text); to rest
             self._set_tag("")
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "rest"
             return found.end()
-        # pseudo_tool.yaml:42: forget(); peek; to rest
+        # pseudo_tool.yaml:43: forget(); peek; to rest
         self._set_tag("")
         self.mark = "none"
         self.state = "rest"
@@ -469,7 +480,7 @@ class PseudoTool:
         """A fence opens or closes when its line ends. Only its own kind closes it."""
         if found:
             if self.fence == "none":
-                # pseudo_tool.yaml:106: if fence == none: fence = mark; forget(); Passed(text); to indent
+                # pseudo_tool.yaml:107: if fence == none: fence = mark; forget(); Passed(text); to indent
                 self.fence = self.mark
                 self._set_tag("")
                 self.mark = "none"
@@ -477,20 +488,20 @@ class PseudoTool:
                 self.state = "indent"
                 return found.end()
             if self.fence == self.mark:
-                # pseudo_tool.yaml:107: if fence != none and fence == mark: fence = none; forget(); Passed(text); to indent
+                # pseudo_tool.yaml:108: if fence != none and fence == mark: fence = none; forget(); Passed(text); to indent
                 self.fence = "none"
                 self._set_tag("")
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
                 return found.end()
-            # pseudo_tool.yaml:108: otherwise: forget(); Passed(text); to indent
+            # pseudo_tool.yaml:109: otherwise: forget(); Passed(text); to indent
             self._set_tag("")
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "indent"
             return found.end()
-        # pseudo_tool.yaml:105: Passed(text)
+        # pseudo_tool.yaml:106: Passed(text)
         text = source[at : _REST_LEXER.run_end(source, at)]
         out.append(Passed(text))
         return at + len(text)
