@@ -85,4 +85,7 @@ def test_ctrl_c_ends_the_command_quietly():
         process.stdin.write(b"word " * 100_000)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
+        # Ctrl-C stops the pipe's writer too. Python sees a signal that lands just before a
+        # blocking read only once that read returns.
+        process.stdin.close()
         assert (process.wait(), process.stderr.read().strip()) == (130, b"")
