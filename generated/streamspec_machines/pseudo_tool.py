@@ -238,7 +238,6 @@ class PseudoTool:
             source = chunk
         # Most chunks are one run of plain text, at most with the first few characters of a match.
         if self.state == "indent":
-            text, tail = source, ""
             text, tail = _INDENT_LEXER.split(source)
             if text:
                 # pseudo_tool.yaml:49: Passed(text)

@@ -147,7 +147,8 @@ def _shortcut(writer: Writer, reader: StateReader) -> Body:
         return ()
     body: Body = ('text, tail = source, ""',)
     if lexer := reader.lexer:
-        body += (Block(_may_start(lexer), (f"text, tail = {lexer.name}.split(source)",)),)
+        split = (f"text, tail = {lexer.name}.split(source)",)
+        body = (*body, Block(test, split)) if (test := _may_start(lexer)) else split
     only_tail = Block("tail", ("self.held = tail", "return []"), follows=True)
     return (*body, Block("text", tuple(blocks)), *[only_tail] * bool(lexer))
 
