@@ -1,8 +1,11 @@
 import codecs
 import json
+import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -80,12 +83,15 @@ def test_a_closed_pipe_ends_the_command_quietly():
 
 
 def test_ctrl_c_ends_the_command_quietly():
-    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    pipes = dict.fromkeys(["stdin", "stderr"], subprocess.PIPE)
+    # A shell's background job ignores SIGINT, and the command would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(COMMAND, **pipes, preexec_fn=heed) as process:
         # More than a pipe holds, so the command is reading by the time this returns.
         process.stdin.write(b"word " * 100_000)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        # Ctrl-C stops the pipe's writer too. Python sees a signal that lands just before a
-        # blocking read only once that read returns.
-        process.stdin.close()
-        assert (process.wait(), process.stderr.read().strip()) == (130, b"")
+        # Python sees a signal that lands just before a blocking read only once that read returns.
+        with suppress(BrokenPipeError):
+            os.write(process.stdin.fileno(), b" ")
+        assert (process.wait(timeout=60), process.stderr.read().strip()) == (130, b"")
