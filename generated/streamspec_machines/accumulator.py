@@ -5,19 +5,19 @@ from typing import Any, Final, Literal, Protocol, TypeAlias
 
 AccumulatorCallState: TypeAlias = Literal[
     "unseen",
-    "nameless",  # Arguments have come before any name.
+    "nameless",
     "named",
     "ended",
 ]
 State: TypeAlias = Literal[
-    "waiting",  # Nothing has come.
-    "streaming",  # The stream has started, and is well formed so far.
-    "stopped",  # The stream is whole. Only here does `finish` succeed.
-    "early",  # Events have come, but no start.
-    "spoiled",  # The stream has started and cannot succeed. Its text and usage can still be read.
-    "headless",  # The stream stopped without having started.
-    "broken",  # The stream started and stopped, but broke the protocol.
-    "failed",  # The sender reported an error, which outranks all else.
+    "waiting",
+    "streaming",
+    "stopped",
+    "early",
+    "spoiled",
+    "headless",
+    "broken",
+    "failed",
 ]
 
 

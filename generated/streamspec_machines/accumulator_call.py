@@ -4,7 +4,7 @@ from typing import Any, Final, Literal, Never, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "unseen",
-    "nameless",  # Arguments have come before any name.
+    "nameless",
     "named",
     "ended",
 ]

@@ -11,9 +11,9 @@ State: TypeAlias = Literal[
     "ended",
     "failed",
     "truncated",
-    "waiting",  # No block has begun.
-    "streaming",  # Blocks are arriving.
-    "stopped",  # A stop reason has come, so the end of the body is as good as `message_stop`.
+    "waiting",
+    "streaming",
+    "stopped",
 ]
 Kind: TypeAlias = Literal["text", "thinking", "call", "other"]
 

@@ -585,7 +585,6 @@ class Banner:
         return None
 
     def _in_idle(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """No call is open."""
         # banner.yaml:95: reject OutOfOrder
         raise OutOfOrder(self.state, "text")
 
@@ -615,7 +614,6 @@ class Banner:
         return at + len(text)
 
     def _in_diff(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """On a line that has its sign."""
         if found:
             # banner.yaml:139: Ink(text); to diff_line_start
             if self.show_tool_calls:
@@ -629,7 +627,6 @@ class Banner:
         return at + len(text)
 
     def _in_diff_line_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The sign waits for the line's first character, so that none is left dangling."""
         if self.removing:
             # banner.yaml:146: if removing: Ink('- '); peek; to diff
             if self.show_tool_calls:

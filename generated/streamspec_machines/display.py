@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
-    "prose",  # Outside a block.
-    "padding",  # Straight after `</think>`, whitespace is dropped.
-    "undecided",  # After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
+    "prose",
+    "padding",
+    "undecided",
     "block",
-    "silent",  # A block inside thinking. It is judged when it ends, since thinking may end first.
+    "silent",
     "frozen",
     "ended",
 ]

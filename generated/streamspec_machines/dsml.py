@@ -1221,7 +1221,6 @@ class Dsml:
         return None
 
     def _in_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The start of a line of the answer, where a fence may open."""
         if found:
             pattern = found.lastgroup
             if pattern == "indent_or_bullet":
@@ -1265,7 +1264,6 @@ class Dsml:
         return at
 
     def _in_span(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Inline code, or the first line of a fence if no more ticks follow on it."""
         if found:
             pattern = found.lastgroup
             if pattern == "quoted_invoke":
@@ -1364,7 +1362,6 @@ class Dsml:
         return at + len(text)
 
     def _in_fence_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The start of a line in a fence, where it may close."""
         if found:
             if found.lastgroup == "indent":
                 if len(self.margin) < self.margin_limit:
@@ -1401,7 +1398,6 @@ class Dsml:
         return at
 
     def _in_fence_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """After a closing run, which counts only if the line ends here."""
         if found:
             pattern = found.lastgroup
             if pattern == "space":
@@ -1431,7 +1427,6 @@ class Dsml:
         return at
 
     def _in_call_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Judges the tool's name."""
         if self.poisoned:
             # dsml_call.yaml:132: if poisoned: doomed = True; peek; to call_tag
             self.doomed = True
@@ -1475,8 +1470,9 @@ class Dsml:
                         self._shelve_draft()
                 if not self.doomed and not self.rehearsing:
                     self._host.inspect(found[0])
-                if not self.doomed and not self.rehearsing and not self.outline and self.closing:
-                    out.append(Arguments(self.index, self.closing))
+                if not self.doomed and not self.rehearsing and not self.outline:
+                    if self.closing:
+                        out.append(Arguments(self.index, self.closing))
                 if not self.doomed and not self.rehearsing:
                     out.append(CallEnd(self.index, Call(self.tool, self.arguments)))
                 if not self.doomed and not self.rehearsing:
@@ -1499,7 +1495,6 @@ class Dsml:
         return _CALL_TAG_LEXER.run_end(source, at)
 
     def _in_call(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Between the parameters of an invoke."""
         if found:
             pattern = found.lastgroup
             if pattern == "blank":
@@ -1539,8 +1534,9 @@ class Dsml:
                         self._shelve_draft()
                 if not self.doomed and not self.rehearsing:
                     self._host.inspect(found[0])
-                if not self.doomed and not self.rehearsing and not self.outline and self.closing:
-                    out.append(Arguments(self.index, self.closing))
+                if not self.doomed and not self.rehearsing and not self.outline:
+                    if self.closing:
+                        out.append(Arguments(self.index, self.closing))
                 if not self.doomed and not self.rehearsing:
                     out.append(CallEnd(self.index, Call(self.tool, self.arguments)))
                 if not self.doomed and not self.rehearsing:
@@ -1554,8 +1550,9 @@ class Dsml:
                 # dsml_call.yaml:173: repair(missing_invoke_closer); end_call(); peek; to block
                 if not self.doomed and not self.rehearsing:
                     self._host.repair("missing_invoke_closer")
-                if not self.doomed and not self.rehearsing and not self.outline and self.closing:
-                    out.append(Arguments(self.index, self.closing))
+                if not self.doomed and not self.rehearsing and not self.outline:
+                    if self.closing:
+                        out.append(Arguments(self.index, self.closing))
                 if not self.doomed and not self.rehearsing:
                     out.append(CallEnd(self.index, Call(self.tool, self.arguments)))
                 if not self.doomed and not self.rehearsing:
@@ -1596,8 +1593,9 @@ class Dsml:
                             self._shelve_draft()
                     if not self.doomed and not self.rehearsing:
                         self._host.inspect(found[0])
-                    if not self.doomed and not self.rehearsing and not self.outline and self.closing:
-                        out.append(Arguments(self.index, self.closing))
+                    if not self.doomed and not self.rehearsing and not self.outline:
+                        if self.closing:
+                            out.append(Arguments(self.index, self.closing))
                     if not self.doomed and not self.rehearsing:
                         out.append(CallEnd(self.index, Call(self.tool, self.arguments)))
                     if not self.doomed and not self.rehearsing:
@@ -1658,7 +1656,6 @@ class Dsml:
         return at
 
     def _in_stray(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Text where a parameter should be."""
         if self.rehearsing:
             # dsml_call.yaml:191: if rehearsing: leave_call(); drop_rehearsal(); peek; to thinking
             self.doomed = False
@@ -1678,9 +1675,6 @@ class Dsml:
         return at
 
     def _in_aside(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Stray text is markup if more of its call follows soon. Otherwise it was prose after
-        all.
-        """
         if found:
             pattern = found.lastgroup
             if pattern in ("invoke_opener", "repeated_wrapper"):
@@ -1718,7 +1712,6 @@ class Dsml:
         return at
 
     def _in_value_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Judges the parameter's name."""
         if not self.parameter:
             # dsml_call.yaml:222: if empty(parameter): refuse(f'a parameter of {tool} has no name; write name="PARAMETER" in its tag'); peek; to value_tag
             if not self.doomed and not self.rehearsing:
@@ -1786,7 +1779,6 @@ class Dsml:
         return _VALUE_TAG_LEXER.run_end(source, at)
 
     def _in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Everything is content, but for the few tags that end it."""
         if found:
             pattern = found.lastgroup
             if pattern == "parameter_closer":
@@ -1893,7 +1885,6 @@ class Dsml:
         return at + 1
 
     def _in_ambiguous(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Either a closer was forgotten or a whole call is quoted, and nothing tells which."""
         # dsml_call.yaml:285: refuse(f'the value of {parameter} holds another call, or lacks its closing tag'); poisoned = True; value = ''; peek; to call
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "the value of " + self.parameter + " holds another call, or lacks its closing tag"))
@@ -1906,7 +1897,6 @@ class Dsml:
         return at
 
     def _in_content(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """A tag that is part of the value. Once its `<` is kept, the rest is plain text."""
         text = source[at]
         if self.form in ("string", "json"):
             # dsml_call.yaml:297: if form in (string, json): keep(text); Arguments(index, text); to value
@@ -1937,7 +1927,6 @@ class Dsml:
         return at + 1
 
     def _in_value_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Judges the value."""
         if self.form == "string":
             # dsml_call.yaml:305: if form == string: put_string(Call(tool, arguments), parameter, value); Arguments(index, '"'); peek; to value_closer
             self._host.put_string(Call(self.tool, self.arguments), self.parameter, self.value)
@@ -1962,15 +1951,17 @@ class Dsml:
         if self.form == "either" and self._host.is_json(self.value) and self._host.has_flag(self.tag):
             # dsml_call.yaml:320: if form == either and (is_json(value) and has_flag(tag)): settle(); peek; to value_closer
             self.settled = self._host.put_either(Call(self.tool, self.arguments), self.parameter, self.tag, self.value)
-            if not self.doomed and not self.rehearsing and not self.outline and self.settled:
-                out.append(Arguments(self.index, self.settled))
+            if not self.doomed and not self.rehearsing and not self.outline:
+                if self.settled:
+                    out.append(Arguments(self.index, self.settled))
             self.state = "value_closer"
             return at
         if self.form == "either" and not (self._host.is_json(self.value) and self._host.has_flag(self.tag)):
             # dsml_call.yaml:325: if form == either and not (is_json(value) and has_flag(tag)): settle(); repair(guessed_type); peek; to value_closer
             self.settled = self._host.put_either(Call(self.tool, self.arguments), self.parameter, self.tag, self.value)
-            if not self.doomed and not self.rehearsing and not self.outline and self.settled:
-                out.append(Arguments(self.index, self.settled))
+            if not self.doomed and not self.rehearsing and not self.outline:
+                if self.settled:
+                    out.append(Arguments(self.index, self.settled))
             if not self.doomed and not self.rehearsing:
                 self._host.repair("guessed_type")
             self.state = "value_closer"
@@ -2012,7 +2003,6 @@ class Dsml:
         return at
 
     def _in_body(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """One JSON object in place of parameters."""
         if found:
             pattern = found.lastgroup
             if pattern == "think_close":
@@ -2122,9 +2112,6 @@ class Dsml:
         return at + 1
 
     def _in_body_string(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Tags are content here. A line's end closes the string, so that a lost quote costs one
-        call.
-        """
         if found:
             pattern = found.lastgroup
             if pattern == "think_close":
@@ -2198,7 +2185,6 @@ class Dsml:
         return at + 1
 
     def _in_opening(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Only blanks so far, so thinking may still begin."""
         if found:
             if found.lastgroup == "blank":
                 if self.begin_in_think:
@@ -2277,7 +2263,6 @@ class Dsml:
         return at + len(text)
 
     def _in_think_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Whatever call was open is abandoned, and its text was thinking."""
         if found:
             if self.rehearsing:
                 # dsml.yaml:115: if rehearsing: Thinking(value); value = ''; leave_call(); draft = ''; stop_rehearsing(); stop_thinking(); to line
@@ -2370,7 +2355,6 @@ class Dsml:
         return at + len(text)
 
     def _in_block(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Between the calls of a block."""
         if found:
             pattern = found.lastgroup
             if pattern == "blank":
@@ -2490,7 +2474,6 @@ class Dsml:
         return at
 
     def _in_lost_call(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The invoke's tag is missing or broken. Its values are still skipped as values."""
         # dsml.yaml:181: begin_call(''); refuse('a call must begin with a whole invoke tag, of at most 500 characters'); peek; to call
         self.tool = ""
         self.arguments = {}
@@ -2505,7 +2488,6 @@ class Dsml:
         return at
 
     def _in_after_block(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """A rehearsed block is kept for as long as only blanks follow it."""
         if found:
             if found.lastgroup == "blank":
                 if self.thinking:
@@ -2567,7 +2549,6 @@ class Dsml:
         return at
 
     def _in_ending(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The text has ended outside any call."""
         # dsml_call.yaml:111: nothing
         return len(source)
 

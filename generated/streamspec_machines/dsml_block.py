@@ -416,7 +416,6 @@ class DsmlBlock:
         return None
 
     def _in_between(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Between two tags."""
         if found:
             # strict_block.yaml:84: raw += text
             self._tail_raw += found[0]
@@ -428,7 +427,6 @@ class DsmlBlock:
         return at
 
     def _in_in_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Everything through the next `>` is one tag, whatever it begins with."""
         if found:
             # strict_block.yaml:98: keep(text); peek; to whole_tag
             self._tail_raw += found[0]
@@ -455,7 +453,6 @@ class DsmlBlock:
         return at
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """What the tag is. This state and the next three all look at its final `>`."""
         matches_wrapper_closer = bool(_DSML_BLOCK_WRAPPER_CLOSER_PATTERN.fullmatch(self.tag))
         if matches_wrapper_closer and self.in_call:
             # strict_block.yaml:104: if matches(tag, wrapper_closer) and in_call: end_call(); BlockEnd(raw); to outside
@@ -556,7 +553,6 @@ class DsmlBlock:
         return at + 1
 
     def _in_shorthand(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The element is the name, of a parameter inside an invoke and of a tool outside one."""
         if self._host.has_name(self.tag):
             # strict_block.yaml:166: if has_name(tag): unexpected(); peek; to failing
             self.problem = "unexpected DSML tag: " + self._host.excerpt(self.tag)
@@ -578,7 +574,6 @@ class DsmlBlock:
         return at + 1
 
     def _in_in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Only a parameter closer ends a value. Every other tag is content."""
         if found:
             # strict_block.yaml:175: end_parameter(text); to between
             self._tail_raw += found[0]
@@ -610,7 +605,6 @@ class DsmlBlock:
         return at
 
     def _in_in_shorthand_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Its own closer or an invoke closer ends it too. The invoke stays open."""
         if found:
             if found.lastgroup == "other_closer":
                 if self._host.same(found["other_closer__1_closed"], self.name):

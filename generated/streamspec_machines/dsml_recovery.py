@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
-    "answering",  # The answer or a call came last, so markup in the reasoning was a rehearsal.
-    "thinking",  # Reasoning came last.
-    "drafted",  # The reasoning so far ends with markup.
+    "answering",
+    "thinking",
+    "drafted",
 ]
 
 

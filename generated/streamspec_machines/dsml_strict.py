@@ -571,7 +571,6 @@ class DsmlStrict:
         return ""
 
     def _in_between(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Between two tags."""
         if found:
             if found.lastgroup == "blank":
                 # strict_block.yaml:84: raw += text
@@ -588,7 +587,6 @@ class DsmlStrict:
         return at
 
     def _in_in_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Everything through the next `>` is one tag, whatever it begins with."""
         if found:
             if found.lastgroup == "tag_end":
                 # strict_block.yaml:98: keep(text); peek; to whole_tag
@@ -620,7 +618,6 @@ class DsmlStrict:
         return at
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """What the tag is. This state and the next three all look at its final `>`."""
         matches_wrapper_closer = bool(_DSML_STRICT_WRAPPER_CLOSER_PATTERN.fullmatch(self.tag))
         if matches_wrapper_closer and self.in_call:
             # strict_block.yaml:104: if matches(tag, wrapper_closer) and in_call: end_call(); BlockEnd(raw); to outside
@@ -721,7 +718,6 @@ class DsmlStrict:
         return at + 1
 
     def _in_shorthand(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The element is the name, of a parameter inside an invoke and of a tool outside one."""
         if self._host.has_name(self.tag):
             # strict_block.yaml:166: if has_name(tag): unexpected(); peek; to failing
             self.problem = "unexpected DSML tag: " + self._host.excerpt(self.tag)
@@ -743,7 +739,6 @@ class DsmlStrict:
         return at + 1
 
     def _in_in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Only a parameter closer ends a value. Every other tag is content."""
         if found:
             # strict_block.yaml:175: end_parameter(text); to between
             self._tail_raw += found[0]
@@ -775,7 +770,6 @@ class DsmlStrict:
         return at
 
     def _in_in_shorthand_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Its own closer or an invoke closer ends it too. The invoke stays open."""
         if found:
             if found.lastgroup == "other_closer":
                 if self._host.same(found["other_closer__1_closed"], self.name):
@@ -835,7 +829,6 @@ class DsmlStrict:
         return at
 
     def _in_outside(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Prose or thinking."""
         if found:
             pattern = found.lastgroup
             if pattern == "think_open":
@@ -881,9 +874,6 @@ class DsmlStrict:
         return at + len(text)
 
     def _in_maybe_quoted(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """A model that thinks about the syntax may quote the wrapper. A real one is followed by
-        a tag.
-        """
         if found:
             if found.lastgroup == "blank":
                 # dsml_strict.yaml:69: quote += text
@@ -911,7 +901,6 @@ class DsmlStrict:
         return at
 
     def _in_failing(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The block is broken, so a `</think>` in one of its values was meant after all."""
         if self.thinking and self._host.holds_think_close(self.raw):
             # dsml_strict.yaml:82: if thinking and holds_think_close(raw): end_thinking(); Malformed(problem, raw); to outside
             self.thinking = False
@@ -925,7 +914,6 @@ class DsmlStrict:
         return at + 1
 
     def _in_cut(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The same goes for a block that is cut off."""
         # dsml_strict.yaml:88: nothing
         return len(source)
 

@@ -8,8 +8,8 @@ State: TypeAlias = Literal[
     "ended",
     "failed",
     "truncated",
-    "streaming",  # No finish reason has come.
-    "stopped",  # A finish reason has come.
+    "streaming",
+    "stopped",
 ]
 
 

@@ -7,8 +7,8 @@ State: TypeAlias = Literal[
     "ended",
     "failed",
     "truncated",
-    "streaming",  # No finish reason has come.
-    "stopped",  # A finish reason has come, so the end of the body is as good as `[DONE]`.
+    "streaming",
+    "stopped",
 ]
 
 

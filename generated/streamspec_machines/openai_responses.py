@@ -5,7 +5,7 @@ from typing import Any, Final, Literal, Protocol, TypeAlias
 
 ResponsesItemState: TypeAlias = Literal[
     "vacant",
-    "nameless",  # A call cannot open until it has a name.
+    "nameless",
     "open",
     "done",
 ]

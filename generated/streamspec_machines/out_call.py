@@ -4,7 +4,7 @@ from typing import Any, Final, Literal, Never, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "nameless",
-    "holding",  # The argument text so far is blank, or may be the placeholder.
+    "holding",
     "streaming",
     "ended",
     "dropped",

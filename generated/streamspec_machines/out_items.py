@@ -5,10 +5,10 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 OutItemState: TypeAlias = Literal[
     "unopened",
-    "growing",  # Text, reasoning or a base64 image.
-    "solid",  # An opaque item, or an image that is held elsewhere.
+    "growing",
+    "solid",
     "call",
-    "ended",  # Closed or finished. Late edits and citations still reach it.
+    "ended",
 ]
 State: TypeAlias = Literal[
     "no_run",

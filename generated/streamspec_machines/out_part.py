@@ -4,9 +4,9 @@ from typing import Any, Final, Literal, Never, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
     "new",
-    "waiting",  # Text or reasoning with no fragment yet.
+    "waiting",
     "streaming",
-    "silent",  # An image or an opaque item, which shows only when it ends.
+    "silent",
     "ended",
     "dropped",
 ]

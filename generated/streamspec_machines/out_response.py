@@ -6,8 +6,8 @@ from typing import Any, Literal, Protocol, TypeAlias
 State: TypeAlias = Literal[
     "by_position",
     "by_index",
-    "intact",  # No block so far was closed incomplete.
-    "broken",  # Each later block may depend on the incomplete one.
+    "intact",
+    "broken",
 ]
 
 

@@ -333,7 +333,6 @@ class PseudoTool:
         return None
 
     def _in_indent(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The line is blank so far. Only blanks match no pattern, so they pass in runs."""
         if found:
             pattern = found.lastgroup
             if pattern == "tag_start":
@@ -368,7 +367,6 @@ class PseudoTool:
         return at + len(text)
 
     def _in_rest(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Nothing on this line matters any more."""
         if found:
             # pseudo_tool.yaml:60: Passed(text); to indent
             out.append(Passed(found[0]))
@@ -403,7 +401,6 @@ class PseudoTool:
         return at + len(text)
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """Looks at the tag's `>`."""
         text = source[at]
         if _PSEUDO_TOOL_GENERIC_TAG_PATTERN.fullmatch(self.tag) or _PSEUDO_TOOL_INVOKE_TAG_PATTERN.match(self.tag) or self._host.names_a_tool(self.tag):
             # pseudo_tool.yaml:73: if matches(tag, generic_tag) or starts(tag, invoke_tag) or names_a_tool(tag): Passed(text); to suspect
@@ -418,7 +415,6 @@ class PseudoTool:
         return at + 1
 
     def _in_suspect(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """The line is a pseudo-tool unless more follows on it."""
         if found:
             if found.lastgroup == "space":
                 # pseudo_tool.yaml:83: Passed(text)
@@ -476,7 +472,6 @@ class PseudoTool:
         return at
 
     def _in_fence_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
-        """A fence opens or closes when its line ends. Only its own kind closes it."""
         if found:
             if self.fence == "none":
                 # pseudo_tool.yaml:107: if fence == none: fence = mark; forget(); Passed(text); to indent

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
 State: TypeAlias = Literal[
-    "reading",  # No call is in progress.
-    "calling",  # A call has started. Its draft only shows progress, and never joins the turn.
-    "answered",  # The stream ended well, with no call.
-    "called",  # The stream ended well, with calls to run.
-    "failed",  # The provider or the source failed. Its calls are neither run nor kept.
+    "reading",
+    "calling",
+    "answered",
+    "called",
+    "failed",
 ]
 
 

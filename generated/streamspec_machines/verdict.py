@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 
 State: TypeAlias = Literal[
     "clean",
-    "rebuked",  # A block in thinking was ignored. Later blocks count, and only a pseudo-tool outranks this error.
-    "failed",  # The error stays, and no later call counts, so the remains of a broken block never run.
-    "imitated",  # The same after a pseudo-tool, which also outranks every block in thinking.
+    "rebuked",
+    "failed",
+    "imitated",
 ]
 FaultKind: TypeAlias = Literal["incomplete", "malformed"]
 

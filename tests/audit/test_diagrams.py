@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from streamspec.cli.specs import spec_files
 from streamspec.compiler.emit import drawing
 from streamspec.compiler.emit.diagram import diagram
 from streamspec.compiler.load import load
@@ -73,7 +74,7 @@ def test_a_spec_that_loops_for_ever_can_still_be_drawn(cli, variant):
     assert "m0_inside --> m0_prose: closer" in cli("diagram", looping).stdout
 
 
-@pytest.mark.parametrize("file", sorted(ROOT.glob("spec/*.yaml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", spec_files([ROOT / "spec"]), ids=lambda file: file.stem)
 def test_every_move_of_a_shipped_spec_is_in_exactly_one_arrow(file):
     spec = load(file)
     states = spec.states.values()
@@ -84,8 +85,9 @@ def test_every_move_of_a_shipped_spec_is_in_exactly_one_arrow(file):
 
 def test_the_picture_of_dsml_is_fresh():
     """By its words, since the layout depends on the installed fonts."""
-    spec = load(ROOT / "spec/dsml.yaml")
+    spec = load(ROOT / "spec/formats/dsml.yaml")
     fresh = diagram(spec, "svg", drawing.parts(spec)["overview"])
     assert texts((ROOT / "docs/images/dsml.svg").read_text("utf-8")) == texts(fresh), (
-        "run: streamspec diagram spec/dsml.yaml --part overview --format svg > docs/images/dsml.svg"
+        "run: streamspec diagram spec/formats/dsml.yaml --part overview --format svg"
+        " > docs/images/dsml.svg"
     )

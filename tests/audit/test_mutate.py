@@ -10,10 +10,10 @@ from streamspec.compiler.audit.mutation import Fate, verdicts
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.check import prove, without_claims
 from streamspec.compiler.faults import SpecError
-from streamspec.compiler.hosts import Stub
 from streamspec.compiler.load import load
-from streamspec.compiler.model import Step
-from streamspec.compiler.run import Run
+from streamspec.compiler.model.spec import Step
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import Stub
 
 TOYS = Path(__file__).parent / "specs"
 

@@ -17,7 +17,7 @@ from streamspec.compiler.load import load
 needs_spin = pytest.mark.skipif(not (which("spin") and which("cc")), reason="needs spin and cc")
 SHIPPED = [
     file
-    for file in sorted((Path(__file__).parents[2] / "spec").glob("*.yaml"))
+    for file in sorted((Path(__file__).parents[2] / "spec").rglob("*.yaml"))
     if re.search("^machine:", file.read_text("utf-8"), re.MULTILINE)
 ]
 

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from streamspec.cli.specs import spec_files
 from streamspec.compiler.audit.listing import Listing
 from streamspec.compiler.audit.trace import Tracer
-from streamspec.compiler.hosts import Stub
 from streamspec.compiler.load import load
-from streamspec.compiler.model import Step
-from streamspec.compiler.run import Run, joined
+from streamspec.compiler.model.spec import Step
+from streamspec.compiler.run.interpreter import Run, joined
+from streamspec.compiler.run.stubs import Stub
 
 TOYS = Path(__file__).parent / "specs"
 SPECS = Path(__file__).parents[2] / "spec"
@@ -88,7 +89,7 @@ def test_the_shipped_scanner_gets_the_real_host(cli):
         '<｜DSML｜tool_calls><｜DSML｜invoke name="ls"><｜DSML｜parameter name="n" string="false">'
         "3</｜DSML｜parameter></｜DSML｜invoke></｜DSML｜tool_calls>"
     )
-    result = cli("trace", SPECS / "dsml.yaml", input=text)
+    result = cli("trace", SPECS / "formats/dsml.yaml", input=text)
     assert "=> CallEnd(0, Call('ls', {'n': 3}))" in squeezed(result.stdout)
     assert result.stderr == ""
 
@@ -120,7 +121,7 @@ def test_the_tracing_function_is_put_back():
     assert sys.gettrace() is before
 
 
-@pytest.mark.parametrize("file", sorted(SPECS.glob("*.yaml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", spec_files([SPECS]), ids=lambda file: file.stem)
 def test_a_trace_of_each_example_has_the_rows_text_and_events_of_the_interpreter(file):
     listing = Listing(spec := load(file))
     for example in spec.examples:

@@ -25,6 +25,7 @@ def contents(folder):
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "spec").mkdir()
+    (tmp_path / "empty").mkdir()
     shutil.copy(SPECS / "note.yaml", "spec")
     return tmp_path
 
@@ -47,7 +48,7 @@ def test_faults_of_every_spec_are_located_and_nothing_is_written(project):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["check missing.yaml", "check .", "diagram spec/note.yaml --format png"]
+    "arguments", ["check missing.yaml", "check empty", "diagram spec/note.yaml --format png"]
 )
 def test_wrong_usage_exits_with_2(project, arguments):
     assert run(*arguments.split()).exit_code == 2
@@ -112,10 +113,10 @@ def test_output_does_not_depend_on_the_hash_seed(tmp_path):
 
 def test_changing_a_row_changes_what_parse_returns(tmp_path):
     shutil.copytree(ROOT / "spec", tmp_path / "spec")
-    spec = tmp_path / "spec/dsml.yaml"
+    spec = tmp_path / "spec/formats/dsml.yaml"
     row = "    - {match: sentence_end}\n    - {match: stray_closer"
     changed = spec.read_text("utf-8").replace(row, row.replace("end}", "end, do: Text('!')}"))
-    spec.write_text(changed.replace(", parts/dsml_examples.yaml", ", parts/examples.yaml"), "utf-8")
+    spec.write_text(changed.replace("dsml_examples.yaml", "examples.yaml"), "utf-8")
     examples = (tmp_path / "spec/parts/dsml_examples.yaml").read_text("utf-8")
     (tmp_path / "spec/parts/examples.yaml").write_text(
         examples.replace("<｜end▁of▁sentence｜>", ""), "utf-8"

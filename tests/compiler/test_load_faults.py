@@ -15,7 +15,7 @@ def top(section):
 
 NOTE = [
     ("streamspec: 1\n", "", "states its language version"),
-    ("streamspec: 1", "streamspec: 2", "unknown language version '2'"),
+    ("streamspec: 1", "streamspec: 3", "unknown language version '3'"),
     ("machine: note\n", "", "either 'machine' or 'scanner'"),
     ("machine: note", "machine: json", "its module would hide another"),
     ("machine: note", "machine: ../note", "must be lower_case"),

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/accumulator.yaml", "streamspec_machines.accumulator", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/accumulator/accumulator.yaml", "streamspec_machines.accumulator", HERE / "../../generated")
 
 CASES = [
     Case(

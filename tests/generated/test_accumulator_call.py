@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/accumulator_call.yaml", "streamspec_machines.accumulator_call", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/accumulator/accumulator_call.yaml", "streamspec_machines.accumulator_call", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/anthropic.yaml", "streamspec_machines.anthropic", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/anthropic.yaml", "streamspec_machines.anthropic", HERE / "../../generated")
 
 CASES = [
     Case(
@@ -147,6 +147,16 @@ CASES = [
         Outcome(state="truncated", refused="Over"),
     ),
     Case(
+        "waiting: error (provider_end.yaml:16)",
+        [Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')"),
+    ),
+    Case(
+        "waiting: eof (provider_end.yaml:19)",
+        [Step("eof")],
+        Outcome(state="truncated", outputs="Cut()"),
+    ),
+    Case(
         "waiting: block_start (anthropic.yaml:30)",
         [Step("block_start", (0, "text", "block"))],
         Outcome(state="streaming", outputs="Open(0, 'text', 'block')", values="blocks[0].state='open'"),
@@ -187,14 +197,14 @@ CASES = [
         Outcome(state="waiting"),
     ),
     Case(
-        "waiting: error (provider_end.yaml:16)",
-        [Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')"),
+        "streaming: error (provider_end.yaml:16)",
+        [Step("block_start", (0, "text", "block")), Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')", values="blocks[0].state='open'"),
     ),
     Case(
-        "waiting: eof (provider_end.yaml:19)",
-        [Step("eof")],
-        Outcome(state="truncated", outputs="Cut()"),
+        "streaming: eof (provider_end.yaml:19)",
+        [Step("block_start", (0, "text", "block")), Step("eof")],
+        Outcome(state="truncated", outputs="Cut()", values="blocks[0].state='open'"),
     ),
     Case(
         "streaming: block_start (anthropic.yaml:30)",
@@ -237,14 +247,9 @@ CASES = [
         Outcome(state="streaming", refused="Restarted", values="blocks[0].state='open'"),
     ),
     Case(
-        "streaming: error (provider_end.yaml:16)",
-        [Step("block_start", (0, "text", "block")), Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')", values="blocks[0].state='open'"),
-    ),
-    Case(
-        "streaming: eof (provider_end.yaml:19)",
-        [Step("block_start", (0, "text", "block")), Step("eof")],
-        Outcome(state="truncated", outputs="Cut()", values="blocks[0].state='open'"),
+        "stopped: error (provider_end.yaml:16)",
+        [Step("message_delta", ("given", False)), Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')", values="reason='given'"),
     ),
     Case(
         "stopped: block_amend (anthropic.yaml:33)",
@@ -300,11 +305,6 @@ CASES = [
         "stopped: message_stop if limited (anthropic.yaml:63)",
         [Step("message_delta", ("given", True)), Step("message_stop")],
         Outcome(state="ended", outputs="End('given')", values="limited=True, reason='given'"),
-    ),
-    Case(
-        "stopped: error (provider_end.yaml:16)",
-        [Step("message_delta", ("given", False)), Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')", values="reason='given'"),
     ),
 ]
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/anthropic_block.yaml", "streamspec_machines.anthropic_block", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/anthropic_block.yaml", "streamspec_machines.anthropic_block", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/banner.yaml", "streamspec_machines.banner", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/render/banner.yaml", "streamspec_machines.banner", HERE / "../../generated")
 
 CASES = [
     Case(

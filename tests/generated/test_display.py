@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/display.yaml", "streamspec_machines.display", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/render/display.yaml", "streamspec_machines.display", HERE / "../../generated")
 
 CASES = [
     Case(

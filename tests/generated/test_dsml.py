@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/dsml.yaml", "streamspec_machines.dsml", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/formats/dsml.yaml", "streamspec_machines.dsml", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/dsml_block.yaml", "streamspec_machines.dsml_block", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/formats/dsml_block.yaml", "streamspec_machines.dsml_block", HERE / "../../generated")
 
 CASES = [
     Case(

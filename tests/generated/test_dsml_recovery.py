@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/dsml_recovery.yaml", "streamspec_machines.dsml_recovery", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/dsml_recovery.yaml", "streamspec_machines.dsml_recovery", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/dsml_strict.yaml", "streamspec_machines.dsml_strict", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/formats/dsml_strict.yaml", "streamspec_machines.dsml_strict", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/gemini.yaml", "streamspec_machines.gemini", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/gemini.yaml", "streamspec_machines.gemini", HERE / "../../generated")
 
 CASES = [
     Case(
@@ -102,6 +102,16 @@ CASES = [
         Outcome(state="truncated", refused="Over"),
     ),
     Case(
+        "streaming: error (provider_end.yaml:16)",
+        [Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')"),
+    ),
+    Case(
+        "streaming: eof (provider_end.yaml:19)",
+        [Step("eof")],
+        Outcome(state="truncated", outputs="Cut()"),
+    ),
+    Case(
         "streaming: words if empty(signature) (gemini.yaml:24)",
         [Step("words", ("text", True, "", "part"))],
         Outcome(state="streaming", outputs="Run('text', True)"),
@@ -137,14 +147,9 @@ CASES = [
         Outcome(state="failed", outputs="Fail('report')"),
     ),
     Case(
-        "streaming: error (provider_end.yaml:16)",
-        [Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')"),
-    ),
-    Case(
-        "streaming: eof (provider_end.yaml:19)",
-        [Step("eof")],
-        Outcome(state="truncated", outputs="Cut()"),
+        "stopped: error (provider_end.yaml:16)",
+        [Step("finish", ("given", "report")), Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')", values="reason='given'"),
     ),
     Case(
         "stopped: words if empty(signature) (gemini.yaml:24)",
@@ -185,11 +190,6 @@ CASES = [
         "stopped: eof (gemini.yaml:44)",
         [Step("finish", ("given", "report")), Step("eof")],
         Outcome(state="ended", outputs="End('given')", values="reason='given'"),
-    ),
-    Case(
-        "stopped: error (provider_end.yaml:16)",
-        [Step("finish", ("given", "report")), Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')", values="reason='given'"),
     ),
 ]
 

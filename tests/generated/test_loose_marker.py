@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/loose_marker.yaml", "streamspec_machines.loose_marker", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/render/loose_marker.yaml", "streamspec_machines.loose_marker", HERE / "../../generated")
 
 CASES = [
     Case(

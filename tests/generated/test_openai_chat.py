@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/openai_chat.yaml", "streamspec_machines.openai_chat", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/openai_chat.yaml", "streamspec_machines.openai_chat", HERE / "../../generated")
 
 CASES = [
     Case(
@@ -147,6 +147,16 @@ CASES = [
         Outcome(state="truncated", refused="Over"),
     ),
     Case(
+        "streaming: error (provider_end.yaml:16)",
+        [Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')"),
+    ),
+    Case(
+        "streaming: eof (provider_end.yaml:19)",
+        [Step("eof")],
+        Outcome(state="truncated", outputs="Cut()"),
+    ),
+    Case(
         "streaming: text (openai_chat.yaml:35)",
         [Step("text", ("words",))],
         Outcome(state="streaming", outputs="Text('words')"),
@@ -197,14 +207,9 @@ CASES = [
         Outcome(state="ended", outputs="FinishCalls(); End('')"),
     ),
     Case(
-        "streaming: error (provider_end.yaml:16)",
-        [Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')"),
-    ),
-    Case(
-        "streaming: eof (provider_end.yaml:19)",
-        [Step("eof")],
-        Outcome(state="truncated", outputs="Cut()"),
+        "stopped: error (provider_end.yaml:16)",
+        [Step("finish", ("given", False)), Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')", values="reason='given'"),
     ),
     Case(
         "stopped: text (openai_chat.yaml:35)",
@@ -285,11 +290,6 @@ CASES = [
         "stopped: eof if limited and detailed (openai_chat.yaml:68)",
         [Step("details", ("entries",)), Step("finish", ("given", True)), Step("eof")],
         Outcome(state="ended", outputs="FinishDetails(); End('given')", values="limited=True, detailed=True, reason='given'"),
-    ),
-    Case(
-        "stopped: error (provider_end.yaml:16)",
-        [Step("finish", ("given", False)), Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')", values="reason='given'"),
     ),
 ]
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/openai_responses.yaml", "streamspec_machines.openai_responses", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/openai_responses.yaml", "streamspec_machines.openai_responses", HERE / "../../generated")
 
 CASES = [
     Case(
@@ -117,6 +117,16 @@ CASES = [
         Outcome(state="truncated", refused="Over"),
     ),
     Case(
+        "streaming: error (provider_end.yaml:16)",
+        [Step("error", ("report",))],
+        Outcome(state="failed", outputs="Fail('report')"),
+    ),
+    Case(
+        "streaming: eof (provider_end.yaml:19)",
+        [Step("eof")],
+        Outcome(state="truncated", outputs="Cut()"),
+    ),
+    Case(
         "streaming: item_added (openai_responses.yaml:30)",
         [Step("item_added", (0, "text", "item"))],
         Outcome(state="streaming", outputs="Open(0, 'text', 'item')", values="items[0].state='open', items[0].held='item'"),
@@ -150,16 +160,6 @@ CASES = [
         "streaming: close if at_limit (openai_responses.yaml:45)",
         [Step("close", ("status", True))],
         Outcome(state="ended", outputs="End('status')", values="reason='status'"),
-    ),
-    Case(
-        "streaming: error (provider_end.yaml:16)",
-        [Step("error", ("report",))],
-        Outcome(state="failed", outputs="Fail('report')"),
-    ),
-    Case(
-        "streaming: eof (provider_end.yaml:19)",
-        [Step("eof")],
-        Outcome(state="truncated", outputs="Cut()"),
     ),
 ]
 

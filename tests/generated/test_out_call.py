@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/out_call.yaml", "streamspec_machines.out_call", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/out/out_call.yaml", "streamspec_machines.out_call", HERE / "../../generated")
 
 CASES = [
     Case(

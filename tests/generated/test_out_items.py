@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/out_items.yaml", "streamspec_machines.out_items", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/out/out_items.yaml", "streamspec_machines.out_items", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/out_response.yaml", "streamspec_machines.out_response", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/out/out_response.yaml", "streamspec_machines.out_response", HERE / "../../generated")
 
 CASES = [
     Case(

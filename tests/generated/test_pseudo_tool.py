@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/pseudo_tool.yaml", "streamspec_machines.pseudo_tool", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/render/pseudo_tool.yaml", "streamspec_machines.pseudo_tool", HERE / "../../generated")
 
 CASES = [
     Case(

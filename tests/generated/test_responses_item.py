@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/responses_item.yaml", "streamspec_machines.responses_item", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/providers/responses_item.yaml", "streamspec_machines.responses_item", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/turn.yaml", "streamspec_machines.turn", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/turn/turn.yaml", "streamspec_machines.turn", HERE / "../../generated")
 
 CASES = [
     Case(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from streamspec.compiler.testing import Case, Harness, Outcome, Step
 
 HERE = Path(__file__).parent
-HARNESS = Harness(HERE / "../../spec/verdict.yaml", "streamspec_machines.verdict", HERE / "../../generated")
+HARNESS = Harness(HERE / "../../spec/render/verdict.yaml", "streamspec_machines.verdict", HERE / "../../generated")
 
 CASES = [
     Case(

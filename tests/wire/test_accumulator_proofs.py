@@ -9,7 +9,7 @@ from streamspec.compiler.check import prove
 from streamspec.compiler.faults import SpecError
 from streamspec.compiler.load import load
 
-SPECS = Path(__file__).parents[2] / "spec"
+SPECS = Path(__file__).parents[2] / "spec/accumulator"
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_f
 if TYPE_CHECKING:
     from streamspec.compiler.audit.report import Recording
     from streamspec.compiler.check.witnesses import Witness
-    from streamspec.compiler.model import Spec
+    from streamspec.compiler.model.spec import Spec
 
 
 class ExportFormat(StrEnum):
@@ -98,8 +98,8 @@ def trace(
 ) -> None:
     """Run text, or a call a line, through a spec's generated class, and print each row it takes."""
     from streamspec.compiler.audit.listing import Listing
+    from streamspec.compiler.audit.narration import call_lines
     from streamspec.compiler.audit.script import read_script
-    from streamspec.compiler.audit.telling import call_lines
     from streamspec.compiler.audit.trace import Tracer
     from streamspec.compiler.check import prove, without_claims
     from streamspec.compiler.load import load
@@ -143,7 +143,7 @@ def diff(
 ) -> None:
     """Say whether two versions of a spec behave alike, or give an input on which they differ."""
     from streamspec.compiler.audit.diff import compare
-    from streamspec.compiler.audit.telling import comparison_lines
+    from streamspec.compiler.audit.narration import comparison_lines
     from streamspec.compiler.load import load
 
     with reporting_faults():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from streamspec.compiler.model import Spec
+    from streamspec.compiler.model.spec import Spec
 
 HostName = Annotated[
     str | None,

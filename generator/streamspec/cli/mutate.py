@@ -36,12 +36,12 @@ def mutate(
     """Break specs one row at a time, and list the mutants that no example or property kills."""
     from streamspec.compiler.audit.mutants import mutants
     from streamspec.compiler.audit.mutation import Fate, Score, verdicts
-    from streamspec.compiler.audit.telling import score_lines, score_table, verdict_lines
+    from streamspec.compiler.audit.narration import score_lines, score_table, verdict_lines
     from streamspec.compiler.load import load
 
     scores = {}
     with reporting_faults():
-        families = [load(file).family for file in spec_files(specs)]
+        families = [load(file).machines for file in spec_files(specs)]
         for spec in {one.path.resolve(): one for family in families for one in family}.values():
             if not (chosen := [m for m in mutants(spec, every_target) if _is_at(m.at, only)]):
                 continue

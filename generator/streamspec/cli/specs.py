@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,10 +27,17 @@ SpecFiles = Annotated[
 ]
 
 
+def _is_named(file: Path) -> bool:
+    """A file without a name is a part."""
+    return bool(
+        re.search(rb"""(?m)(^|^\xef\xbb\xbf|")(machine|scanner|format)"?:""", file.read_bytes())
+    )
+
+
 def spec_files(given: list[Path] | None) -> list[Path]:
     files = []
     for path in given or [Path("spec")]:
-        found = sorted([*path.glob("[!.]*.yaml"), *path.glob("[!.]*.yml")])
+        found = sorted(filter(_is_named, [*path.rglob("[!.]*.yaml"), *path.rglob("[!.]*.yml")]))
         if not found and not path.is_file():
             raise typer.BadParameter(f"there is no .yaml file in {path}/", param_hint="SPEC")
         files += found or [path]

@@ -1,9 +1,9 @@
 """The compiler: load a spec, check it, and emit code, tests and pages.
 
     load/      YAML to the model, with every fault located
-    model      the immutable spec that all later stages read; `terms` are its guards and statements
+    model/     the immutable spec that all later stages read; `terms` are its guards and statements
     patterns/  bounded regular expressions and their automata
-    run        the interpreter, which defines what a spec means
+    run/       the interpreter, which defines what a spec means
     check/     exploration, properties, examples, and a real input for every row
     emit/      views of a checked spec, and the templates that arrange them
     build      all of that, for several specs at once

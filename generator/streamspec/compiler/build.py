@@ -81,7 +81,7 @@ def _summary(checked: Checked) -> str:
     ]
     claims = ["each input handled once", "nothing dead", *(one.name for one in spec.properties)]
     lines = [f"{spec.name}: {', '.join(figures)}", f"  {checked.standing}: {', '.join(claims)}"]
-    if facts := [name for member in spec.family for name in member.facts]:
+    if facts := [name for member in spec.machines for name in member.facts]:
         lines.append(f"  assumed of the host: {', '.join(dict.fromkeys(facts))}")
     return "\n".join(lines)
 

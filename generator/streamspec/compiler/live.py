@@ -11,13 +11,13 @@ from transitions import Machine, MachineError
 
 from streamspec.compiler.check import prove
 from streamspec.compiler.faults import Position, fault, unknown
-from streamspec.compiler.hosts import Stub
 from streamspec.compiler.load import load
-from streamspec.compiler.model import Row, Spec
-from streamspec.compiler.reference import add_rows
-from streamspec.compiler.run import Log, Rejected, Run
-from streamspec.compiler.terms import Expression, Record, Scope
-from streamspec.compiler.types import Type
+from streamspec.compiler.model.spec import Row, Spec
+from streamspec.compiler.model.terms import Expression, Record, Scope
+from streamspec.compiler.model.types import Type
+from streamspec.compiler.run.interpreter import Log, Rejected, Run
+from streamspec.compiler.run.reference import add_rows
+from streamspec.compiler.run.stubs import Stub
 
 
 class Refused(MachineError):

@@ -13,7 +13,7 @@ from streamspec.providers.folding import append, fold, fold_details, settled
 from streamspec.providers.plain import BlockDelta, ChatChunk, ChatDelta
 from streamspec.providers.responses_items import (
     STREAMS,
-    Places,
+    ChangedRows,
     bare_item,
     kind_of,
     text_of,
@@ -176,7 +176,7 @@ class AnthropicDocument:
 class ResponsesDocument:
     def __init__(self) -> None:
         self._response: Json = {"object": "response"}
-        self._places = Places()
+        self._places = ChangedRows()
         self._items: dict[int, tuple[Json, str]] = {}
         self._streamed: dict[int, StringIO] = {}
 

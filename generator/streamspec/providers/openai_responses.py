@@ -9,7 +9,7 @@ from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json, object_at, objects_at, text_at
 from streamspec.providers.responses_items import (
     STREAMS,
-    Places,
+    ChangedRows,
     bare_item,
     kind_of,
     text_of,
@@ -52,7 +52,7 @@ class ResponsesDecoder(WireDecoder):
     def __init__(self) -> None:
         super().__init__()
         self._machine = responses.OpenaiResponses(_ItemFacts())
-        self._places = Places()
+        self._places = ChangedRows()
         self._cause = ""
         self._error: str | None = None
 

@@ -53,7 +53,7 @@ def with_text(item: Json, text: str) -> Json:
     return item
 
 
-class Places:
+class ChangedRows:
     """The index of each item that a stream has mentioned."""
 
     def __init__(self) -> None:

@@ -10,8 +10,8 @@ from collections.abc import Collection, Hashable, Iterator
 from typing import Any
 
 from streamspec.compiler.audit.symbols import MOST_SYMBOLS, Symbols, stored
-from streamspec.compiler.model import Declared, Spec
-from streamspec.compiler.run import Run
+from streamspec.compiler.model.spec import Declared, Spec
+from streamspec.compiler.run.interpreter import Run
 
 _UNASKED = stored(MOST_SYMBOLS - 1)
 

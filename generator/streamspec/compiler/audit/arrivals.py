@@ -3,10 +3,10 @@
 from streamspec.compiler.audit.search import simpler
 from streamspec.compiler.check import Checked
 from streamspec.compiler.check.witnesses import Witness
-from streamspec.compiler.hosts import TypedStub
-from streamspec.compiler.model import Spec
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Broken
+from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.model.terms import Broken
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import TypedStub
 
 
 def arrivals(checked: Checked) -> dict[str, Witness]:

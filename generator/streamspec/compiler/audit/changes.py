@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from streamspec.compiler import terms
-from streamspec.compiler.model import Row, Spec
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from streamspec.compiler.audit.search import Difference, Search
 from streamspec.compiler.check import prove, without_claims
 from streamspec.compiler.check.structure import live_rows
 from streamspec.compiler.check.witnesses import Witness, find_witnesses
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 _QUICK_SEARCH_STEPS = 1_000
 _PROOF_STEPS = 200_000
@@ -87,7 +87,7 @@ def _declarations(spec: Spec) -> Iterator[tuple[str, str]]:
 
 
 def _limits(spec: Spec) -> dict[str, int]:
-    return {name: v.limit for one in spec.family for name, v in one.variables.items() if v.limit}
+    return {name: v.limit for one in spec.machines for name, v in one.variables.items() if v.limit}
 
 
 def _listed(parts: Iterable[object]) -> str:

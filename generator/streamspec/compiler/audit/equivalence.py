@@ -24,13 +24,13 @@ from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.faults import Position, SpecError
-from streamspec.compiler.model import Property, Row, Spec, State
+from streamspec.compiler.model.spec import Property, Row, Spec, State
+from streamspec.compiler.model.terms import Broken, Variable
+from streamspec.compiler.model.types import READ_TEXT
 from streamspec.compiler.patterns.pattern import Pattern
-from streamspec.compiler.run import Rejected, Run
-from streamspec.compiler.terms import Broken, Variable
-from streamspec.compiler.types import READ_TEXT
+from streamspec.compiler.run.interpreter import Rejected, Run
 
-Places = dict[str, list[str]]
+ChangedRows = dict[str, list[str]]
 """States that differ, each with the inputs whose rows do."""
 
 _STEPS_KNOWING_NOTHING = 1_000
@@ -84,7 +84,7 @@ def _watching(spec: Spec, names: Collection[str]) -> Spec:
     return replace(spec, properties=tuple(claims))
 
 
-def _reached(graph: Graph, places: Places) -> Iterator[tuple[str, list[str], Run]]:
+def _reached(graph: Graph, places: ChangedRows) -> Iterator[tuple[str, list[str], Run]]:
     dead = dead_variables(graph.sliced.spec)
     for run, edges in zip(graph.runs, graph.edges, strict=True):
         if run.state in places:
@@ -94,7 +94,7 @@ def _reached(graph: Graph, places: Places) -> Iterator[tuple[str, list[str], Run
             yield run.state, [input for input in places[run.state] if input in offered], known
 
 
-def _differing(old: Spec, new: Spec) -> Places | None:
+def _differing(old: Spec, new: Spec) -> ChangedRows | None:
     """`None` if they differ in more than rows and attributes."""
 
     def frame(spec: Spec) -> object:

@@ -8,7 +8,7 @@ from types import ModuleType
 
 from streamspec.compiler.emit.python import module
 from streamspec.compiler.emit.python.branches import citation
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Listing:
         self.spec, self.source = spec, module(spec)
         self.lines = self.source.split("\n")
         self.file_name = f"<generated {spec.name}.py>"
-        cited = {citation(row) for member in spec.family for row in member.rows()}
+        cited = {citation(row) for member in spec.machines for row in member.rows()}
         self.passages = [
             Passage(line.strip(), range(number + 1, self._end(number, cited)))
             for number, line in enumerate(self.lines, 1)

@@ -6,10 +6,10 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, Literal
 
-from streamspec.compiler import terms
 from streamspec.compiler.faults import Position
-from streamspec.compiler.model import Row, Spec, State
-from streamspec.compiler.terms import Expression, Statement
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import Expression, Statement
 
 Operator = Literal["retarget", "drop", "flip"]
 Rows = tuple[Row, ...]
@@ -76,7 +76,7 @@ def _drops(spec: Spec, row: Row) -> Iterator[Mutant]:
         return {"statements": row.statements[:number] + row.statements[number + 1 :]}
 
     for number, statement in enumerate(row.statements):
-        if isinstance(statement, terms.Append) and statement.is_implied:
+        if all(getattr(one, "is_implied", False) for _, one in terms.guarded([statement])):
             continue
         mutant = _of_row(spec, row, "drop", f"drop `{statement}`", partial(without, number))
         yield replace(mutant, dropped=statement)

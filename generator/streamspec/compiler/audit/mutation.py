@@ -25,11 +25,11 @@ from streamspec.compiler.check.properties import property_faults
 from streamspec.compiler.check.structure import live_rows, loop_faults, structure_faults
 from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
 from streamspec.compiler.faults import Fault, SpecError
-from streamspec.compiler.hosts import Stub
-from streamspec.compiler.model import Example, Row, Spec
-from streamspec.compiler.run import Run
-from streamspec.compiler.table import table_faults
-from streamspec.compiler.wary import Endless, Wary
+from streamspec.compiler.load.table import table_faults
+from streamspec.compiler.model.spec import Example, Row, Spec
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
+from streamspec.compiler.run.stubs import Stub
 
 _QUICK_SEARCH_STEPS = 200
 _PROOF_STEPS = 15_000
@@ -114,7 +114,7 @@ class _Trial:
     def _quick_faults(self, spec: Spec, mutant: Mutant) -> Findings:
         untouched = spec.states.keys() - mutant.states
         yield Fate.invalid, table_faults(spec, unsure=untouched)
-        yield Fate.example, example_faults(spec, Wary)
+        yield Fate.example, example_faults(spec, LoopLimitedRun)
 
     def _explored_faults(self, spec: Spec, mutant: Mutant) -> Findings:
         if not (mutant.dropped and self._graph.sliced.ignores(mutant.dropped, spec)):
@@ -140,7 +140,7 @@ def _first(mutant: Mutant, findings: Findings) -> Verdict | None:
                 return Verdict(mutant, fate, fault.message.partition("\n")[0])
     except SpecError as error:
         return Verdict(mutant, Fate.invalid, error.faults[0].message)
-    except Endless:
+    except EndlessLoop:
         return Verdict(mutant, Fate.invalid, "an example goes round in it without end")
     return None
 

@@ -8,10 +8,10 @@ other variables are how a spec gets there, so they count only if `internals` is 
 from collections.abc import Iterator
 from typing import Any
 
-from streamspec.compiler import terms
-from streamspec.compiler.model import Spec
-from streamspec.compiler.run import Run
-from streamspec.compiler.types import BOOL
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.model.types import BOOL
+from streamspec.compiler.run.interpreter import Run
 
 View = dict[str, Any]
 

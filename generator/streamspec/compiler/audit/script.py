@@ -9,7 +9,7 @@ from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.document import Table, Text
 from streamspec.compiler.load.examples import read_example
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 
 def read_script(

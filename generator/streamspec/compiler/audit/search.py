@@ -14,13 +14,13 @@ from streamspec.compiler.audit.observe import Observer, View
 from streamspec.compiler.check.moves import Moves
 from streamspec.compiler.check.walk import Walk
 from streamspec.compiler.check.witnesses import Witness
-from streamspec.compiler.hosts import FIRST_NEW_KEY, TypedStub
-from streamspec.compiler.model import Spec, State, Step
+from streamspec.compiler.model.spec import Spec, State, Step
+from streamspec.compiler.model.terms import Broken, Matches
+from streamspec.compiler.model.types import Type
 from streamspec.compiler.patterns.automaton import distinction
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Broken, Matches
-from streamspec.compiler.types import Type
-from streamspec.compiler.wary import Endless, Wary
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
+from streamspec.compiler.run.stubs import FIRST_NEW_KEY, TypedStub
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Search:
         self._is_led = True
         self._queue = [(self._rank(entry[-1]), *entry[1:]) for entry in self._queue]
         heapify(self._queue)
-        with suppress(Endless, Broken):
+        with suppress(EndlessLoop, Broken):
             for lead in leads:
                 if difference := self._replay(lead, offering=True):
                     return self._shrunk(difference)
@@ -69,7 +69,7 @@ class Search:
     def advance(self, steps: int) -> Difference | None:
         """Gives up on a spec that breaks a rule or loops, which is for the checker to report."""
         limit = self.steps + steps
-        with suppress(Endless, Broken):
+        with suppress(EndlessLoop, Broken):
             while self._queue and self.steps < limit:
                 pair = heappop(self._queue)[-1]
                 for step in self._moves(pair):
@@ -83,7 +83,8 @@ class Search:
     def _start(self, witness: Witness) -> _Pair:
         options = {n: v for n, v in witness.options.items() if n in self._observer.options}
         old, new = (
-            Wary(spec, host, options) for spec, host in zip(self._specs, self._hosts, strict=True)
+            LoopLimitedRun(spec, host, options)
+            for spec, host in zip(self._specs, self._hosts, strict=True)
         )
         return _Pair((old, new), (FIRST_NEW_KEY, FIRST_NEW_KEY), Witness(options, ()))
 
@@ -159,8 +160,8 @@ class _Moves(Moves):
             for name, pattern in spec.patterns.items()
             if name in other.patterns and other.patterns[name].text != pattern.text
         ]
-        self._telling = tuple(filter(None, rewritten))
-        self._probe_texts += self._telling
+        self._rewritten_samples = tuple(filter(None, rewritten))
+        self._probe_texts += self._rewritten_samples
 
     def values(self, name: str, type: Type, plain: Any = None) -> tuple[Any, ...]:
         if type.kind == "int" and name in self._fields:
@@ -171,7 +172,7 @@ class _Moves(Moves):
         tests = (part for guard in state.attributes.values() for part in guard.walk())
         held = [test.pattern.samples[0] for test in tests if isinstance(test, Matches)]
         halves = [p.samples[0][: len(p.samples[0]) // 2] for p in state.patterns[:1]]
-        return [*super()._probing(state), *self._telling, *held, *halves]
+        return [*super()._probing(state), *self._rewritten_samples, *held, *halves]
 
 
 def _unequal(old: Run, new: Run) -> tuple[Hashable, ...]:

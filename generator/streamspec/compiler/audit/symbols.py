@@ -11,12 +11,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from streamspec.compiler import terms
-from streamspec.compiler.hosts import FIRST_NEW_KEY, Chooser
-from streamspec.compiler.model import Row, Spec, State
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Expression, Scope, Statement
-from streamspec.compiler.types import BOOL, INT, KEY, STR, Type
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import Expression, Scope, Statement
+from streamspec.compiler.model.types import BOOL, INT, KEY, STR, Type
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import FIRST_NEW_KEY, Chooser
 
 # Symbols are surrogates, which no spec's text holds. Those that stand for some text come first.
 _FILLED, _UNKNOWN, _END = 0xD800, 0xDC00, 0xE000
@@ -93,7 +93,7 @@ class _Test(terms.Unary):
     of_nothing: bool
     """The answer for empty text."""
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: terms.Machine, scope: Scope) -> Any:
         host, text = cast(Symbols, run.host), self.operand.value(run, scope)
         if host.is_empty(text):
             return self.of_nothing
@@ -104,7 +104,7 @@ class _Test(terms.Unary):
 class _Decided(terms.Unary):
     """A finite variable, which may hold a symbol until it is read."""
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: terms.Machine, scope: Scope) -> Any:
         if _is_unknown(value := self.operand.value(run, scope)):
             return cast(Symbols, run.host).ask(("value", value), self.type.values)
         return value
@@ -132,6 +132,12 @@ def _row(row: Row, spec: Spec) -> Row:
 
 
 def _statement(statement: Statement, spec: Spec) -> list[Statement]:
+    if isinstance(statement, terms.If):
+        then, otherwise = (
+            tuple(part for one in branch for part in _statement(one, spec))
+            for branch in (statement.then, statement.otherwise)
+        )
+        return [terms.If(_term(statement.guard, spec), then, otherwise)]
     if not isinstance(statement, terms.Count):
         return [statement.with_parts(lambda part: _term(part, spec))]
     name = statement.variable

@@ -14,11 +14,11 @@ from typing import Any
 
 from streamspec.compiler.audit.listing import Listing, Passage
 from streamspec.compiler.emit.python.branches import citation
-from streamspec.compiler.generated import Generated
-from streamspec.compiler.hosts import Stub
-from streamspec.compiler.model import Row, Spec, Step
-from streamspec.compiler.run import joined
-from streamspec.compiler.terms import Record
+from streamspec.compiler.model.spec import Row, Spec, Step
+from streamspec.compiler.model.terms import Record
+from streamspec.compiler.run.generated import Generated
+from streamspec.compiler.run.interpreter import joined
+from streamspec.compiler.run.stubs import Stub
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Tracer:
             self._spec, listing.module, options, host if host is not None else Stub()
         )
         self._passages = {passage.lines[0]: passage for passage in listing.passages}
-        self._members = {member.class_name: member for member in self._spec.family}
+        self._members = {member.class_name: member for member in self._spec.machines}
         self._outputs = tuple(getattr(listing.module, name) for name in self._spec.all_outputs)
         self._running: dict[FrameType, _Running] = {}
         self._taken: list[Taken] = []

@@ -8,7 +8,7 @@ from streamspec.compiler.check.properties import property_faults
 from streamspec.compiler.check.structure import live_rows, loop_faults, structure_faults
 from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
 from streamspec.compiler.faults import Faults
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Checked:
 def prove(spec: Spec) -> Graph:
     """Explore a spec and test its claims. Raises `SpecError` with all the faults found."""
     faults = Faults()
-    for child in spec.family[1:]:
+    for child in spec.machines[1:]:
         with faults.caught():
             prove(child)
     with faults.caught():

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from streamspec.compiler.faults import Fault
-from streamspec.compiler.hosts import Stub
-from streamspec.compiler.model import ExampleStep, Spec
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Broken, Record, Variable
+from streamspec.compiler.model.spec import ExampleStep, Spec
+from streamspec.compiler.model.terms import Broken, Record, Variable
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import Stub
 
 
 def example_faults(spec: Spec, runner: type[Run] = Run) -> Iterator[Fault]:

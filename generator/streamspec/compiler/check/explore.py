@@ -15,10 +15,10 @@ from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.faults import Position, fault
-from streamspec.compiler.hosts import FIRST_NEW_KEY, Chooser
-from streamspec.compiler.model import Row, Spec
-from streamspec.compiler.run import Rejected, Run
-from streamspec.compiler.terms import Broken, Expression, Scope
+from streamspec.compiler.model.spec import Row, Spec
+from streamspec.compiler.model.terms import Broken, Expression, Scope
+from streamspec.compiler.run.interpreter import Rejected, Run
+from streamspec.compiler.run.stubs import FIRST_NEW_KEY, Chooser
 
 MAX_CONFIGURATIONS = 50_000
 MAX_STEPS = 500_000

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from streamspec.compiler import terms
-from streamspec.compiler.model import Row, Spec
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec
 
 
 def dead_variables(spec: Spec) -> dict[str, set[str]]:
@@ -46,10 +46,22 @@ def _reads(some: Iterable[terms.Term]) -> set[str]:
 
 
 def _uses_and_sets(row: Row) -> tuple[set[str], set[str]]:
-    uses, sets = _reads([row.guard] if row.guard else []), set[str]()
-    for statement in row.statements:
+    uses, sets = _flow(row.statements)
+    uses |= _reads([row.guard] if row.guard else [])
+    return uses | (_reads([row.rescan] if row.rescan else []) - sets), sets
+
+
+def _flow(statements: Iterable[terms.Statement]) -> tuple[set[str], set[str]]:
+    """What may be read before it is set, and what is sure to be set."""
+    uses, sets = set[str](), set[str]()
+    for statement in statements:
+        if isinstance(statement, terms.If):
+            one, other = _flow(statement.then), _flow(statement.otherwise)
+            uses |= (_reads([statement.guard]) | one[0] | other[0]) - sets
+            sets |= one[1] & other[1]
+            continue
         counted = {statement.variable} if isinstance(statement, terms.Count) else set()
         uses |= (_reads([statement]) | counted) - sets
         if isinstance(statement, terms.Assign):
             sets.add(statement.variable)
-    return uses | (_reads([row.rescan] if row.rescan else []) - sets), sets
+    return uses, sets

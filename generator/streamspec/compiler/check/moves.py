@@ -8,14 +8,14 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from streamspec.compiler import terms
 from streamspec.compiler.check.slicing import Slice
-from streamspec.compiler.hosts import sample
-from streamspec.compiler.model import Spec, State
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Spec, State
+from streamspec.compiler.model.types import Type
 from streamspec.compiler.patterns.automaton import plainest
 from streamspec.compiler.patterns.pattern import Pattern, next_input
 from streamspec.compiler.patterns.tree import Ahead, Node, parts
-from streamspec.compiler.types import Type
+from streamspec.compiler.run.stubs import sample
 
 _PLAIN = "x~ 0.\n\0"
 _FOLLOWERS = ("", " ", "\n", ">", "~")
@@ -27,7 +27,7 @@ class Moves:
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self.tracked = Slice(replace(spec, properties=())).tracked
-        every = [term for member in spec.family for row in member.rows() for term in row.terms()]
+        every = [term for member in spec.machines for row in member.rows() for term in row.terms()]
         # Two facts about two texts can only differ once the texts do.
         asked = (part for term in every if isinstance(term, terms.Fact) for part in term.walk())
         self.tracked |= {part.name for part in asked if isinstance(part, terms.Variable)}

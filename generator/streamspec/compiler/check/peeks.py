@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import Constant
+from streamspec.compiler.model.types import STR
 from streamspec.compiler.patterns.pattern import Pattern, overlap
-from streamspec.compiler.terms import Constant
-from streamspec.compiler.types import STR
 
 _NO_TEXT = Constant(STR, "")
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cache
 from typing import TypeVar
 
+from streamspec.compiler.check.counterexample import described_run
 from streamspec.compiler.check.explore import MAX_STEPS, Edge, Graph
 from streamspec.compiler.check.slicing import observed
-from streamspec.compiler.check.story import story
 from streamspec.compiler.faults import Fault, fault
-from streamspec.compiler.model import Property
+from streamspec.compiler.model.spec import Property
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.automaton import Progress
 
@@ -40,7 +40,7 @@ def _search(
                 edge, memory = step
                 path.append(edge)
                 node = edge.source
-            return f"the shortest run that breaks it{story(graph, path[::-1], node)}"
+            return f"the shortest run that breaks it{described_run(graph, path[::-1], node)}"
         for edge in graph.edges[node]:
             if (following := (edge.target, remember(memory, edge.events))) not in entered_by:
                 entered_by[following] = edge, memory
@@ -81,9 +81,8 @@ def _can_reach(graph: Graph, claim: Property) -> str:
         pending += rescued
     if not stuck:
         return ""
-    return (
-        f"it cannot become true after this run{story(graph, graph.path_to(min(stuck)), min(stuck))}"
-    )
+    run = described_run(graph, graph.path_to(min(stuck)), min(stuck))
+    return f"it cannot become true after this run{run}"
 
 
 def monitored(claim: Property) -> tree.Node:
@@ -131,7 +130,7 @@ def _after(graph: Graph, claim: Property) -> str:
             is_vacuous = False
             if fails(edge.target, edge.events if watched else (), bool(edge.refused)):
                 path = [*graph.path_to(edge.source), edge]
-                return f"the shortest run that breaks it{story(graph, path)}"
+                return f"the shortest run that breaks it{described_run(graph, path)}"
     return "it speaks of a step that no run takes" * is_vacuous
 
 

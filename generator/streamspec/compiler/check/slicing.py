@@ -11,12 +11,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from streamspec.compiler import terms
-from streamspec.compiler.model import Property, Row, Spec
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Property, Row, Spec
+from streamspec.compiler.model.terms import FALSE, TRUE, Expression, Free, Scope, Statement, Term
+from streamspec.compiler.model.types import BOOL, INT, KEY, Type
 from streamspec.compiler.patterns import tree
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import FALSE, TRUE, Expression, Free, Scope, Statement, Term
-from streamspec.compiler.types import BOOL, KEY, Type
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Opaque(Expression):
     keys: tuple[Expression, ...]
     result: Expression = FALSE
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: terms.Machine, scope: Scope) -> Any:
         for key in self.keys:
             key.value(run, scope)
         return self.result.value(run, scope)
@@ -38,7 +37,7 @@ class Unseen(Statement):
 
     data: Expression
 
-    def apply(self, run: Run, scope: Scope) -> None:
+    def apply(self, run: terms.Machine, scope: Scope) -> None:
         self.data.value(run, scope)
 
 
@@ -51,7 +50,7 @@ class Slice:
         self.origin: dict[Row, Row] = {}
         self.tracked = {
             name
-            for member in spec.family
+            for member in spec.machines
             for name, variable in member.variables.items()
             if variable.type.kind in ("range", "key")
         }
@@ -97,32 +96,33 @@ class Slice:
         )
 
     def _row(self, row: Row, spec: Spec) -> Row:
-        statements = [self._statement(statement, spec) for statement in row.statements]
-        if not spec.children:
-            nothing = Unseen(Opaque(BOOL, ()))
-            statements = [statement for statement in statements if statement != nothing]
+        statements = self._seen(row.statements, spec)
         guard = None if row.guard is None else self._finite(row.guard)
-        return replace(row, guard=guard, statements=tuple(statements))
+        return replace(row, guard=guard, statements=statements)
+
+    def _seen(self, statements: tuple[Statement, ...], spec: Spec) -> tuple[Statement, ...]:
+        """With children every change stays, since a refusal must come before it."""
+        sliced = (self._statement(statement, spec) for statement in statements)
+        return tuple(one for one in sliced if spec.children or one != Unseen(Opaque(BOOL, ())))
 
     def _statement(self, statement: Statement, spec: Spec) -> Statement:
         match statement:
             case terms.Assign(name, given) if name in self.tracked:
                 return terms.Assign(name, self._as(spec.variables[name].type, given, later=True))
-            case terms.Append(name, given, only_if) if name in self.tracked:
-                added = terms.all_of(
-                    self._finite(only_if, later=True), self._filled(given, later=True)
-                )
+            case terms.Append(name, given) if name in self.tracked:
+                added = self._filled(given, later=True)
                 return terms.Assign(name, terms.any_of(terms.Variable(BOOL, name), added))
             case terms.Count(name) if spec.variables[name].type.kind == "range":
                 return statement
-            case terms.Emit(name, arguments, fragment, only_if) if name in self._watched:
-                only_if = self._finite(only_if, later=True)
+            case terms.Emit(name, arguments, fragment) if name in self._watched:
                 piece = TRUE if fragment is None else self._filled(arguments[fragment], later=True)
-                return terms.Emit(name, (piece, self._opaque(statement)), 0, only_if)
-            case terms.Effect(name, _, only_if) if name in self._watched:
-                return terms.Effect(
-                    name, (self._opaque(statement),), self._finite(only_if, later=True)
-                )
+                return terms.Emit(name, (piece, self._opaque(statement)), 0)
+            case terms.Effect(name) if name in self._watched:
+                return terms.Effect(name, (self._opaque(statement),))
+            case terms.If(guard, then, otherwise):
+                then, otherwise = self._seen(then, spec), self._seen(otherwise, spec)
+                if then or otherwise:
+                    return terms.If(self._finite(guard, later=True), then, otherwise)
             case terms.Send(children, key, input, arguments):
                 fields = spec.children[children].spec.inputs[input].fields
                 arguments = tuple(
@@ -171,6 +171,8 @@ class Slice:
                 return replace(term, arguments=())
             case terms.Field() | terms.Fact() | terms.Function() | terms.Full():
                 return self._free(term, term.type.values, later)
+            case terms.Compare(left=left, right=right) if INT in (left.type, right.type):
+                return self._free(term, BOOL.values, later)
             case terms.Empty(operand=operand):
                 return terms.negation(self._filled(operand, later))
             case terms.Matches(operand=operand, pattern=pattern):

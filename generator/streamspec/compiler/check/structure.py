@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from streamspec.compiler.check.counterexample import described_run
 from streamspec.compiler.check.explore import Edge, Graph
-from streamspec.compiler.check.story import story
 from streamspec.compiler.faults import Fault
-from streamspec.compiler.model import Row, Spec
+from streamspec.compiler.model.spec import Row, Spec
 
 
 def live_rows(graph: Graph) -> list[tuple[str, Row]]:
@@ -18,7 +18,7 @@ def live_rows(graph: Graph) -> list[tuple[str, Row]]:
 
 def structure_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
     for row, (edge, problem) in graph.broken.items():
-        run = story(graph, [*graph.path_to(edge.source), edge])
+        run = described_run(graph, [*graph.path_to(edge.source), edge])
         yield Fault(row.at, f"{problem}. The shortest such run:{run}")
     yield from _dead(spec, graph)
 

@@ -7,11 +7,11 @@ from itertools import count, islice, product
 from typing import Any
 
 from streamspec.compiler.check.moves import Moves
-from streamspec.compiler.hosts import Chooser, TypedStub
-from streamspec.compiler.model import Spec, Step
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Record
-from streamspec.compiler.types import Type
+from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.model.terms import Record
+from streamspec.compiler.model.types import Type
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import Chooser, TypedStub
 
 _MAX_WAYS_A_MOVE = 256
 

@@ -15,9 +15,9 @@ from typing import Any
 from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.moves import Moves
 from streamspec.compiler.check.walk import Walk
-from streamspec.compiler.hosts import TypedStub
-from streamspec.compiler.model import Example, Row, Spec, Step
-from streamspec.compiler.run import Run
+from streamspec.compiler.model.spec import Example, Row, Spec, Step
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import TypedStub
 
 MAX_STEPS = 30_000
 # Once examples cover the rest, the search goes on only to find shorter runs than theirs.

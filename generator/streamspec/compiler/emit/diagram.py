@@ -5,7 +5,7 @@ from typing import Literal
 
 from streamspec.compiler.emit.drawing import Drawing, whole
 from streamspec.compiler.emit.templating import render
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 Format = Literal["mermaid", "dot", "svg"]
 

@@ -15,10 +15,10 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
 from streamspec.compiler.emit import labels
-from streamspec.compiler.hosts import Stub
-from streamspec.compiler.model import Row, Spec, State
-from streamspec.compiler.terms import Broken
-from streamspec.compiler.wary import Endless, Wary
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import Broken
+from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
+from streamspec.compiler.run.stubs import Stub
 
 OVERVIEW = "overview"
 _CROWD = 4
@@ -99,7 +99,7 @@ def _clusters(spec: Spec) -> list[str]:
 
 def _children(spec: Spec) -> list[Drawing]:
     drawings = []
-    for number, child in enumerate(spec.family[1:], 1):
+    for number, child in enumerate(spec.machines[1:], 1):
         names = ", ".join(name for name, one in spec.children.items() if one.spec is child)
         title = f"{names}: one {child.class_name} for each key"
         drawings.append(_Draft(child, f"m{number}", title).whole())
@@ -270,10 +270,10 @@ def _usual_path(spec: Spec) -> list[Move]:
     """The moves of the first example that makes any."""
     own = set(spec.rows())
     for example in spec.examples:
-        run = Wary(spec, Stub(), example.options)
+        run = LoopLimitedRun(spec, Stub(), example.options)
         try:
             taken = [pair for written in example.steps for pair in run.send(written.step).rows]
-        except (Endless, Broken):
+        except (EndlessLoop, Broken):
             continue  # A faulty spec can be drawn too.
         if moves := [(s, row.to) for s, row in taken if row in own and row.to and row.to != s]:
             return list(dict.fromkeys(moves))

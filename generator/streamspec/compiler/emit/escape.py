@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import Any
 
-from streamspec.compiler.terms import Record
+from streamspec.compiler.model.terms import Record
 
 _WIDTH = 100
 

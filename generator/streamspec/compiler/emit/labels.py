@@ -2,8 +2,8 @@
 
 import textwrap
 
-from streamspec.compiler import terms
-from streamspec.compiler.model import Row, State
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, State
 
 _LINE = 24
 _LONGEST_GUARD = 44

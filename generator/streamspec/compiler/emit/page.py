@@ -4,7 +4,7 @@ from streamspec.compiler.check import Checked
 from streamspec.compiler.emit import drawing
 from streamspec.compiler.emit.diagram import diagram
 from streamspec.compiler.emit.templating import render
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 
 def page(checked: Checked) -> str:
@@ -14,7 +14,7 @@ def page(checked: Checked) -> str:
         spec=spec,
         checked=checked,
         diagrams=_diagrams(spec),
-        facts=[fact for member in spec.family for fact in member.facts.values()],
+        facts=[fact for member in spec.machines for fact in member.facts.values()],
         read_patterns=list(dict.fromkeys(p for s in spec.states.values() for p in s.patterns)),
     )
 

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from streamspec.compiler.check import Checked
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.templating import render
-from streamspec.compiler.hosts import TypedStub
-from streamspec.compiler.model import Step
-from streamspec.compiler.outcome import Outcome, outcome_of
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Record
+from streamspec.compiler.model.spec import Step
+from streamspec.compiler.model.terms import Record
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.outcome import Outcome, outcome_of
+from streamspec.compiler.run.stubs import TypedStub
 
 
 def tests(checked: Checked, module: str, spec_file: str, import_root: str) -> str:

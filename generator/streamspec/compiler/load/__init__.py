@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from streamspec.compiler.faults import Faults, fault, unknown
-from streamspec.compiler.load import family, includes, names
+from streamspec.compiler.load import includes, names
+from streamspec.compiler.load.children import check_child, check_shared_names
 from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.declarations import Declarations, about
 from streamspec.compiler.load.document import Table, Text
@@ -14,9 +15,9 @@ from streamspec.compiler.load.patterns import read_patterns
 from streamspec.compiler.load.properties import read_property
 from streamspec.compiler.load.rows import StateReader
 from streamspec.compiler.load.statements import Expander, read_actions
-from streamspec.compiler.model import Children, Spec
-from streamspec.compiler.table import table_faults
-from streamspec.compiler.types import Type
+from streamspec.compiler.load.table import table_faults
+from streamspec.compiler.model.spec import Children, Spec
+from streamspec.compiler.model.types import Type
 
 DEFAULT_EXPLORED_KEYS = 2
 
@@ -47,7 +48,7 @@ def _read(path: Path, source: Table, faults: Faults) -> Spec:
         taken.claim(Text.of(class_name, name.at), "the machine's class", "module")
     declared = Declarations(source, taken, faults)
     spec = _declared_spec(path, name, source, declared, faults)
-    family.check_shared_names(spec, name, faults)
+    check_shared_names(spec, name, faults)
     expander = Expander(read_actions(source["actions"], taken, declared.broken, faults))
     reader = Reader(spec, frozenset(declared.broken), Code(name))
     rows = StateReader(source, reader, expander, faults)
@@ -81,10 +82,11 @@ def _declared_spec(
     def children(_: Text, entry: Table) -> Children:
         if (file := includes.beside(entry["spec"])) not in loaded:
             loaded[file] = _load(file, named=entry["spec"])
-        family.check_child(loaded[file], entry["spec"])
+        check_child(loaded[file], entry["spec"])
         return Children(loaded[file], entry.get("explore", DEFAULT_EXPLORED_KEYS), about(entry))
 
     return Spec(
+        version=int(source["streamspec"]),
         name=str(name),
         path=path,
         is_scanner="scanner" in source,

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from streamspec.compiler import types
 from streamspec.compiler.faults import Faults, already_reported, fault, unknown
 from streamspec.compiler.load.document import Items, Table, Text
 from streamspec.compiler.load.names import MAX_LENGTH, Names, Space, identifier
 from streamspec.compiler.load.shape import FLAGS
-from streamspec.compiler.model import Declared, Signature
-from streamspec.compiler.types import BOOL, STR, Type
+from streamspec.compiler.model import types
+from streamspec.compiler.model.spec import Declared, Signature
+from streamspec.compiler.model.types import BOOL, STR, Type
 
 MAX_RANGE = 1_000
 

@@ -11,9 +11,9 @@ from streamspec.compiler.load.declarations import about, scalar
 from streamspec.compiler.load.document import Items, Table, Text
 from streamspec.compiler.load.expressions import Reader
 from streamspec.compiler.load.statements import parsed
-from streamspec.compiler.model import Example, ExampleStep, Signature, Step
-from streamspec.compiler.terms import TRUE, Record
-from streamspec.compiler.types import ANY, BOOL, STR, Type
+from streamspec.compiler.model.spec import Example, ExampleStep, Signature, Step
+from streamspec.compiler.model.terms import TRUE, Record
+from streamspec.compiler.model.types import ANY, BOOL, STR, Type
 
 _PYTHON_TYPES = {"str": str, "int": int, "key": int, "object": dict, "record": Record}
 _FULL = Signature("full", {"buffer": ANY}, BOOL)

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from streamspec.compiler import terms
 from streamspec.compiler.faults import SpecError, already_reported, unknown
 from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.document import Text
-from streamspec.compiler.model import Signature, Spec
-from streamspec.compiler.terms import Constant, Expression
-from streamspec.compiler.types import ANY, BOOL, INT, KEY, OBJECT, OPTIONAL_KEY, STR, Type
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Signature, Spec
+from streamspec.compiler.model.terms import Constant, Expression
+from streamspec.compiler.model.types import ANY, BOOL, INT, KEY, OBJECT, OPTIONAL_KEY, STR, Type
 
 Place = Literal["row", "property", "always", "then", "example"]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from streamspec.compiler.faults import Faults, Position, fault
 from streamspec.compiler.load import document, grammar
 from streamspec.compiler.load.document import Items, Table, Text
-from streamspec.compiler.model import LANGUAGE_VERSION
+from streamspec.compiler.model.spec import LANGUAGE_VERSIONS
 
 MAX_FILES = 50
 _MAIN_ONLY = ("machine", "scanner", "initial")
@@ -47,10 +47,10 @@ def _read(path: Path, faults: Faults, named_at: Position | None) -> Table:
     version = node.get("streamspec") if isinstance(node, Table) else None
     if version is None:
         raise fault(
-            node.at, f"a spec states its language version: 'streamspec: {LANGUAGE_VERSION}'"
+            node.at, f"a spec states its language version: 'streamspec: {LANGUAGE_VERSIONS[-1]}'"
         )
-    if version != str(LANGUAGE_VERSION):
-        known = f"this release reads version {LANGUAGE_VERSION}"
+    if version not in map(str, LANGUAGE_VERSIONS):
+        known = f"this release reads versions 1 to {LANGUAGE_VERSIONS[-1]}"
         raise fault(version.at, f"unknown language version {version!r:.20}; {known}")
     table: Table = grammar.FILE.conform(node, faults)
     return table

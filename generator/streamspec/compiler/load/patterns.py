@@ -4,7 +4,7 @@ from streamspec.compiler.faults import already_reported, fault, unknown
 from streamspec.compiler.load.declarations import Declarations, about
 from streamspec.compiler.load.document import Table, Text
 from streamspec.compiler.load.names import identifier
-from streamspec.compiler.model import Declared
+from streamspec.compiler.model.spec import Declared
 from streamspec.compiler.patterns import syntax, tree
 from streamspec.compiler.patterns.pattern import Pattern
 

@@ -9,9 +9,9 @@ from streamspec.compiler.load.code import one_line
 from streamspec.compiler.load.declarations import about
 from streamspec.compiler.load.document import Table, Text
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.model import Property, PropertyKind, Sequence
+from streamspec.compiler.model.spec import Property, PropertyKind, Sequence
+from streamspec.compiler.model.terms import TRUE
 from streamspec.compiler.patterns import tree
-from streamspec.compiler.terms import TRUE
 
 MAX_SEQUENCE_TOKENS = 400
 MAX_SEQUENCE_DEPTH = 20

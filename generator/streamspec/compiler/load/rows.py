@@ -12,11 +12,11 @@ from streamspec.compiler.load.declarations import about
 from streamspec.compiler.load.document import Table, Text
 from streamspec.compiler.load.expressions import Reader
 from streamspec.compiler.load.statements import Expander, parsed
-from streamspec.compiler.model import Row, State
+from streamspec.compiler.model.spec import Row, State
+from streamspec.compiler.model.terms import TRUE, Expression, Statement
+from streamspec.compiler.model.types import STR
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.pattern import Pattern
-from streamspec.compiler.terms import TRUE, Expression, Statement
-from streamspec.compiler.types import STR
 
 MAX_GROUP_DEPTH = 8
 MAX_ROWS = 20_000
@@ -65,7 +65,9 @@ class StateReader:
                 attributes[str(attribute)] = replace(self._reader.on(guard), fields=fields).guard()
         patterns = self._ordered([self._spec.patterns[n] for n in rows if n in self._spec.patterns])
         cluster, final = one_line(entry.get("cluster", "")), entry.get("final", False)
-        return State(str(name), name.at, rows, patterns, attributes, final, cluster, about(entry))
+        return State(
+            str(name), name.at, rows, patterns, attributes, final, cluster, (), about(entry)
+        )
 
     def _known(self, name: Text, what: str, known: Iterable[str]) -> str:
         if name in self._reader.broken:

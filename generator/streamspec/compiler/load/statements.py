@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from streamspec.compiler import terms
 from streamspec.compiler.faults import Faults, fault
 from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.document import Items, Table, Text
 from streamspec.compiler.load.expressions import Reader
 from streamspec.compiler.load.names import Names
-from streamspec.compiler.terms import Statement
-from streamspec.compiler.types import KEY, STR
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.terms import Statement
+from streamspec.compiler.model.types import KEY, STR
 
 MAX_ACTION_DEPTH = 8
 MAX_STATEMENTS = 200
@@ -82,9 +82,7 @@ class Expander:
                     inside = replace(reader, code=code, bound=bound)
                     yield from self._read(inside, inner, (*callers, name))
             case ast.Expr(ast.Call(ast.Name(name)) as call):
-                statement = self._call(reader, call, name)
-                yield from _collecting(reader, call, statement)
-                yield statement
+                yield from self._call(reader, call, name)
             case ast.Expr(ast.Call(ast.Attribute(receiver, input)) as call):
                 yield _send(reader, call, receiver, input)
             case ast.Assign([target], given):
@@ -101,23 +99,26 @@ class Expander:
                 message = f"the language has no such statement: {ast.unparse(node):.80}"
                 raise reader.code.fault(node, message)
 
-    def _call(self, reader: Reader, call: ast.Call, name: str) -> Statement:
+    def _call(self, reader: Reader, call: ast.Call, name: str) -> list[Statement]:
         spec = reader.spec
         if output := spec.all_outputs.get(name):
-            only_if = _only_if(reader, output.only_if if name in spec.outputs else "")
-            return terms.Emit(name, reader.arguments(call, output), output.fragment, only_if)
+            emit = terms.Emit(name, reader.arguments(call, output), output.fragment)
+            guard = _only_if(reader, output.only_if if name in spec.outputs else "")
+            return [*_collecting(reader, call, emit, guard), terms.only_if(guard, emit)]
         effects = {name: one for name, one in spec.functions.items() if not one.gives}
         if name in effects:
-            only_if = _only_if(reader, effects[name].only_if)
-            return terms.Effect(name, reader.arguments(call, effects[name]), only_if)
+            effect = terms.Effect(name, reader.arguments(call, effects[name]))
+            return [terms.only_if(_only_if(reader, effects[name].only_if), effect)]
         if name in spec.host_methods:
             raise reader.code.fault(call, f"the result of {name!r} is not used")
         known = [*spec.outputs, *effects, *self.actions]
         raise reader.missing(call, "output, effect or action", name, known)
 
 
-def _collecting(reader: Reader, call: ast.Call, emit: Statement) -> Iterator[Statement]:
-    if not isinstance(emit, terms.Emit) or emit.fragment is None:
+def _collecting(
+    reader: Reader, call: ast.Call, emit: terms.Emit, guard: terms.Expression
+) -> Iterator[Statement]:
+    if emit.fragment is None:
         return
     piece = emit.arguments[emit.fragment]
     for name, buffer in reader.spec.variables.items():
@@ -125,8 +126,8 @@ def _collecting(reader: Reader, call: ast.Call, emit: Statement) -> Iterator[Sta
             for part in piece.walk():
                 if isinstance(part, terms.Function) or part == terms.Variable(STR, name):
                     raise reader.code.fault(call, f"{name!r} collects this, so store {part} first")
-            only_if = terms.all_of(emit.only_if, _only_if(reader, buffer.only_if))
-            yield terms.Append(name, piece, only_if, is_implied=True)
+            only_if = terms.all_of(guard, _only_if(reader, buffer.only_if))
+            yield terms.only_if(only_if, terms.Append(name, piece, is_implied=True))
 
 
 def _only_if(reader: Reader, written: str) -> terms.Expression:
@@ -147,7 +148,8 @@ def _change(reader: Reader, node: ast.AugAssign) -> Statement:
     name = reader.name(node.target, "variable", reader.spec.variables)
     variable, sign = reader.spec.variables[name], 1 if isinstance(node.op, ast.Add) else -1
     if variable.role == "buffer" and sign > 0:
-        return terms.Append(name, reader.value(node.value, STR), _only_if(reader, variable.only_if))
+        append = terms.Append(name, reader.value(node.value, STR))
+        return terms.only_if(_only_if(reader, variable.only_if), append)
     match node.value:
         case ast.Constant(int(by)) if variable.type.kind in ("range", "int") and by < 1 << 63:
             if not variable.type.optional:

@@ -9,13 +9,13 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from streamspec.compiler.generated import Generated
-from streamspec.compiler.hosts import TypedStub
 from streamspec.compiler.load import load
-from streamspec.compiler.model import Step
-from streamspec.compiler.outcome import Outcome
-from streamspec.compiler.reference import Reference
-from streamspec.compiler.terms import Record
+from streamspec.compiler.model.spec import Step
+from streamspec.compiler.model.terms import Record
+from streamspec.compiler.run.generated import Generated
+from streamspec.compiler.run.outcome import Outcome
+from streamspec.compiler.run.reference import Reference
+from streamspec.compiler.run.stubs import TypedStub
 from streamspec.compiler.testing.strategies import Options, runs
 
 __all__ = ["Case", "Harness", "Outcome", "Record", "Step"]

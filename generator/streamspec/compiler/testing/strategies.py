@@ -5,9 +5,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from streamspec.compiler.hosts import sample
-from streamspec.compiler.model import Spec, Step
-from streamspec.compiler.types import Type
+from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.model.types import Type
+from streamspec.compiler.run.stubs import sample
 
 Options = Mapping[str, Any]
 
@@ -44,7 +44,7 @@ def _steps(spec: Spec) -> st.SearchStrategy[Step]:
 
 def _texts(spec: Spec) -> st.SearchStrategy[str]:
     """Matches of the patterns, their beginnings and ends, and other text, run together."""
-    matches = [text for one in spec.family for p in one.patterns.values() for text in p.samples]
+    matches = [text for one in spec.machines for p in one.patterns.values() for text in p.samples]
     whole = st.sampled_from(matches or ["x"])
     cut = st.builds(
         lambda text, at, head: text[:at] if head else text[at:],

@@ -21,7 +21,7 @@ __all__ = ["Recording", "report"]
 def report(all_checked: list[Checked], recordings: Iterable[Recording] = ()) -> str:
     """A child is given a place of its own, whether or not it was asked for."""
     by_file = {one.spec.path.resolve(): one for one in all_checked}
-    for child in (child for one in all_checked for child in one.spec.family[1:]):
+    for child in (child for one in all_checked for child in one.spec.machines[1:]):
         if child.path.resolve() not in by_file:
             by_file[child.path.resolve()] = check(child)
     numbers = {file: number for number, file in enumerate(by_file)}
@@ -29,7 +29,7 @@ def report(all_checked: list[Checked], recordings: Iterable[Recording] = ()) -> 
     for number, checked in enumerate(by_file.values()):
         spec = checked.spec
         own = [one for one in recordings if one.spec is spec]
-        family = [numbers[member.path.resolve()] for member in spec.family]
+        family = [numbers[member.path.resolve()] for member in spec.machines]
         machines.append(machine_data(checked, own) | {"family": family})
         for view, part in enumerate(views(spec).values()):
             pictures[f"{number}-{view}"] = _inline(diagram(spec, "svg", part))

@@ -11,15 +11,15 @@ from typing import Any
 
 from streamspec.compiler.audit.arrivals import arrivals
 from streamspec.compiler.audit.listing import Listing
-from streamspec.compiler.audit.telling import read, run_lines, standing, step_line
+from streamspec.compiler.audit.narration import read, run_lines, standing, step_line
 from streamspec.compiler.audit.trace import Tracer
 from streamspec.compiler.check import Checked
 from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.emit import drawing
 from streamspec.compiler.emit.python.branches import citation
 from streamspec.compiler.faults import Position
-from streamspec.compiler.hosts import TypedStub
-from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.run.stubs import TypedStub
 
 Data = dict[str, Any]
 
@@ -49,7 +49,7 @@ class _Machine:
         self._checked, self._spec = checked, checked.spec
         self._listing = Listing(checked.spec)
         self._files: dict[Path, int] = {}
-        self._rows = {row: n for one in checked.spec.family for n, row in enumerate(one.rows())}
+        self._rows = {row: n for one in checked.spec.machines for n, row in enumerate(one.rows())}
 
     def data(self, recordings: list[Recording]) -> Data:
         spec, reached = self._spec, arrivals(self._checked)
@@ -143,7 +143,7 @@ class _Machine:
         yield from (_claim("", about, "", standing) for about, standing in built_in.items())
 
     def _assumptions(self) -> Iterator[Data]:
-        facts = {name for member in self._spec.family for name in member.facts}
+        facts = {name for member in self._spec.machines for name in member.facts}
         methods = self._spec.host_methods
         for name, one in methods.items():
             if name in facts:
@@ -159,7 +159,7 @@ class _Machine:
         for call in map(tracer.send, recording.run.steps):
             taken = [
                 {
-                    "member": self._spec.family.index(one.spec),
+                    "member": self._spec.machines.index(one.spec),
                     "state": one.state,
                     "target": one.target,
                     "row": self._rows[one.row],

@@ -4,14 +4,14 @@ The model has the spec's rows, with data sliced away as it is for our own checke
 explores it for itself: it shares none of our search, our handling of keys, or our proofs.
 """
 
-from streamspec.compiler import terms
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.emit.promela.claims import monitor
 from streamspec.compiler.emit.promela.expressions import Keyed, Names, Writer, comment
 from streamspec.compiler.emit.promela.rows import handling
 from streamspec.compiler.emit.templating import render
 from streamspec.compiler.faults import Position, fault
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Spec
 
 
 def promela(spec: Spec) -> str:

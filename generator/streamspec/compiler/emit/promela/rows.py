@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from streamspec.compiler import terms
 from streamspec.compiler.check.slicing import Unseen
 from streamspec.compiler.emit.promela.expressions import Writer, comment
-from streamspec.compiler.model import Row, Signature
-from streamspec.compiler.terms import Expression, Statement
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Signature
+from streamspec.compiler.model.terms import Expression, Statement
 
 Lines = Iterator[str]
 
@@ -76,10 +76,17 @@ def _demanded(writer: Writer, term: terms.Term) -> Lines:
 
 def _statement(writer: Writer, statement: Statement) -> Lines:
     match statement:
-        case terms.Emit(name, (piece, data), _, only_if):
-            yield from _event(writer, name, terms.all_of(only_if, piece), data)
-        case terms.Effect(name, (data,), only_if):
-            yield from _event(writer, name, only_if, data)
+        case terms.Emit(name, (piece, data)):
+            yield from _event(writer, name, piece, data)
+        case terms.Effect(name, (data,)):
+            yield from _event(writer, name, terms.TRUE, data)
+        case terms.If(guard, then, otherwise):
+            yield from _demanded(writer, guard)
+            branches = (
+                [line for one in branch for line in _statement(writer, one)]
+                for branch in (then, otherwise)
+            )
+            yield from selection(zip((writer.value(guard), "else"), branches, strict=True))
         case terms.Assign(name, given):
             yield from _demanded(writer, given)
             yield from _assigned(writer, name, writer.value(given))

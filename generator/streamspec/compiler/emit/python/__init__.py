@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.python.branches import Body, chain, switch, with_out_declared
 from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.scanner import ScannerView, scanner_view
 from streamspec.compiler.emit.python.statements import returning
 from streamspec.compiler.emit.templating import render
-from streamspec.compiler.model import Declared, Signature, Spec
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Declared, Signature, Spec
 
 _IMPORTS = {
     "collections.abc": ["Callable"],
@@ -69,7 +69,7 @@ def module(spec: Spec) -> str:
     writer = Writer(spec, needs, patterns)
     classes = [
         _class(Writer(one, needs, patterns), "State" if one is spec else f"{one.class_name}State")
-        for one in (*spec.family[1:], spec)
+        for one in (*spec.machines[1:], spec)
     ]
     records = [(one, writer.fields(one)) for one in (spec.all_records | spec.all_outputs).values()]
     host = [
@@ -91,7 +91,7 @@ def module(spec: Spec) -> str:
         spec=spec,
         imports={home: names for home, names in imports.items() if names},
         needs=needs,
-        enums={name: type for one in spec.family for name, type in one.enums.items()},
+        enums={name: type for one in spec.machines for name, type in one.enums.items()},
         records=records,
         host=host,
         has_pieces=has_pieces,

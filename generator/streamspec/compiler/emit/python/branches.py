@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal, printable
 from streamspec.compiler.emit.python.expressions import Writer
-from streamspec.compiler.logic import implies
-from streamspec.compiler.model import Row
-from streamspec.compiler.terms import TRUE, Expression
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.terms import TRUE, Expression
+from streamspec.compiler.run.logic import implies
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from itertools import combinations
 
-from streamspec.compiler import terms
-from streamspec.compiler.logic import implies
-from streamspec.compiler.model import Row, State
-from streamspec.compiler.terms import TEXT, Expression, Term
-from streamspec.compiler.types import BOOL, STR
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, State
+from streamspec.compiler.model.terms import TEXT, Expression, Term
+from streamspec.compiler.model.types import BOOL, STR
+from streamspec.compiler.run.logic import implies
 
 _RUNS = (TEXT, terms.Escaped(STR, TEXT))
 
@@ -15,26 +15,28 @@ def takes_runs(state: State, row: Row) -> bool:
     if row.peek or row.reject or row.to not in (None, state.name):
         return False
     changed, emits, fixed = [], [], list[Term]()
-    for statement in row.statements:
+    for guard, statement in terms.guarded(row.statements):
+        fixed.append(guard)
         match statement:
-            case terms.Append(name, given, only_if) if given == TEXT:
-                changed.append(name)
-                fixed.append(only_if)
+            case terms.Append(name, given) if given == TEXT:
+                changed.append((name, guard))
             case terms.Assign(name, terms.Constant()):
-                changed.append(name)
-            case terms.Emit(_, arguments, int(at), only_if) if arguments[at] in _RUNS:
-                emits.append(only_if)
-                fixed += [*arguments[:at], *arguments[at + 1 :], only_if]
+                changed.append((name, guard))
+            case terms.Emit(_, arguments, int(at)) if arguments[at] in _RUNS:
+                emits.append(guard)
+                fixed += [*arguments[:at], *arguments[at + 1 :]]
+            case terms.Drop():
+                pass
             case _:
                 return False
     # Only the rows' guards may watch a buffer fill up, since a run is cut where they would change.
     unchanging = [part for term in fixed for part in term.walk()]
     for guard in _guards(state):
         unchanging += with_room(guard, filling(state, row)).walk()
-    return (
-        len(changed) == len(set(changed))
-        and not any(_varies(part, changed) for part in unchanging)
-        and all(implies(one, terms.negation(other)) for one, other in combinations(emits, 2))
+    names = [name for name, _ in changed]
+    rivals = [(a, b) for (one, a), (other, b) in combinations(changed, 2) if one == other]
+    return not any(_varies(part, names) for part in unchanging) and all(
+        implies(one, terms.negation(other)) for one, other in (*rivals, *combinations(emits, 2))
     )
 
 
@@ -43,9 +45,7 @@ def filling(state: State, row: Row) -> list[str]:
     asked = {
         part.buffer for g in _guards(state) for part in g.walk() if isinstance(part, terms.Full)
     }
-    return [
-        s.variable for s in row.statements if isinstance(s, terms.Append) and s.variable in asked
-    ]
+    return [s.variable for s in row.terms() if isinstance(s, terms.Append) and s.variable in asked]
 
 
 def with_room(guard: Expression, buffers: list[str]) -> Expression:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
-from streamspec.compiler.model import Signature, Spec
-from streamspec.compiler.terms import Expression
-from streamspec.compiler.types import OBJECT, Type
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Signature, Spec
+from streamspec.compiler.model.terms import Expression
+from streamspec.compiler.model.types import OBJECT, Type
 
 # Up to this size, copying a string at each append is cheaper than keeping pieces.
 _SMALL_BUFFER = 4096
@@ -21,7 +21,15 @@ _ANNOTATIONS = {
     "object": "dict[str, Any]",
     "any": "Any",
 }
-_BINDS_LOOSELY = terms.Logic | terms.Not | terms.Empty | terms.Compare | terms.OneOf | terms.Full
+_BINDS_LOOSELY = (
+    terms.Logic
+    | terms.Not
+    | terms.Empty
+    | terms.Compare
+    | terms.OneOf
+    | terms.Full
+    | terms.Arithmetic
+)
 
 
 @lru_cache(maxsize=8)
@@ -135,6 +143,8 @@ class Writer:
                 )
                 return f" {word} ".join(parts)
             case terms.Compare(left=left, sign=sign, right=right):
+                return f"{self._tight(left)} {sign} {self._tight(right)}"
+            case terms.Arithmetic(left=left, sign=sign, right=right):
                 return f"{self._tight(left)} {sign} {self._tight(right)}"
             case terms.Join(pieces=pieces):
                 return " + ".join(map(self.value, pieces))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.python import bulk
 from streamspec.compiler.emit.python.branches import (
@@ -16,11 +15,12 @@ from streamspec.compiler.emit.python.branches import (
 )
 from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.statements import appending, returning, tests_for
-from streamspec.compiler.model import Row, Spec, State, condition
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec, State, condition
+from streamspec.compiler.model.types import STR
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.lexer import Lexer, lexer
 from streamspec.compiler.patterns.pattern import Pattern
-from streamspec.compiler.types import STR
 
 # Up to this many `in` tests are quicker than one search with `re`.
 _MOST_FIRST_CHARACTERS = 4

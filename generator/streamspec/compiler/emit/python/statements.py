@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations, dropwhile
 
-from streamspec.compiler import terms
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.python.expressions import Writer
-from streamspec.compiler.logic import implies
-from streamspec.compiler.model import Row
-from streamspec.compiler.terms import Emit, Expression, Statement
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.terms import Emit, Expression, Statement
+from streamspec.compiler.run.logic import implies
 
 
 def appending(writer: Writer, row: Row, ending: str) -> list[str]:
@@ -23,11 +23,13 @@ def returning(writer: Writer, row: Row) -> list[str]:
     """For a method that returns its outputs. Most rows can do so without building a list."""
     if row.reject:
         return appending(writer, row, "")
-    last = list(dropwhile(lambda one: not isinstance(one, Emit | terms.Send), row.statements))
-    emits = [(_conditions(writer, one), one) for one in last if isinstance(one, Emit)]
+    last = list(dropwhile(lambda one: not _has_outputs(one), row.statements))
+    lone = [pair for one in last if len(pair := list(terms.guarded([one]))) == 1]
+    guards = [(guard, one) for [(guard, one)] in lone if isinstance(one, Emit)]
+    emits = [([*tests_for(writer, guard), *_conditions(writer, one)], one) for guard, one in guards]
     is_plain = not any(tests for tests, _ in emits)
     is_one_at_most = all(
-        implies(a.only_if, terms.negation(b.only_if)) for (_, a), (_, b) in combinations(emits, 2)
+        implies(a, terms.negation(b)) for (a, _), (b, _) in combinations(guards, 2)
     )
     if len(emits) < len(last) or not (is_plain or is_one_at_most):
         out = writer.local("out")
@@ -41,6 +43,10 @@ def returning(writer: Writer, row: Row) -> list[str]:
     return [*lines, "return []"]
 
 
+def _has_outputs(statement: Statement) -> bool:
+    return any(isinstance(part, Emit | terms.Send) for part in statement.walk())
+
+
 def _moving(row: Row) -> list[str]:
     return [f"self.state = {literal(row.to)}"] if row.to else []
 
@@ -51,23 +57,34 @@ def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
             yield f"self._set_{name}({writer.value(given)})"
         case terms.Assign(name, given):
             yield f"self.{name} = {writer.value(given)}"
-        case terms.Append(name, given, only_if):
-            yield from _under(
-                tests_for(writer, only_if), *_appended(writer, name, writer.value(given))
-            )
+        case terms.Append(name, given):
+            yield from _appended(writer, name, writer.value(given))
         case terms.Count():
             yield f"self.{statement}"
         case Emit():
             line = f"{writer.local('out')}.append({_built(writer, statement)})"
             yield from _under(_conditions(writer, statement), line)
-        case terms.Effect(name, arguments, only_if):
-            yield from _under(
-                tests_for(writer, only_if), writer.call(f"self._host.{name}", arguments)
-            )
+        case terms.Effect(name, arguments):
+            yield writer.call(f"self._host.{name}", arguments)
+        case terms.If():
+            yield from _decision(writer, statement)
         case terms.Send():
             yield from _sending(writer, statement)
         case terms.Forget(children, key):
             yield writer.call(f"self._forget_{children}", (key,))
+
+
+def _decision(writer: Writer, decision: terms.If) -> list[str]:
+    then, otherwise = (
+        [line for one in branch for line in _lines(writer, one)]
+        for branch in (decision.then, decision.otherwise)
+    )
+    if not then:
+        return _under([writer.test(terms.negation(decision.guard))], *otherwise) * bool(otherwise)
+    lines = _under([writer.test(decision.guard)], *then)
+    if otherwise and [type(one) for one in decision.otherwise] == [terms.If]:
+        return [*lines, f"el{otherwise[0]}", *otherwise[1:]]
+    return lines + ["else:"] * bool(otherwise) + [f"    {line}" for line in otherwise]
 
 
 def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
@@ -130,7 +147,7 @@ def _computed_piece(writer: Writer, emit: Emit) -> Expression | None:
 
 
 def _conditions(writer: Writer, emit: Emit) -> list[str]:
-    tests = tests_for(writer, emit.only_if)
+    tests = []
     if piece := _computed_piece(writer, emit):
         tests.append(f"({writer.local('piece')} := {writer.value(piece)})")
     elif emit.fragment is not None and not _never_empty(emit.arguments[emit.fragment]):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from streamspec.compiler.model import Spec
-from streamspec.compiler.terms import Record
-from streamspec.compiler.types import KEY, Type
+from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.model.terms import Record
+from streamspec.compiler.model.types import KEY, Type
 
 FIRST_NEW_KEY = 100
 # Results that feed further calls would otherwise double in length with every step.

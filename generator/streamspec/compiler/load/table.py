@@ -5,10 +5,10 @@ from itertools import combinations
 from typing import Any
 
 from streamspec.compiler.faults import Fault
-from streamspec.compiler.logic import MAX_CASES, TooManyCases, satisfy
-from streamspec.compiler.model import Row, Spec, State
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import all_of, any_of, negation
 from streamspec.compiler.patterns.pattern import overlap
-from streamspec.compiler.terms import all_of, any_of, negation
+from streamspec.compiler.run.logic import MAX_CASES, TooManyCases, satisfy
 
 MAX_ROWS_FOR_AN_INPUT = 100
 

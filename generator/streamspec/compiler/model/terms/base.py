@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from streamspec.compiler.types import Type
-
-if TYPE_CHECKING:
-    from streamspec.compiler.run import Run
+from streamspec.compiler.model.types import Type
 
 Scope = dict[str, Any]
 
@@ -27,6 +24,32 @@ class Record:
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(map(repr, self.values))})"
+
+
+class Host(Protocol):
+    def fact(self, name: str, arguments: tuple[Any, ...], choices: tuple[Any, ...]) -> Any: ...
+    def function(self, name: str, arguments: tuple[Any, ...], gives: Type) -> Any: ...
+
+
+class Machine(Protocol):
+    """What a term reads and changes. The interpreter is one."""
+
+    values: dict[str, Any]
+    """The variables, and `state`."""
+
+    @property
+    def host(self) -> Host: ...
+    @property
+    def is_final(self) -> bool: ...
+    def attribute(self, name: str, scope: Scope) -> bool: ...
+    def is_full(self, buffer: str) -> bool: ...
+    def is_output(self, event: str) -> bool: ...
+    def assign(self, name: str, value: Any) -> None: ...
+    def emit(self, event: Record) -> None: ...
+    def instance(self, children: str, key: int | None) -> Machine: ...
+    def keyed(self, children: str) -> Iterable[tuple[int, Machine]]: ...
+    def route(self, children: str, key: int, input: str, arguments: tuple[Any, ...]) -> None: ...
+    def forget(self, children: str, key: int) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -58,11 +81,11 @@ _Term = TypeVar("_Term", bound=Term)
 class Expression(Term):
     type: Type
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         raise NotImplementedError
 
 
-def values_of(arguments: tuple[Expression, ...], run: Run, scope: Scope) -> tuple[Any, ...]:
+def values_of(arguments: tuple[Expression, ...], run: Machine, scope: Scope) -> tuple[Any, ...]:
     return tuple([argument.value(run, scope) for argument in arguments]) if arguments else ()
 
 

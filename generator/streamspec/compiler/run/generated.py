@@ -6,11 +6,11 @@ from dataclasses import fields
 from types import ModuleType
 from typing import Any
 
-from streamspec.compiler.hosts import Stub, TypedStub
-from streamspec.compiler.model import Spec, Step
-from streamspec.compiler.outcome import Outcome, changed, outcome
-from streamspec.compiler.run import Log
-from streamspec.compiler.terms import Record
+from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.model.terms import Record
+from streamspec.compiler.run.interpreter import Log
+from streamspec.compiler.run.outcome import Outcome, changed, outcome
+from streamspec.compiler.run.stubs import Stub, TypedStub
 
 
 class Generated:

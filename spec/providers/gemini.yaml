@@ -3,7 +3,7 @@ machine: gemini
 about: >-
   The order of a Gemini stream. Each input is one part, or the finish reason, of a chunk's first
   candidate. Only the end of the body ends the reply, since content may follow a `STOP`.
-include: [parts/provider_end.yaml]
+include: [../parts/provider_end.yaml]
 initial: streaming
 
 inputs:

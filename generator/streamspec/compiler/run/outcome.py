@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from streamspec.compiler.model import Spec
-from streamspec.compiler.run import Log, Run
-from streamspec.compiler.terms import Attribute
-from streamspec.compiler.types import BOOL
+from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.model.terms import Attribute
+from streamspec.compiler.model.types import BOOL
+from streamspec.compiler.run.interpreter import Log, Run
 
 
 @dataclass(frozen=True)

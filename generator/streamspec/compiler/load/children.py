@@ -2,7 +2,7 @@
 
 from streamspec.compiler.faults import Faults, fault
 from streamspec.compiler.load.document import Text
-from streamspec.compiler.model import Signature, Spec
+from streamspec.compiler.model.spec import Signature, Spec
 
 
 def check_child(child: Spec, named: Text) -> None:
@@ -17,7 +17,7 @@ def check_child(child: Spec, named: Text) -> None:
 def check_shared_names(spec: Spec, name: Text, faults: Faults) -> None:
     """A name that several of them declare must mean the same to all."""
     meanings: dict[str, tuple[Spec, object]] = {}
-    for member in spec.family:
+    for member in spec.machines:
         classes = [member.class_name, f"{member.class_name}State"] if member is not spec else []
         declared: list[tuple[str, object]] = [(one, member) for one in classes]
         declared += [(member.class_name, member), *member.enums.items()]

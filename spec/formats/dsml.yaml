@@ -4,7 +4,7 @@ about: >-
   Splits a DeepSeek model's output into answer, thinking and tool calls. It reads every known
   spelling of DSML, recovers a call whose intent is clear, and never delivers one that is cut off or
   ambiguous.
-include: [parts/dsml_code.yaml, parts/dsml_call.yaml, parts/dsml_examples.yaml]
+include: [../parts/dsml_code.yaml, ../parts/dsml_call.yaml, ../parts/dsml_examples.yaml]
 initial: opening
 
 types:

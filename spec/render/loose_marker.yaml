@@ -3,7 +3,7 @@ scanner: loose_marker
 about: >-
   Watches text that is already known to be outside any block for a DSML marker. The caller shows the
   text without waiting for it, and uses `Read` to tell where a marker ended.
-include: [parts/markers.yaml]
+include: [../parts/markers.yaml]
 initial: watching
 
 patterns:

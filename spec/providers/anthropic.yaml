@@ -3,7 +3,7 @@ machine: anthropic
 about: >-
   The order of an Anthropic messages stream. It routes each block's events by index, and ends at
   `message_stop`, or at the end of the body once a stop reason has come.
-include: [parts/provider_end.yaml]
+include: [../parts/provider_end.yaml]
 initial: waiting
 
 children:

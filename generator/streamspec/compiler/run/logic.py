@@ -5,12 +5,12 @@ from itertools import combinations, islice
 from types import SimpleNamespace
 from typing import Any
 
-from streamspec.compiler import terms
-from streamspec.compiler.hosts import Chooser
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.terms import Expression, Free, Matches
+from streamspec.compiler.model.types import BOOL, INT
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.pattern import overlap
-from streamspec.compiler.terms import Expression, Free, Matches
-from streamspec.compiler.types import BOOL
+from streamspec.compiler.run.stubs import Chooser
 
 MAX_CASES = 20_000
 
@@ -57,6 +57,8 @@ def _freed(term: Expression) -> Expression:
                 BOOL, (" is " if sign[0] == "i" else " == ").join(map(str, sides)), BOOL.values
             )
             return same if sign in ("==", "is") else terms.negation(same)
+        case terms.Compare(left=left, right=right) if INT in (left.type, right.type):
+            return Free(BOOL, str(term), BOOL.values)
         case terms.Constant():
             return term
         case terms.Logic() | terms.Not() | terms.Compare() | terms.OneOf():

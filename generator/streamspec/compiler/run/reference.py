@@ -8,10 +8,10 @@ from functools import cache, partial
 
 from transitions import Machine
 
-from streamspec.compiler.model import Row, Spec, Step, condition
-from streamspec.compiler.outcome import Outcome, outcome_of
-from streamspec.compiler.run import Run
-from streamspec.compiler.terms import Expression, Scope
+from streamspec.compiler.model.spec import Row, Spec, Step, condition
+from streamspec.compiler.model.terms import Expression, Scope
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.outcome import Outcome, outcome_of
 
 
 class Reference(Run):

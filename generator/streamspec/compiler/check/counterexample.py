@@ -4,10 +4,10 @@ from itertools import count
 from typing import Any
 
 from streamspec.compiler.check.explore import Edge, Graph
-from streamspec.compiler.model import Spec
+from streamspec.compiler.model.spec import Spec
 
 
-def story(graph: Graph, path: list[Edge], start: int = 0) -> str:
+def described_run(graph: Graph, path: list[Edge], start: int = 0) -> str:
     """One indented line for the start, and one for each step. `start` serves an empty path."""
     spec, first = graph.sliced.spec, graph.runs[path[0].source if path else start]
     options = ", ".join(f"{name}={first.values[name]}" for name in spec.options)

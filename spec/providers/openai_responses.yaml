@@ -3,7 +3,7 @@ machine: openai_responses
 about: >-
   The order of an OpenAI Responses stream. It routes each item's events by `output_index`, since
   ids may change from one event to the next, and ends only at a closing event.
-include: [parts/provider_end.yaml]
+include: [../parts/provider_end.yaml]
 initial: streaming
 
 children:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from streamspec.compiler.hosts import Stub
-from streamspec.compiler.model import Row, Spec, Step
+from streamspec.compiler.model.spec import Row, Spec, Step
+from streamspec.compiler.model.terms import FALSE, Broken, Expression, Record, Scope
 from streamspec.compiler.patterns.pattern import next_input
-from streamspec.compiler.terms import Broken, Expression, Record, Scope
+from streamspec.compiler.run.stubs import Stub
 
 
 class Rejected(Exception):
@@ -146,6 +146,22 @@ class Run:
         for statement in row.statements:
             statement.apply(self, scope)
             self.log.changed = True
+
+    def attribute(self, name: str, scope: Scope) -> bool:
+        return bool(self.spec.states[self.state].attributes.get(name, FALSE).value(self, scope))
+
+    def is_full(self, buffer: str) -> bool:
+        limit = self.spec.variables[buffer].limit
+        return limit is not None and len(self.values[buffer]) >= limit
+
+    def is_output(self, event: str) -> bool:
+        return event in self.spec.all_outputs
+
+    def emit(self, event: Record) -> None:
+        self.log.events.append(event)
+
+    def keyed(self, children: str) -> Iterable[tuple[int, Run]]:
+        return self.instances[children].items()
 
     def assign(self, name: str, value: Any) -> None:
         type = self.spec.variables[name].type

@@ -10,7 +10,7 @@ from streamspec.compiler.audit.observe import contrast
 from streamspec.compiler.audit.search import Difference
 from streamspec.compiler.audit.trace import Call, Taken
 from streamspec.compiler.check.witnesses import Witness
-from streamspec.compiler.model import Spec, Step
+from streamspec.compiler.model.spec import Spec, Step
 
 
 def step_line(step: Step) -> str:
@@ -27,7 +27,7 @@ def run_lines(run: Witness) -> Iterator[str]:
 def call_lines(call: Call, spec: Spec) -> Iterator[str]:
     """The call, a line for each row that it took, and what the machine is left with."""
     yield str(call.step)
-    children = (f"{child.name}.{state}" for child in spec.family[1:] for state in child.states)
+    children = (f"{child.name}.{state}" for child in spec.machines[1:] for state in child.states)
     width = max(map(len, [*spec.states, *children]))
     for taken in call.taken:
         where = taken.state if taken.spec is spec else f"{taken.spec.name}.{taken.state}"

@@ -5,24 +5,22 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from streamspec.compiler.terms.base import (
+from streamspec.compiler.model.terms.base import (
     Expression,
+    Machine,
     Scope,
     written_call,
 )
-from streamspec.compiler.terms.values import (
+from streamspec.compiler.model.terms.values import (
     FALSE,
     TRUE,
     Constant,
     Unary,
 )
-from streamspec.compiler.types import BOOL
-
-if TYPE_CHECKING:
-    from streamspec.compiler.patterns.pattern import Pattern
-    from streamspec.compiler.run import Run
+from streamspec.compiler.model.types import BOOL
+from streamspec.compiler.patterns.pattern import Pattern
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,9 @@ class Observed(Expression):
     how: Literal["seen", "emitted"]
     event: str
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         events = scope[self.how]
-        return self.event in events if self.event else any(map(run.spec.all_outputs.get, events))
+        return self.event in events if self.event else any(map(run.is_output, events))
 
     def __str__(self) -> str:
         return f"{self.how}({self.event})"
@@ -45,8 +43,8 @@ class Every(Expression):
     children: str
     guard: Expression
 
-    def value(self, run: Run, scope: Scope) -> Any:
-        return all(self.guard.value(one, {}) for one in run.instances[self.children].values())
+    def value(self, run: Machine, scope: Scope) -> Any:
+        return all(self.guard.value(one, {}) for _, one in run.keyed(self.children))
 
     def __str__(self) -> str:
         return written_call("every", (self.children, self.guard))
@@ -59,8 +57,8 @@ class AnyIn(Expression):
     children: str
     state: str
 
-    def value(self, run: Run, scope: Scope) -> Any:
-        return any(one.state == self.state for one in run.instances[self.children].values())
+    def value(self, run: Machine, scope: Scope) -> Any:
+        return any(one.values["state"] == self.state for _, one in run.keyed(self.children))
 
     def __str__(self) -> str:
         return written_call("any_in", (self.children, self.state))
@@ -68,7 +66,7 @@ class AnyIn(Expression):
 
 @dataclass(frozen=True)
 class Not(Unary):
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return not self.operand.value(run, scope)
 
     def __str__(self) -> str:
@@ -78,7 +76,7 @@ class Not(Unary):
 
 @dataclass(frozen=True)
 class Empty(Unary):
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return not self.operand.value(run, scope)
 
     def __str__(self) -> str:
@@ -95,7 +93,7 @@ class Matches(Unary):
         regex = self.pattern.compiled
         return regex.fullmatch if self.how == "matches" else regex.match
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return self.test(self.operand.value(run, scope)) is not None
 
     def __str__(self) -> str:
@@ -106,7 +104,7 @@ class Matches(Unary):
 class OneOf(Unary):
     choices: tuple[Constant, ...]
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return self.operand.value(run, scope) in [choice.constant for choice in self.choices]
 
     def __str__(self) -> str:
@@ -117,10 +115,8 @@ class OneOf(Unary):
 class Full(Expression):
     buffer: str
 
-    def value(self, run: Run, scope: Scope) -> Any:
-        limit = run.spec.variables[self.buffer].limit
-        reached = limit is not None and len(run.values[self.buffer]) >= limit
-        return reached or run.host.fact("full", (self.buffer,), BOOL.values)
+    def value(self, run: Machine, scope: Scope) -> Any:
+        return run.is_full(self.buffer) or run.host.fact("full", (self.buffer,), BOOL.values)
 
     def __str__(self) -> str:
         return f"full({self.buffer})"
@@ -131,7 +127,7 @@ class Logic(Expression):
     word: Literal["and", "or"]
     operands: tuple[Expression, ...]
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         deciding = self.word == "or"
         for operand in self.operands:
             if operand.value(run, scope) is deciding:
@@ -161,7 +157,7 @@ class Compare(Expression):
     sign: str
     right: Expression
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return COMPARISONS[self.sign](self.left.value(run, scope), self.right.value(run, scope))
 
     def __str__(self) -> str:

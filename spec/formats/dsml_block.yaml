@@ -3,7 +3,7 @@ scanner: dsml_block
 about: >-
   One strict DSML block, found in other text. Think tags mean nothing here, and unfinished input is
   no error.
-include: [parts/strict_block.yaml]
+include: [../parts/strict_block.yaml]
 initial: search
 
 patterns:

@@ -1,11 +1,11 @@
 """Guards, values and statements, as checked trees.
 
-Each node says what it means (`value` or `apply`, against a `Run`) and how a spec writes it (`str`).
-`scope` holds the fields of the input being handled.
+Each node says what it means (`value` or `apply`, against a `Machine`) and how a spec writes it
+(`str`). `scope` holds the fields of the input being handled.
 """
 
-from streamspec.compiler.terms.base import Broken, Expression, Record, Scope, Term
-from streamspec.compiler.terms.guards import (
+from streamspec.compiler.model.terms.base import Broken, Expression, Machine, Record, Scope, Term
+from streamspec.compiler.model.terms.guards import (
     COMPARISONS,
     AnyIn,
     Compare,
@@ -22,22 +22,27 @@ from streamspec.compiler.terms.guards import (
     assuming,
     negation,
 )
-from streamspec.compiler.terms.statements import (
+from streamspec.compiler.model.terms.statements import (
     Append,
     Assign,
     Count,
+    Drop,
     Effect,
     Emit,
     Forget,
+    If,
     Send,
     Statement,
+    guarded,
+    only_if,
 )
-from streamspec.compiler.terms.values import (
+from streamspec.compiler.model.terms.values import (
     FALSE,
     HELD,
     TEXT,
     TRUE,
     Applied,
+    Arithmetic,
     Attribute,
     Build,
     Constant,
@@ -63,6 +68,7 @@ __all__ = [
     "AnyIn",
     "Append",
     "Applied",
+    "Arithmetic",
     "Assign",
     "Attribute",
     "Broken",
@@ -70,6 +76,7 @@ __all__ = [
     "Compare",
     "Constant",
     "Count",
+    "Drop",
     "Effect",
     "Emit",
     "Empty",
@@ -82,8 +89,10 @@ __all__ = [
     "Free",
     "Full",
     "Function",
+    "If",
     "Join",
     "Logic",
+    "Machine",
     "Matches",
     "Member",
     "Named",
@@ -101,5 +110,7 @@ __all__ = [
     "all_of",
     "any_of",
     "assuming",
+    "guarded",
     "negation",
+    "only_if",
 ]

@@ -3,7 +3,7 @@ scanner: dsml_strict
 about: >-
   A model's whole output in the strict DSML format: prose, think tags and any number of blocks. It
   reports what it reads. Whether a block counts, and how it looks, is decided downstream.
-include: [parts/strict_block.yaml]
+include: [../parts/strict_block.yaml]
 initial: outside
 
 patterns:

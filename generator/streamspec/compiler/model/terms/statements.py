@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from streamspec.compiler.terms.base import (
+from streamspec.compiler.model.terms.base import (
     Expression,
+    Machine,
     Record,
     Scope,
     Term,
     values_of,
     written_call,
 )
-from streamspec.compiler.terms.values import (
-    TRUE,
-)
-
-if TYPE_CHECKING:
-    from streamspec.compiler.run import Run
+from streamspec.compiler.model.terms.guards import all_of, negation
+from streamspec.compiler.model.terms.values import TRUE
 
 
 @dataclass(frozen=True)
 class Statement(Term):
-    def apply(self, run: Run, scope: Scope) -> None:
+    def apply(self, run: Machine, scope: Scope) -> None:
         raise NotImplementedError
 
 
@@ -32,7 +29,7 @@ class Assign(Statement):
     variable: str
     given: Expression
 
-    def apply(self, run: Run, scope: Scope) -> None:
+    def apply(self, run: Machine, scope: Scope) -> None:
         run.assign(self.variable, self.given.value(run, scope))
 
     def __str__(self) -> str:
@@ -43,13 +40,11 @@ class Assign(Statement):
 class Append(Statement):
     variable: str
     given: Expression
-    only_if: Expression = TRUE
     is_implied: bool = False
     """No row says it: the buffer `collects` the output that follows."""
 
-    def apply(self, run: Run, scope: Scope) -> None:
-        if self.only_if.value(run, scope):
-            run.assign(self.variable, run.values[self.variable] + self.given.value(run, scope))
+    def apply(self, run: Machine, scope: Scope) -> None:
+        run.assign(self.variable, run.values[self.variable] + self.given.value(run, scope))
 
     def __str__(self) -> str:
         return f"{self.variable} += {self.given}"
@@ -60,7 +55,7 @@ class Count(Statement):
     variable: str
     by: int
 
-    def apply(self, run: Run, scope: Scope) -> None:
+    def apply(self, run: Machine, scope: Scope) -> None:
         run.assign(self.variable, run.values[self.variable] + self.by)
 
     def __str__(self) -> str:
@@ -73,16 +68,13 @@ class Emit(Statement):
     arguments: tuple[Expression, ...]
     fragment: int | None = None
     """Which argument, when empty, makes the output be skipped. It is computed first."""
-    only_if: Expression = TRUE
 
-    def apply(self, run: Run, scope: Scope) -> None:
-        if not self.only_if.value(run, scope):
-            return
+    def apply(self, run: Machine, scope: Scope) -> None:
         if (at := self.fragment) is None:
-            run.log.events.append(Record(self.name, values_of(self.arguments, run, scope)))
+            run.emit(Record(self.name, values_of(self.arguments, run, scope)))
         elif piece := self.arguments[at].value(run, scope):
             others = values_of(self.arguments[:at] + self.arguments[at + 1 :], run, scope)
-            run.log.events.append(Record(self.name, (*others[:at], piece, *others[at:])))
+            run.emit(Record(self.name, (*others[:at], piece, *others[at:])))
 
     def __str__(self) -> str:
         return written_call(self.name, self.arguments)
@@ -92,11 +84,9 @@ class Emit(Statement):
 class Effect(Statement):
     name: str
     arguments: tuple[Expression, ...]
-    only_if: Expression = TRUE
 
-    def apply(self, run: Run, scope: Scope) -> None:
-        if self.only_if.value(run, scope):
-            run.log.events.append(Record(self.name, values_of(self.arguments, run, scope)))
+    def apply(self, run: Machine, scope: Scope) -> None:
+        run.emit(Record(self.name, values_of(self.arguments, run, scope)))
 
     def __str__(self) -> str:
         return written_call(self.name, self.arguments)
@@ -111,9 +101,9 @@ class Send(Statement):
     input: str
     arguments: tuple[Expression, ...]
 
-    def apply(self, run: Run, scope: Scope) -> None:
+    def apply(self, run: Machine, scope: Scope) -> None:
         if self.key is None:
-            keys = [key for key, one in run.instances[self.children].items() if not one.is_final]
+            keys = [key for key, one in run.keyed(self.children) if not one.is_final]
         else:
             keys = [self.key.value(run, scope)]
         for key in keys:
@@ -129,8 +119,52 @@ class Forget(Statement):
     children: str
     key: Expression
 
-    def apply(self, run: Run, scope: Scope) -> None:
+    def apply(self, run: Machine, scope: Scope) -> None:
         run.forget(self.children, self.key.value(run, scope))
 
     def __str__(self) -> str:
         return f"del {self.children}[{self.key}]"
+
+
+@dataclass(frozen=True)
+class Drop(Statement):
+    """Says that text is markup, and is meant to vanish. It does nothing."""
+
+    given: Expression
+
+    def apply(self, run: Machine, scope: Scope) -> None:
+        pass
+
+    def __str__(self) -> str:
+        return f"drop({self.given})"
+
+
+@dataclass(frozen=True)
+class If(Statement):
+    guard: Expression
+    then: tuple[Statement, ...]
+    otherwise: tuple[Statement, ...] = ()
+
+    def apply(self, run: Machine, scope: Scope) -> None:
+        for statement in self.then if self.guard.value(run, scope) else self.otherwise:
+            statement.apply(run, scope)
+
+    def __str__(self) -> str:
+        then, otherwise = ("; ".join(map(str, some)) for some in (self.then, self.otherwise))
+        return f"if {self.guard}: [{then}]" + f" else: [{otherwise}]" * bool(otherwise)
+
+
+def only_if(guard: Expression, statement: Statement) -> Statement:
+    return statement if guard == TRUE else If(guard, (statement,))
+
+
+def guarded(
+    statements: Iterable[Statement], under: Expression = TRUE
+) -> Iterator[tuple[Expression, Statement]]:
+    """Each statement that is no `If`, with the tests that lead to it, as they were when made."""
+    for statement in statements:
+        if isinstance(statement, If):
+            yield from guarded(statement.then, all_of(under, statement.guard))
+            yield from guarded(statement.otherwise, all_of(under, negation(statement.guard)))
+        else:
+            yield under, statement

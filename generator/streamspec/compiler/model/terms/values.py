@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from json.encoder import encode_basestring
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from streamspec.compiler.terms.base import (
+from streamspec.compiler.model.terms.base import (
     Broken,
     Expression,
+    Machine,
     Record,
     Scope,
     values_of,
     written_call,
 )
-from streamspec.compiler.types import BOOL, OBJECT, READ_TEXT, STR
-
-if TYPE_CHECKING:
-    from streamspec.compiler.run import Run
+from streamspec.compiler.model.types import BOOL, OBJECT, READ_TEXT, STR
 
 
 @dataclass(frozen=True)
 class Constant(Expression):
     constant: Any
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return {} if self.type == OBJECT else self.constant
 
     def __str__(self) -> str:
@@ -48,7 +48,7 @@ class Named(Expression):
 class Variable(Named):
     """An option, register, buffer or slot, or `state`."""
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return run.values[self.name]
 
 
@@ -56,7 +56,7 @@ class Variable(Named):
 class Field(Named):
     """A field of the input, a capture, or the `refused` of a property."""
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return scope[self.name]
 
 
@@ -66,7 +66,7 @@ class Free(Named):
 
     choices: tuple[Any, ...]
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         if self.name not in scope:
             scope[self.name] = run.host.fact(self.name, (), self.choices)
         return scope[self.name]
@@ -74,9 +74,8 @@ class Free(Named):
 
 @dataclass(frozen=True)
 class Attribute(Named):
-    def value(self, run: Run, scope: Scope) -> Any:
-        guard = run.spec.states[run.state].attributes.get(self.name, FALSE)
-        return guard.value(run, scope)
+    def value(self, run: Machine, scope: Scope) -> Any:
+        return run.attribute(self.name, scope)
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ class Member(Expression):
     key: Expression
     variable: Variable
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return run.instance(self.children, self.key.value(run, scope)).values[self.variable.name]
 
     def __str__(self) -> str:
@@ -101,7 +100,7 @@ class Unary(Expression):
 
 @dataclass(frozen=True)
 class Escaped(Unary):
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return encode_basestring(self.operand.value(run, scope))[1:-1]
 
     def __str__(self) -> str:
@@ -112,7 +111,7 @@ class Escaped(Unary):
 class Present(Unary):
     """A `key?` used as a `key`; exploration shows that it is never `None` there."""
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         if (key := self.operand.value(run, scope)) is None:
             raise Broken(f"'{self.operand}' can be None here")
         return key
@@ -125,11 +124,32 @@ class Present(Unary):
 class Join(Expression):
     pieces: tuple[Expression, ...]
 
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return "".join(values_of(self.pieces, run, scope))
 
     def __str__(self) -> str:
         return " + ".join(map(str, self.pieces))
+
+
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+}
+
+
+@dataclass(frozen=True)
+class Arithmetic(Expression):
+    left: Expression
+    sign: str
+    right: Expression
+
+    def value(self, run: Machine, scope: Scope) -> Any:
+        return ARITHMETIC[self.sign](self.left.value(run, scope), self.right.value(run, scope))
+
+    def __str__(self) -> str:
+        sides = (f"({x})" if isinstance(x, Arithmetic) else str(x) for x in (self.left, self.right))
+        return f" {self.sign} ".join(sides)
 
 
 @dataclass(frozen=True)
@@ -143,20 +163,20 @@ class Applied(Expression):
 
 @dataclass(frozen=True)
 class Fact(Applied):
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return run.host.fact(self.name, values_of(self.arguments, run, scope), self.type.values)
 
 
 @dataclass(frozen=True)
 class Function(Applied):
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         arguments = values_of(self.arguments, run, scope)
         return run.host.function(self.name, arguments, self.type)
 
 
 @dataclass(frozen=True)
 class Build(Applied):
-    def value(self, run: Run, scope: Scope) -> Any:
+    def value(self, run: Machine, scope: Scope) -> Any:
         return Record(self.name, values_of(self.arguments, run, scope))
 
 

@@ -9,12 +9,20 @@ from pathlib import Path
 from typing import Any, Literal
 
 from streamspec.compiler.faults import Position
+from streamspec.compiler.model.terms import (
+    TRUE,
+    Expression,
+    Send,
+    Statement,
+    Term,
+    any_of,
+    negation,
+)
+from streamspec.compiler.model.types import READ_TEXT, STR, Type
 from streamspec.compiler.patterns.pattern import Pattern
 from streamspec.compiler.patterns.tree import Node
-from streamspec.compiler.terms import TRUE, Expression, Send, Statement, Term, any_of, negation
-from streamspec.compiler.types import READ_TEXT, STR, Type
 
-LANGUAGE_VERSION = 1
+LANGUAGE_VERSIONS = (1, 2)
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,11 @@ class Signature:
     gives: Type | None = None
     about: str = ""
     only_if: str = ""
-    """The guard as written. Each statement that it governs holds it as a term."""
+    """The guard as written. Each statement that it governs stands under an `If`."""
+    was: tuple[str, ...] = ()
+    """Earlier names of an input, which the class still answers to."""
+    default: Expression | None = None
+    """What a host that lacks this method is taken to give. For an effect, `TRUE`: it is skipped."""
 
     @property
     def fragment(self) -> int | None:
@@ -46,6 +58,8 @@ class Declared:
     limit: int | None = None
     only_if: str = ""
     collects: str = ""
+    was: tuple[str, ...] = ()
+    """Earlier names, which the class still answers to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +121,9 @@ class State:
     attributes: Mapping[str, Expression] = field(default_factory=dict)
     final: bool = False
     cluster: str = ""
+    """What a diagram folds it into: its outermost parent, unless it names a cluster."""
+    parents: tuple[str, ...] = ()
+    """Innermost first. Their rows and their entry and exit actions are already in `rows`."""
     about: str = ""
 
     def all_rows(self) -> Iterator[Row]:
@@ -129,7 +146,7 @@ class Sequence:
     tree: Node
 
 
-PropertyKind = Literal["always", "reachable", "can_reach", "order", "never", "after"]
+PropertyKind = Literal["always", "reachable", "can_reach", "order", "never", "after", "conserves"]
 
 
 @dataclass(frozen=True)
@@ -146,6 +163,10 @@ class Property:
     inputs: tuple[str, ...] = ()
     given: Expression = TRUE
     """The `if` of `after`."""
+    into: tuple[str, ...] = ()
+    """The outputs and host functions that `conserves` lets text end in."""
+    through: tuple[str, ...] = ()
+    """The buffers that `conserves` lets text wait in."""
 
 
 @dataclass(frozen=True)
@@ -184,8 +205,25 @@ class Example:
     about: str = ""
 
 
+@dataclass(frozen=True)
+class Format:
+    """What makes a scanner the reader of one model format."""
+
+    name: str
+    """As users write it: `qwen-xml`."""
+    models: tuple[str, ...]
+    """Glob patterns for the names of the models that write it, in lower case."""
+    parsers: tuple[str, ...] = ()
+    """What vLLM and SGLang call it."""
+    confirmed: bool = True
+    """Whether a chat template confirms the grammar."""
+    family: Spec | None = None
+    """The scanner that it respells: the same rows, with other patterns and defaults of options."""
+
+
 @dataclass(frozen=True, eq=False)
 class Spec:
+    version: int
     name: str
     path: Path
     is_scanner: bool
@@ -207,6 +245,18 @@ class Spec:
     states: Mapping[str, State] = field(default_factory=dict)
     properties: tuple[Property, ...] = ()
     examples: tuple[Example, ...] = ()
+    parents: Mapping[str, str] = field(default_factory=dict)
+    """The parent states, with their descriptions. A machine is never in one itself."""
+    shared: Mapping[str, Path] = field(default_factory=dict)
+    """The enums, records and outputs that are generated once, each with the part that has it."""
+    sources: tuple[Path, ...] = ()
+    """Every file that was read, for children and the family too."""
+    is_private: bool = False
+    format: Format | None = None
+
+    @property
+    def module_name(self) -> str:
+        return "_" * self.is_private + self.name
 
     @property
     def class_name(self) -> str:
@@ -232,21 +282,21 @@ class Spec:
         return frozenset(send.children for send in sends if send.key is None)
 
     @cached_property
-    def family(self) -> tuple[Spec, ...]:
+    def machines(self) -> tuple[Spec, ...]:
         """This spec and its children's."""
         return (self, *dict.fromkeys(children.spec for children in self.children.values()))
 
     @cached_property
     def all_outputs(self) -> dict[str, Signature]:
-        return {name: one for spec in self.family for name, one in spec.outputs.items()}
+        return {name: one for spec in self.machines for name, one in spec.outputs.items()}
 
     @cached_property
     def all_rejections(self) -> dict[str, str]:
-        return {name: one for spec in self.family for name, one in spec.rejections.items()}
+        return {name: one for spec in self.machines for name, one in spec.rejections.items()}
 
     @cached_property
     def all_records(self) -> dict[str, Signature]:
-        return {name: one for spec in self.family for name, one in spec.records.items()}
+        return {name: one for spec in self.machines for name, one in spec.records.items()}
 
     @cached_property
     def events(self) -> tuple[str, ...]:
@@ -259,7 +309,7 @@ class Spec:
     def host_methods(self) -> dict[str, Signature]:
         return {
             name: one
-            for spec in self.family
+            for spec in self.machines
             for name, one in (*spec.facts.items(), *spec.functions.items())
         }
 

@@ -3,7 +3,7 @@ machine: openai_chat
 about: >-
   The order of an OpenAI chat completions stream. Each input is one field of a chunk's first
   choice. A finish reason does not end the stream, since usage and even content may follow it.
-include: [parts/provider_end.yaml]
+include: [../parts/provider_end.yaml]
 initial: streaming
 
 registers:

@@ -1,0 +1,1 @@
+"""The interpreter, which defines what a spec means, and what is run on it or beside it."""
