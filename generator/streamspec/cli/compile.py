@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from streamspec.cli.console import fail, show
+from streamspec.cli.console import fail, progress, show
 from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
 
 
@@ -21,7 +21,7 @@ def check(specs: SpecFiles = None) -> None:
     from streamspec.compiler.build import build_all
 
     with reporting_faults():
-        for built in build_all(spec_files(specs), layout=None):
+        for built in build_all(spec_files(specs), None, progress):
             show(built.summary)
 
 
@@ -46,7 +46,7 @@ def generate(
     with reporting_faults():
         layout = Layout.flat(out) if out else Layout.of_project()
         files = layout.package_files()
-        all_built = build_all(spec_files(specs), layout)
+        all_built = build_all(spec_files(specs), layout, progress)
         for built in all_built:
             files |= built.files
         orphans = [] if specs or out else layout.orphans(files)

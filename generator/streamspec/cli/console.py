@@ -2,10 +2,10 @@
 
 import codecs
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, NoReturn, TypeVar
 
 import typer
 
@@ -29,6 +29,8 @@ BeginInThinkFlag = Annotated[
 ThinkingCallsFlag = Annotated[
     bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
 ]
+
+_Step = TypeVar("_Step")
 
 _READ_SIZE = 1 << 16
 
@@ -55,6 +57,18 @@ def show(text: str, *, err: bool = False) -> None:
 def show_section(title: str, body: str) -> None:
     if body := body.strip():
         show(f"--- {title}\n{body}")
+
+
+def progress(steps: Iterable[_Step], total: int, doing: str = "Checking") -> Iterable[_Step]:
+    """On a terminal, show a bar until the last step has come."""
+    if not sys.stderr.isatty():
+        return steps
+    from rich.console import Console
+    from rich.progress import track
+
+    # Refreshing by itself would take a thread, and a process with threads cannot fork safely.
+    console = Console(stderr=True)
+    return track(steps, doing, total, auto_refresh=False, console=console, transient=True)
 
 
 def fail(message: str) -> NoReturn:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import fail, show
+from streamspec.cli.console import fail, progress, show
 from streamspec.cli.specs import SpecFiles, reporting_faults, spec_files
 
 if TYPE_CHECKING:
@@ -45,9 +45,9 @@ def mutate(
         for spec in {one.path.resolve(): one for family in families for one in family}.values():
             if not (chosen := [m for m in mutants(spec, every_target) if _is_at(m.at, only)]):
                 continue
-            score = scores[spec.name] = Score([])
-            for verdict in verdicts(spec, chosen):
-                score.verdicts.append(verdict)
+            trials = progress(verdicts(spec, chosen), len(chosen), f"Mutating {spec.name}")
+            score = scores[spec.name] = Score(list(trials))
+            for verdict in score.verdicts:
                 if not table and (verbose or verdict.fate is Fate.survived):
                     show("\n".join(verdict_lines(verdict)))
             if not table:

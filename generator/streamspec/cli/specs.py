@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import fail
+from streamspec.cli.console import fail, progress
 
 if TYPE_CHECKING:
     from streamspec.compiler.check import Checked
@@ -61,4 +61,4 @@ def checked_specs(given: list[Path] | None) -> list[Checked]:
     from streamspec.compiler.build import check_all
 
     with reporting_faults():
-        return check_all(spec_files(given))
+        return check_all(spec_files(given), progress)

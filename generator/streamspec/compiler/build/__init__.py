@@ -1,0 +1,111 @@
+"""Checks several specs and renders their files: each in a process, unless it is in the cache."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from streamspec.compiler.build.cache import Cache
+from streamspec.compiler.build.workers import in_parallel
+from streamspec.compiler.check import Checked, check
+from streamspec.compiler.emit.files import Files, Layout
+from streamspec.compiler.faults import Fault, Faults, Position, SpecError
+from streamspec.compiler.load import load
+
+Progress = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Passes on the results of that many steps, and may show how many have come."""
+
+
+@dataclass(frozen=True)
+class Built:
+    name: str
+    summary: str
+    """What was proved and assumed."""
+    files: Files
+
+
+_Result = TypeVar("_Result", Built, Checked)
+
+
+def unseen(results: Iterable[Any], _: int) -> Iterable[Any]:
+    return results
+
+
+def check_all(files: Sequence[Path], progress: Progress = unseen) -> list[Checked]:
+    """Raises `SpecError` with the faults of them all."""
+    attempts = progress(((file, _checked(file)) for file in files), len(files))
+    return _gathered(dict(attempts), lambda checked: checked.spec.name)
+
+
+def build_all(
+    files: Sequence[Path], layout: Layout | None, progress: Progress = unseen
+) -> list[Built]:
+    """Like `check_all`. Without a layout, no files are rendered."""
+    cache = _cache(layout)
+    known = {file: built for file in files if (built := cache.get(file, Built))}
+    attempts: dict[Path, Built | list[Fault]] = dict(known)
+    if missing := [file for file in files if file not in known]:
+        attempts.update(progress(in_parallel(partial(_built, layout), missing), len(missing)))
+        cache.trim()
+    return _gathered({file: attempts[file] for file in files}, lambda built: built.name)
+
+
+def _cache(layout: Layout | None) -> Cache:
+    return Cache(repr(layout))
+
+
+def _checked(file: Path) -> Checked | list[Fault]:
+    try:
+        return check(load(file))
+    except SpecError as error:
+        return error.faults
+
+
+def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
+    read_at = time.time()
+    if isinstance(checked := _checked(file), list):
+        return checked
+    spec = checked.spec
+    built = Built(spec.name, _summary(checked), files={})
+    _cache(None).put(file, built, spec.sources, read_at)
+    if layout:
+        built = replace(built, files=layout.files(checked))
+        _cache(layout).put(file, built, spec.sources, read_at)
+    return built
+
+
+def _gathered(
+    attempts: Mapping[Path, _Result | list[Fault]], name_of: Callable[[_Result], str]
+) -> list[_Result]:
+    faults, results, named = Faults(), [], dict[str, Path]()
+    for file, attempt in attempts.items():
+        if isinstance(attempt, list):
+            faults += attempt
+            continue
+        if named.setdefault(name := name_of(attempt), file) != file:
+            faults.add(Position(file), f"{named[name]} is named '{name}' too")
+        results.append(attempt)
+    faults.raise_any()
+    return results
+
+
+def _summary(checked: Checked) -> str:
+    spec = checked.spec
+    figures = [
+        _counted(len(spec.states), "state"),
+        _counted(len({row.at for row in spec.rows()}), "row"),
+        _counted(len(checked.graph.runs), "configuration"),
+        _counted(len(spec.examples), "example"),
+        *[f"holds back at most {checked.hold_back} characters"] * spec.is_scanner,
+    ]
+    claims = ["each input handled once", "nothing dead", *(one.name for one in spec.properties)]
+    lines = [f"{spec.name}: {', '.join(figures)}", f"  {checked.standing}: {', '.join(claims)}"]
+    if facts := [name for member in spec.machines for name in member.facts]:
+        lines.append(f"  assumed of the host: {', '.join(dict.fromkeys(facts))}")
+    return "\n".join(lines)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
