@@ -3,21 +3,22 @@
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
-AccumulatorCallState: TypeAlias = Literal[
-    "unseen",
-    "nameless",
-    "named",
-    "ended",
-]
+from ._storing import resume, store
+from ._support import InvalidValueError
+from .accumulator_call import AccumulatorCall, CallEnded, Refused
+from .accumulator_call import State as AccumulatorCallState
+
+__all__ = ["Accumulator", "AccumulatorCall", "AccumulatorCallState", "Assembled", "CallEnded", "Cut", "Host", "InvalidValueError", "Malformed", "Output", "Refused", "Reported", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
-    "waiting",
-    "streaming",
-    "stopped",
-    "early",
-    "spoiled",
-    "headless",
-    "broken",
-    "failed",
+    "waiting",  # Nothing has come.
+    "streaming",  # The stream has started, and is well formed so far.
+    "stopped",  # The stream is whole. Only here does `finish` succeed.
+    "early",  # Events have come, but no start.
+    "spoiled",  # The stream has started and cannot succeed. Its text and usage can still be read.
+    "headless",  # The stream stopped without having started.
+    "broken",  # The stream started and stopped, but broke the protocol.
+    "failed",  # The sender reported an error, which outranks all else.
 ]
 
 
@@ -54,20 +55,6 @@ class Cut:
 Output: TypeAlias = Assembled | Reported | Malformed | Cut
 
 
-class Refused(Exception):
-    """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
-
-
-class CallEnded(Refused):
-    def __str__(self) -> str:
-        return "The call has ended, so its id now belongs to another." + f" ({self.input} in state {self.state})"
-
-
 class Host(Protocol):
     """Computes data for the machine. No method may raise or call the machine."""
 
@@ -96,121 +83,6 @@ class Host(Protocol):
 
 # A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
 _PIECE: Final = 256
-
-
-class AccumulatorCall:
-    """One tool call in a stream of wire events, from the first event that mentions it to its
-    end.
-    """
-
-    __slots__ = (
-        "_host",
-        "_pieces_buffered",
-        "_size_buffered",
-        "_tail_buffered",
-        "place",
-        "state",
-        "tool",
-    )
-
-    def __init__(self, host: Host) -> None:
-        self._host: Host = host
-        self.state: AccumulatorCallState = "unseen"
-        self._pieces_buffered: list[str] = []
-        self._size_buffered: int = 0
-        self._tail_buffered: str = ""
-        self.place: int = 0
-        self.tool: str = ""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A compiled class cannot be copied without its constructor. The state restores the host.
-        return AccumulatorCall, (None,), self.__getstate__()
-
-    @property
-    def buffered(self) -> str:
-        return "".join([*self._pieces_buffered, self._tail_buffered]) if self._size_buffered else self._tail_buffered
-
-    def start(self, id: str, name: str) -> list[Output]:
-        if self.state == "unseen":
-            # accumulator_call.yaml:40: place = reserve(id); tool = name; to named
-            self.place = self._host.reserve(id)
-            self.tool = name
-            self.state = "named"
-            return []
-        if self.state == "ended":
-            # accumulator_call.yaml:58: reject CallEnded
-            raise CallEnded(self.state, "start")
-        # accumulator_call.yaml:30: tool = name; to named
-        self.tool = name
-        self.state = "named"
-        return []
-
-    def delta(self, id: str, arguments: str) -> list[Output]:
-        if self.state == "unseen":
-            # accumulator_call.yaml:41: place = reserve(id); buffered += arguments; to nameless
-            self.place = self._host.reserve(id)
-            self._tail_buffered += arguments
-            if len(self._tail_buffered) > _PIECE:
-                self._shelve_buffered()
-            self.state = "nameless"
-            return []
-        if self.state == "ended":
-            # accumulator_call.yaml:58: reject CallEnded
-            raise CallEnded(self.state, "delta")
-        # accumulator_call.yaml:29: buffered += arguments
-        self._tail_buffered += arguments
-        if len(self._tail_buffered) > _PIECE:
-            self._shelve_buffered()
-        return []
-
-    def end(self, id: str, name: str, arguments: str) -> list[Output]:
-        if self.state == "unseen":
-            # accumulator_call.yaml:42: place = reserve(id); record(place, name, arguments); to ended
-            self.place = self._host.reserve(id)
-            self._host.record(self.place, name, arguments)
-            self.state = "ended"
-            return []
-        if self.state == "ended":
-            # accumulator_call.yaml:58: reject CallEnded
-            raise CallEnded(self.state, "end")
-        if arguments:
-            # accumulator_call.yaml:31: if not empty(arguments): settle(name, arguments); to ended
-            self._host.record(self.place, name, arguments)
-            self._set_buffered("")
-            self.state = "ended"
-            return []
-        # accumulator_call.yaml:36: if empty(arguments): settle(name, buffered); to ended
-        self._host.record(self.place, name, self.buffered)
-        self._set_buffered("")
-        self.state = "ended"
-        return []
-
-    def close(self) -> list[Output]:
-        """The call ends with what it holds."""
-        if self.state == "unseen":
-            # accumulator_call.yaml:46: nothing
-            return []
-        if self.state == "nameless":
-            # accumulator_call.yaml:51: buffered = ''; to ended
-            self._set_buffered("")
-            self.state = "ended"
-            return []
-        if self.state == "named":
-            # accumulator_call.yaml:54: settle(tool, buffered); to ended
-            self._host.record(self.place, self.tool, self.buffered)
-            self._set_buffered("")
-            self.state = "ended"
-            return []
-        # accumulator_call.yaml:59: nothing
-        return []
-
-    def _shelve_buffered(self) -> None:
-        self._pieces_buffered.append(self._tail_buffered)
-        self._size_buffered += len(self._tail_buffered)
-        self._tail_buffered = ""
-
-    def _set_buffered(self, text: str) -> None:
-        self._pieces_buffered, self._size_buffered, self._tail_buffered = [], 0, text
 
 
 class Accumulator:
@@ -262,6 +134,10 @@ class Accumulator:
     @property
     def answer(self) -> str:
         return "".join([*self._pieces_answer, self._tail_answer]) if self._size_answer else self._tail_answer
+
+    @answer.setter
+    def answer(self, text: str) -> None:
+        self._pieces_answer, self._size_answer, self._tail_answer = [], 0, text
 
     @property
     def complete(self) -> bool:
@@ -674,9 +550,6 @@ class Accumulator:
         self._size_answer += len(self._tail_answer)
         self._tail_answer = ""
 
-    def _set_answer(self, text: str) -> None:
-        self._pieces_answer, self._size_answer, self._tail_answer = [], 0, text
-
     def _one_of_calls(self, key: int | None) -> AccumulatorCall:
         """An unused key reads as a new instance."""
         one = None if key is None else self.calls.get(key)
@@ -692,3 +565,7 @@ class Accumulator:
     def _forget_calls(self, key: int) -> None:
         self.calls.pop(key, None)
         self._open_calls.pop(key, None)
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "has_calls": bool, "answer": str, "version": int | None, "model_name": str, "provider_name": str, "latest_usage": Any, "finish_reason": str | None, "violation": str, "failure": Any, "calls": dict[int, AccumulatorCall]}

@@ -2,24 +2,23 @@
 
 from typing import Any, Final, Literal, Never, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["AccumulatorCall", "CallEnded", "Host", "InvalidValueError", "Output", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "unseen",
-    "nameless",
+    "nameless",  # Arguments have come before any name.
     "named",
     "ended",
 ]
 
-
 Output: TypeAlias = Never
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class CallEnded(Refused):
@@ -73,6 +72,10 @@ class AccumulatorCall:
     def buffered(self) -> str:
         return "".join([*self._pieces_buffered, self._tail_buffered]) if self._size_buffered else self._tail_buffered
 
+    @buffered.setter
+    def buffered(self, text: str) -> None:
+        self._pieces_buffered, self._size_buffered, self._tail_buffered = [], 0, text
+
     def start(self, id: str, name: str) -> list[Output]:
         if self.state == "unseen":
             # accumulator_call.yaml:40: place = reserve(id); tool = name; to named
@@ -119,12 +122,12 @@ class AccumulatorCall:
         if arguments:
             # accumulator_call.yaml:31: if not empty(arguments): settle(name, arguments); to ended
             self._host.record(self.place, name, arguments)
-            self._set_buffered("")
+            self.buffered = ""
             self.state = "ended"
             return []
         # accumulator_call.yaml:36: if empty(arguments): settle(name, buffered); to ended
         self._host.record(self.place, name, self.buffered)
-        self._set_buffered("")
+        self.buffered = ""
         self.state = "ended"
         return []
 
@@ -135,13 +138,13 @@ class AccumulatorCall:
             return []
         if self.state == "nameless":
             # accumulator_call.yaml:51: buffered = ''; to ended
-            self._set_buffered("")
+            self.buffered = ""
             self.state = "ended"
             return []
         if self.state == "named":
             # accumulator_call.yaml:54: settle(tool, buffered); to ended
             self._host.record(self.place, self.tool, self.buffered)
-            self._set_buffered("")
+            self.buffered = ""
             self.state = "ended"
             return []
         # accumulator_call.yaml:59: nothing
@@ -152,5 +155,6 @@ class AccumulatorCall:
         self._size_buffered += len(self._tail_buffered)
         self._tail_buffered = ""
 
-    def _set_buffered(self, text: str) -> None:
-        self._pieces_buffered, self._size_buffered, self._tail_buffered = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "buffered": str, "place": int, "tool": str}

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Amend", "AnthropicBlock", "Finish", "InvalidValueError", "Kind", "NoBlock", "NoCall", "Open", "Output", "Push", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "vacant",
     "open",
@@ -51,13 +56,8 @@ class Finish:
 Output: TypeAlias = Open | Push | Amend | Finish
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class NoCall(Refused):
@@ -98,6 +98,10 @@ class AnthropicBlock:
     def body(self) -> str:
         return "".join([*self._pieces_body, self._tail_body]) if self._size_body else self._tail_body
 
+    @body.setter
+    def body(self, text: str) -> None:
+        self._pieces_body, self._size_body, self._tail_body = [], 0, text
+
     def start(self, index: int, given: Kind, block: Any) -> list[Output]:
         out: list[Output]
         if self.state == "vacant":
@@ -109,7 +113,7 @@ class AnthropicBlock:
         # anthropic_block.yaml:47: conclude(); begin(given, block)
         out = []
         out.append(Finish(self.at, self.kind, self.body))
-        self._set_body("")
+        self.body = ""
         self.kind = given
         out.append(Open(self.at, self.kind, block))
         return out
@@ -151,7 +155,7 @@ class AnthropicBlock:
             # anthropic_block.yaml:55: if given != kind and given in (text, thinking): conclude(); begin(given, None); grow(words)
             out = []
             out.append(Finish(self.at, self.kind, self.body))
-            self._set_body("")
+            self.body = ""
             self.kind = given
             out.append(Open(self.at, self.kind, None))
             self._tail_body += words
@@ -182,7 +186,7 @@ class AnthropicBlock:
         # anthropic_block.yaml:65: otherwise: conclude(); to vacant
         out = []
         out.append(Finish(self.at, self.kind, self.body))
-        self._set_body("")
+        self.body = ""
         self.state = "vacant"
         return out
 
@@ -195,7 +199,7 @@ class AnthropicBlock:
         # anthropic_block.yaml:61: conclude(); to vacant
         out = []
         out.append(Finish(self.at, self.kind, self.body))
-        self._set_body("")
+        self.body = ""
         self.state = "vacant"
         return out
 
@@ -204,5 +208,6 @@ class AnthropicBlock:
         self._size_body += len(self._tail_body)
         self._tail_body = ""
 
-    def _set_body(self, text: str) -> None:
-        self._pieces_body, self._size_body, self._tail_body = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "kind": Kind, "body": str, "at": int}

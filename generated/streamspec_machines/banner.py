@@ -5,6 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._lexer import _NO_PATTERNS, _Lexer
+from ._storing import resume, store
+from ._support import InvalidValueError, _option, _Refusal
+
+__all__ = ["Banner", "Break", "Host", "Ink", "InvalidValueError", "OutOfOrder", "Output", "Preview", "Refused", "SelectorClosed", "Space", "State", "Tool", "resume", "store"]
+
 State: TypeAlias = Literal[
     "idle",
     "after_head",
@@ -62,13 +68,8 @@ class SelectorClosed:
 Output: TypeAlias = Ink | Break | Space | Preview | SelectorClosed
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class OutOfOrder(Refused):
@@ -88,68 +89,6 @@ class Host(Protocol):
     def read_range(self) -> str:
         """What follows the path of the open `read`."""
 
-
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
-
-
-class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
-
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
-
-    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
-        if len(source) > _LONG:
-            return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
-
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _DIFF_LEXER: Final = _Lexer(
     {"newline"},
@@ -196,7 +135,7 @@ class Banner:
         self.state: State = "idle"
         self.held: str = ""
         """The tail that could still become a match."""
-        self.show_tool_calls: bool = show_tool_calls
+        self.show_tool_calls: bool = _option("show_tool_calls", show_tool_calls, (False, True))
         self.tool: Tool = "other"
         self.removing: bool = False
         """The open value is the `old` side of a diff."""
@@ -585,6 +524,7 @@ class Banner:
         return None
 
     def _in_idle(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """No call is open."""
         # banner.yaml:95: reject OutOfOrder
         raise OutOfOrder(self.state, "text")
 
@@ -614,6 +554,7 @@ class Banner:
         return at + len(text)
 
     def _in_diff(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """On a line that has its sign."""
         if found:
             # banner.yaml:139: Ink(text); to diff_line_start
             if self.show_tool_calls:
@@ -627,6 +568,7 @@ class Banner:
         return at + len(text)
 
     def _in_diff_line_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The sign waits for the line's first character, so that none is left dangling."""
         if self.removing:
             # banner.yaml:146: if removing: Ink('- '); peek; to diff
             if self.show_tool_calls:
@@ -638,6 +580,10 @@ class Banner:
             out.append(Ink("+ "))
         self.state = "diff"
         return at
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "held": str, "show_tool_calls": bool, "tool": Tool, "removing": bool}
 
 
 _Reader: TypeAlias = Callable[[Banner, str, int, re.Match[str] | None, list[Output]], int]

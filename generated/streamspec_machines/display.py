@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _option, _Refusal
+
+__all__ = ["AnswerStart", "BlockOver", "BlockShown", "CatchUp", "Completed", "Display", "Draw", "Host", "Ignored", "Interrupted", "Invalid", "InvalidValueError", "LooseMarker", "OutOfOrder", "Output", "Prose", "PseudoTool", "Refused", "State", "Thought", "Withhold", "resume", "store"]
+
 State: TypeAlias = Literal[
-    "prose",
-    "padding",
-    "undecided",
+    "prose",  # Outside a block.
+    "padding",  # Straight after `</think>`, whitespace is dropped.
+    "undecided",  # After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
     "block",
-    "silent",
+    "silent",  # A block inside thinking. It is judged when it ends, since thinking may end first.
     "frozen",
     "ended",
 ]
@@ -105,13 +110,8 @@ class PseudoTool:
 Output: TypeAlias = Prose | Thought | AnswerStart | BlockShown | Draw | Withhold | CatchUp | BlockOver | Completed | Ignored | Invalid | Interrupted | LooseMarker | PseudoTool
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class OutOfOrder(Refused):
@@ -150,10 +150,10 @@ class Display:
     def __init__(self, host: Host, *, show_thinking: bool = True, thinking_tool_calls: bool = False, tolerant: bool = False) -> None:
         self._host: Host = host
         self.state: State = "prose"
-        self.show_thinking: bool = show_thinking
-        self.thinking_tool_calls: bool = thinking_tool_calls
+        self.show_thinking: bool = _option("show_thinking", show_thinking, (False, True))
+        self.thinking_tool_calls: bool = _option("thinking_tool_calls", thinking_tool_calls, (False, True))
         """A block inside thinking is an ordinary block."""
-        self.tolerant: bool = tolerant
+        self.tolerant: bool = _option("tolerant", tolerant, (False, True))
         """The scanner judges blocks in thinking, and lets the answer quote DSML."""
         self.thinking: bool = False
         self.dsml_in_think: bool = False
@@ -529,3 +529,7 @@ class Display:
         # display.yaml:78: to ended
         self.state = "ended"
         return []
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "show_thinking": bool, "thinking_tool_calls": bool, "tolerant": bool, "thinking": bool, "dsml_in_think": bool}

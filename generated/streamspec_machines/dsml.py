@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from json.encoder import encode_basestring
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._lexer import _NO_PATTERNS, _Lexer
+from ._storing import resume, store
+from ._support import InvalidValueError, _option, _Refusal
+
+__all__ = ["AlreadyFinished", "Arguments", "Call", "CallEnd", "CallStart", "Dsml", "Fault", "FaultKind", "Form", "Host", "InvalidValueError", "Markup", "Output", "ParameterEnd", "ParameterStart", "Refused", "Repair", "State", "Text", "ThinkEnd", "ThinkStart", "Thinking", "Value", "resume", "store"]
+
 State: TypeAlias = Literal[
     "line",
     "span",
@@ -156,13 +162,8 @@ class Markup:
 Output: TypeAlias = CallStart | Arguments | CallEnd | ParameterStart | Value | ParameterEnd | Text | Thinking | Fault | ThinkStart | ThinkEnd | Markup
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class AlreadyFinished(Refused):
@@ -226,68 +227,6 @@ class Host(Protocol):
 # A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
 _PIECE: Final = 256
 
-
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
-
-
-class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
-
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
-
-    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
-        if len(source) > _LONG:
-            return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
-
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _LINE_LEXER: Final = _Lexer(
     {"indent_or_bullet", "fence_ticks", "fence_tildes"},
@@ -639,13 +578,13 @@ class Dsml:
         self.state: State = "opening"
         self.held: str = ""
         """The tail that could still become a match."""
-        self.begin_in_think: bool = begin_in_think
+        self.begin_in_think: bool = _option("begin_in_think", begin_in_think, (False, True))
         """The prompt ended with `<think>`."""
-        self.thinking_tool_calls: bool = thinking_tool_calls
+        self.thinking_tool_calls: bool = _option("thinking_tool_calls", thinking_tool_calls, (False, True))
         """Calls inside thinking count."""
-        self.keep_text: bool = keep_text
+        self.keep_text: bool = _option("keep_text", keep_text, (False, True))
         """Collect the answer and the thinking."""
-        self.outline: bool = outline
+        self.outline: bool = _option("outline", outline, (False, True))
         """For a display: report structure and raw values, not `Arguments`."""
         self.fenced: bool = False
         """In a fence, or on a line that may turn out to open one."""
@@ -715,18 +654,34 @@ class Dsml:
         """The open value or JSON body."""
         return "".join([*self._pieces_value, self._tail_value]) if self._size_value else self._tail_value
 
+    @value.setter
+    def value(self, text: str) -> None:
+        self._pieces_value, self._size_value, self._tail_value = [], 0, text
+
     @property
     def answer(self) -> str:
         return "".join([*self._pieces_answer, self._tail_answer]) if self._size_answer else self._tail_answer
+
+    @answer.setter
+    def answer(self, text: str) -> None:
+        self._pieces_answer, self._size_answer, self._tail_answer = [], 0, text
 
     @property
     def thoughts(self) -> str:
         return "".join([*self._pieces_thoughts, self._tail_thoughts]) if self._size_thoughts else self._tail_thoughts
 
+    @thoughts.setter
+    def thoughts(self, text: str) -> None:
+        self._pieces_thoughts, self._size_thoughts, self._tail_thoughts = [], 0, text
+
     @property
     def draft(self) -> str:
         """The rehearsed block, in case it was meant."""
         return "".join([*self._pieces_draft, self._tail_draft]) if self._size_draft else self._tail_draft
+
+    @draft.setter
+    def draft(self, text: str) -> None:
+        self._pieces_draft, self._size_draft, self._tail_draft = [], 0, text
 
     @property
     def greedy(self) -> bool:
@@ -1131,7 +1086,7 @@ class Dsml:
                         self._shelve_thoughts()
                 if (piece := self.spacing + held):
                     out.append(Thinking(piece))
-                self._set_draft("")
+                self.draft = ""
                 self.state = "ending"
                 return ""
             if self.rehearsing and self.thinking and self.wrapper == "used" and not held:
@@ -1162,7 +1117,7 @@ class Dsml:
                         self._shelve_thoughts()
                 if (piece := self.spacing + held):
                     out.append(Thinking(piece))
-                self._set_draft("")
+                self.draft = ""
                 self.state = "ending"
                 return ""
             if self.thinking and not held:
@@ -1221,6 +1176,7 @@ class Dsml:
         return None
 
     def _in_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The start of a line of the answer, where a fence may open."""
         if found:
             pattern = found.lastgroup
             if pattern == "indent_or_bullet":
@@ -1264,6 +1220,7 @@ class Dsml:
         return at
 
     def _in_span(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Inline code, or the first line of a fence if no more ticks follow on it."""
         if found:
             pattern = found.lastgroup
             if pattern == "quoted_invoke":
@@ -1362,6 +1319,7 @@ class Dsml:
         return at + len(text)
 
     def _in_fence_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The start of a line in a fence, where it may close."""
         if found:
             if found.lastgroup == "indent":
                 if len(self.margin) < self.margin_limit:
@@ -1398,6 +1356,7 @@ class Dsml:
         return at
 
     def _in_fence_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """After a closing run, which counts only if the line ends here."""
         if found:
             pattern = found.lastgroup
             if pattern == "space":
@@ -1427,6 +1386,7 @@ class Dsml:
         return at
 
     def _in_call_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Judges the tool's name."""
         if self.poisoned:
             # dsml_call.yaml:132: if poisoned: doomed = True; peek; to call_tag
             self.doomed = True
@@ -1495,6 +1455,7 @@ class Dsml:
         return _CALL_TAG_LEXER.run_end(source, at)
 
     def _in_call(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Between the parameters of an invoke."""
         if found:
             pattern = found.lastgroup
             if pattern == "blank":
@@ -1656,11 +1617,12 @@ class Dsml:
         return at
 
     def _in_stray(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Text where a parameter should be."""
         if self.rehearsing:
             # dsml_call.yaml:191: if rehearsing: leave_call(); drop_rehearsal(); peek; to thinking
             self.doomed = False
             self.has_arguments = False
-            self._set_draft("")
+            self.draft = ""
             self.wrapper = "none"
             self.state = "thinking"
             return at
@@ -1675,6 +1637,9 @@ class Dsml:
         return at
 
     def _in_aside(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Stray text is markup if more of its call follows soon. Otherwise it was prose after
+        all.
+        """
         if found:
             pattern = found.lastgroup
             if pattern in ("invoke_opener", "repeated_wrapper"):
@@ -1712,6 +1677,7 @@ class Dsml:
         return at
 
     def _in_value_start(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Judges the parameter's name."""
         if not self.parameter:
             # dsml_call.yaml:222: if empty(parameter): refuse(f'a parameter of {tool} has no name; write name="PARAMETER" in its tag'); peek; to value_tag
             if not self.doomed and not self.rehearsing:
@@ -1779,6 +1745,7 @@ class Dsml:
         return _VALUE_TAG_LEXER.run_end(source, at)
 
     def _in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Everything is content, but for the few tags that end it."""
         if found:
             pattern = found.lastgroup
             if pattern == "parameter_closer":
@@ -1881,10 +1848,11 @@ class Dsml:
         if not self.doomed and not self.rehearsing:
             self._host.report("malformed", "a value is longer than 16777216 characters")
         self.doomed = True
-        self._set_value("")
+        self.value = ""
         return at + 1
 
     def _in_ambiguous(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Either a closer was forgotten or a whole call is quoted, and nothing tells which."""
         # dsml_call.yaml:285: refuse(f'the value of {parameter} holds another call, or lacks its closing tag'); poisoned = True; value = ''; peek; to call
         if not self.doomed and not self.rehearsing:
             out.append(Fault("malformed", "the value of " + self.parameter + " holds another call, or lacks its closing tag"))
@@ -1892,11 +1860,12 @@ class Dsml:
             self._host.report("malformed", "the value of " + self.parameter + " holds another call, or lacks its closing tag")
         self.doomed = True
         self.poisoned = True
-        self._set_value("")
+        self.value = ""
         self.state = "call"
         return at
 
     def _in_content(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """A tag that is part of the value. Once its `<` is kept, the rest is plain text."""
         text = source[at]
         if self.form in ("string", "json"):
             # dsml_call.yaml:297: if form in (string, json): keep(text); Arguments(index, text); to value
@@ -1927,6 +1896,7 @@ class Dsml:
         return at + 1
 
     def _in_value_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Judges the value."""
         if self.form == "string":
             # dsml_call.yaml:305: if form == string: put_string(Call(tool, arguments), parameter, value); Arguments(index, '"'); peek; to value_closer
             self._host.put_string(Call(self.tool, self.arguments), self.parameter, self.value)
@@ -1992,17 +1962,18 @@ class Dsml:
                 self._host.inspect(found[0])
             if self.outline and not self.doomed and not self.rehearsing:
                 out.append(ParameterEnd(self.value))
-            self._set_value("")
+            self.value = ""
             self.state = "call"
             return found.end()
         # dsml_call.yaml:346: end_value(); peek; to call
         if self.outline and not self.doomed and not self.rehearsing:
             out.append(ParameterEnd(self.value))
-        self._set_value("")
+        self.value = ""
         self.state = "call"
         return at
 
     def _in_body(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """One JSON object in place of parameters."""
         if found:
             pattern = found.lastgroup
             if pattern == "think_close":
@@ -2047,7 +2018,7 @@ class Dsml:
                     self.arguments = self._host.object_of(self.value)
                     if self.outline and not self.doomed and not self.rehearsing:
                         out.append(ParameterEnd(self.value))
-                    self._set_value("")
+                    self.value = ""
                     self.state = "call"
                     return at
                 # dsml_call.yaml:362: otherwise: bad_body(); poisoned = True; peek; to call
@@ -2056,7 +2027,7 @@ class Dsml:
                 if not self.doomed and not self.rehearsing:
                     self._host.report("malformed", "the body of the call to " + self.tool + " is not one valid JSON object")
                 self.doomed = True
-                self._set_value("")
+                self.value = ""
                 self.poisoned = True
                 self.state = "call"
                 return at
@@ -2067,7 +2038,7 @@ class Dsml:
                 if not self.doomed and not self.rehearsing:
                     self._host.report("malformed", "the body of the call to " + self.tool + " is not one valid JSON object")
                 self.doomed = True
-                self._set_value("")
+                self.value = ""
                 self.state = "call"
                 return at
             if self._host.is_object(self.value):
@@ -2075,7 +2046,7 @@ class Dsml:
                 self.arguments = self._host.object_of(self.value)
                 if self.outline and not self.doomed and not self.rehearsing:
                     out.append(ParameterEnd(self.value))
-                self._set_value("")
+                self.value = ""
                 self.state = "call"
                 return at
             # dsml_call.yaml:361: otherwise: bad_body(); peek; to call
@@ -2084,7 +2055,7 @@ class Dsml:
             if not self.doomed and not self.rehearsing:
                 self._host.report("malformed", "the body of the call to " + self.tool + " is not one valid JSON object")
             self.doomed = True
-            self._set_value("")
+            self.value = ""
             self.state = "call"
             return at
         if self._size_value + len(self._tail_value) < self.value_limit:
@@ -2108,10 +2079,13 @@ class Dsml:
         if not self.doomed and not self.rehearsing:
             self._host.report("malformed", "a value is longer than 16777216 characters")
         self.doomed = True
-        self._set_value("")
+        self.value = ""
         return at + 1
 
     def _in_body_string(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Tags are content here. A line's end closes the string, so that a lost quote costs one
+        call.
+        """
         if found:
             pattern = found.lastgroup
             if pattern == "think_close":
@@ -2181,10 +2155,11 @@ class Dsml:
         if not self.doomed and not self.rehearsing:
             self._host.report("malformed", "a value is longer than 16777216 characters")
         self.doomed = True
-        self._set_value("")
+        self.value = ""
         return at + 1
 
     def _in_opening(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Only blanks so far, so thinking may still begin."""
         if found:
             if found.lastgroup == "blank":
                 if self.begin_in_think:
@@ -2263,6 +2238,7 @@ class Dsml:
         return at + len(text)
 
     def _in_think_end(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Whatever call was open is abandoned, and its text was thinking."""
         if found:
             if self.rehearsing:
                 # dsml.yaml:115: if rehearsing: Thinking(value); value = ''; leave_call(); draft = ''; stop_rehearsing(); stop_thinking(); to line
@@ -2272,10 +2248,10 @@ class Dsml:
                         self._shelve_thoughts()
                 if self.value:
                     out.append(Thinking(self.value))
-                self._set_value("")
+                self.value = ""
                 self.doomed = False
                 self.has_arguments = False
-                self._set_draft("")
+                self.draft = ""
                 self.rehearsing = False
                 self.wrapper = "none"
                 self.started = 0
@@ -2355,6 +2331,7 @@ class Dsml:
         return at + len(text)
 
     def _in_block(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Between the calls of a block."""
         if found:
             pattern = found.lastgroup
             if pattern == "blank":
@@ -2368,7 +2345,7 @@ class Dsml:
             if pattern == "wrapper_opener":
                 if self.wrapper == "none":
                     # dsml.yaml:138: if wrapper == none: draft = ''; take_tag(); wrapper = opened; spacing = ''
-                    self._set_draft("")
+                    self.draft = ""
                     if self.rehearsing:
                         self._tail_draft += found[0]
                         if len(self._tail_draft) > _PIECE:
@@ -2379,7 +2356,7 @@ class Dsml:
                     self.spacing = ""
                     return found.end()
                 # dsml.yaml:139: if wrapper != none: draft = ''; take_tag(); repair(repeated_wrapper_tag); wrapper = opened; spacing = ''
-                self._set_draft("")
+                self.draft = ""
                 if self.rehearsing:
                     self._tail_draft += found[0]
                     if len(self._tail_draft) > _PIECE:
@@ -2394,7 +2371,7 @@ class Dsml:
             if pattern == "invoke_opener":
                 if self.wrapper == "none":
                     # dsml.yaml:142: if wrapper == none: draft = ''; repair(missing_wrapper); begin_call(name_of(text)); peek; to call_start
-                    self._set_draft("")
+                    self.draft = ""
                     if not self.doomed and not self.rehearsing:
                         self._host.repair("missing_wrapper")
                     self.tool = self._host.name_of(found[0])
@@ -2425,7 +2402,7 @@ class Dsml:
                     return found.end()
                 if self.wrapper == "opened" or (self.wrapper == "none" and self.delivered):
                     # dsml.yaml:159: if wrapper == opened or (wrapper == none and delivered): draft = ''; close_block(); to after_block
-                    self._set_draft("")
+                    self.draft = ""
                     self.wrapper = "none"
                     self.spacing = ""
                     self.state = "after_block"
@@ -2474,6 +2451,7 @@ class Dsml:
         return at
 
     def _in_lost_call(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The invoke's tag is missing or broken. Its values are still skipped as values."""
         # dsml.yaml:181: begin_call(''); refuse('a call must begin with a whole invoke tag, of at most 500 characters'); peek; to call
         self.tool = ""
         self.arguments = {}
@@ -2488,6 +2466,7 @@ class Dsml:
         return at
 
     def _in_after_block(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """A rehearsed block is kept for as long as only blanks follow it."""
         if found:
             if found.lastgroup == "blank":
                 if self.thinking:
@@ -2521,7 +2500,7 @@ class Dsml:
             if self.spacing:
                 out.append(Thinking(self.spacing))
             self.spacing = ""
-            self._set_draft("")
+            self.draft = ""
             self.wrapper = "none"
             self.state = "thinking"
             return at
@@ -2549,6 +2528,7 @@ class Dsml:
         return at
 
     def _in_ending(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The text has ended outside any call."""
         # dsml_call.yaml:111: nothing
         return len(source)
 
@@ -2561,32 +2541,24 @@ class Dsml:
         self._size_value += len(self._tail_value)
         self._tail_value = ""
 
-    def _set_value(self, text: str) -> None:
-        self._pieces_value, self._size_value, self._tail_value = [], 0, text
-
     def _shelve_answer(self) -> None:
         self._pieces_answer.append(self._tail_answer)
         self._size_answer += len(self._tail_answer)
         self._tail_answer = ""
-
-    def _set_answer(self, text: str) -> None:
-        self._pieces_answer, self._size_answer, self._tail_answer = [], 0, text
 
     def _shelve_thoughts(self) -> None:
         self._pieces_thoughts.append(self._tail_thoughts)
         self._size_thoughts += len(self._tail_thoughts)
         self._tail_thoughts = ""
 
-    def _set_thoughts(self, text: str) -> None:
-        self._pieces_thoughts, self._size_thoughts, self._tail_thoughts = [], 0, text
-
     def _shelve_draft(self) -> None:
         self._pieces_draft.append(self._tail_draft)
         self._size_draft += len(self._tail_draft)
         self._tail_draft = ""
 
-    def _set_draft(self, text: str) -> None:
-        self._pieces_draft, self._size_draft, self._tail_draft = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "held": str, "begin_in_think": bool, "thinking_tool_calls": bool, "keep_text": bool, "outline": bool, "fenced": bool, "quotes_call": bool, "doomed": bool, "poisoned": bool, "delivered": bool, "has_arguments": bool, "form": Form, "shorthand": bool, "tainted": bool, "thinking": bool, "rehearsing": bool, "wrapper": Literal["none", "opened", "used"], "margin": str, "margin_limit": int, "value": str, "value_limit": int, "answer": str, "thoughts": str, "spacing": str, "spacing_limit": int, "draft": str, "opener": str, "opener_margin": str, "started": int, "index": int, "tool": str, "arguments": dict[str, Any], "parameter": str, "tag": str, "settled": str, "separator": str, "closing": str}
 
 
 _Reader: TypeAlias = Callable[[Dsml, str, int, re.Match[str] | None, list[Output]], int]

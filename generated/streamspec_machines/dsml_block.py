@@ -5,6 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._lexer import _NO_PATTERNS, _Lexer
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["BlockEnd", "BlockStart", "CallEnd", "CallStart", "DsmlBlock", "Host", "InvalidValueError", "Malformed", "Output", "ParameterEnd", "ParameterStart", "Refused", "State", "Value", "resume", "store"]
+
 State: TypeAlias = Literal[
     "between",
     "in_tag",
@@ -75,13 +81,8 @@ class Malformed:
 Output: TypeAlias = BlockStart | CallStart | ParameterStart | Value | ParameterEnd | CallEnd | BlockEnd | Malformed
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Host(Protocol):
@@ -110,68 +111,6 @@ class Host(Protocol):
 # A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
 _PIECE: Final = 256
 
-
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
-
-
-class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
-
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
-
-    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
-        if len(source) > _LONG:
-            return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
-
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _BETWEEN_LEXER: Final = _Lexer(
     {"blank"},
@@ -298,9 +237,17 @@ class DsmlBlock:
         """The block so far, with its opener in the standard spelling."""
         return "".join([*self._pieces_raw, self._tail_raw]) if self._size_raw else self._tail_raw
 
+    @raw.setter
+    def raw(self, text: str) -> None:
+        self._pieces_raw, self._size_raw, self._tail_raw = [], 0, text
+
     @property
     def value(self) -> str:
         return "".join([*self._pieces_value, self._tail_value]) if self._size_value else self._tail_value
+
+    @value.setter
+    def value(self, text: str) -> None:
+        self._pieces_value, self._size_value, self._tail_value = [], 0, text
 
     @property
     def greedy(self) -> bool:
@@ -416,6 +363,7 @@ class DsmlBlock:
         return None
 
     def _in_between(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Between two tags."""
         if found:
             # strict_block.yaml:84: raw += text
             self._tail_raw += found[0]
@@ -427,6 +375,7 @@ class DsmlBlock:
         return at
 
     def _in_in_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Everything through the next `>` is one tag, whatever it begins with."""
         if found:
             # strict_block.yaml:98: keep(text); peek; to whole_tag
             self._tail_raw += found[0]
@@ -453,6 +402,7 @@ class DsmlBlock:
         return at
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """What the tag is. This state and the next three all look at its final `>`."""
         matches_wrapper_closer = bool(_DSML_BLOCK_WRAPPER_CLOSER_PATTERN.fullmatch(self.tag))
         if matches_wrapper_closer and self.in_call:
             # strict_block.yaml:104: if matches(tag, wrapper_closer) and in_call: end_call(); BlockEnd(raw); to outside
@@ -553,6 +503,7 @@ class DsmlBlock:
         return at + 1
 
     def _in_shorthand(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The element is the name, of a parameter inside an invoke and of a tool outside one."""
         if self._host.has_name(self.tag):
             # strict_block.yaml:166: if has_name(tag): unexpected(); peek; to failing
             self.problem = "unexpected DSML tag: " + self._host.excerpt(self.tag)
@@ -574,13 +525,14 @@ class DsmlBlock:
         return at + 1
 
     def _in_in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Only a parameter closer ends a value. Every other tag is content."""
         if found:
             # strict_block.yaml:175: end_parameter(text); to between
             self._tail_raw += found[0]
             if len(self._tail_raw) > _PIECE:
                 self._shelve_raw()
             out.append(ParameterEnd(self.name, self.value, self.is_string))
-            self._set_value("")
+            self.value = ""
             self.name = ""
             self.state = "between"
             return found.end()
@@ -605,6 +557,7 @@ class DsmlBlock:
         return at
 
     def _in_in_shorthand_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Its own closer or an invoke closer ends it too. The invoke stays open."""
         if found:
             if found.lastgroup == "other_closer":
                 if self._host.same(found["other_closer__1_closed"], self.name):
@@ -613,7 +566,7 @@ class DsmlBlock:
                     if len(self._tail_raw) > _PIECE:
                         self._shelve_raw()
                     out.append(ParameterEnd(self.name, self.value, self.is_string))
-                    self._set_value("")
+                    self.value = ""
                     self.name = ""
                     self.state = "between"
                     return found.end()
@@ -639,7 +592,7 @@ class DsmlBlock:
             if len(self._tail_raw) > _PIECE:
                 self._shelve_raw()
             out.append(ParameterEnd(self.name, self.value, self.is_string))
-            self._set_value("")
+            self.value = ""
             self.name = ""
             self.state = "between"
             return found.end()
@@ -666,9 +619,9 @@ class DsmlBlock:
     def _in_search(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
         if found:
             # dsml_block.yaml:17: open_block(); to between
-            self._set_raw("<｜DSML｜tool_calls>")
+            self.raw = "<｜DSML｜tool_calls>"
             self.tag = ""
-            self._set_value("")
+            self.value = ""
             self.in_call = False
             out.append(BlockStart())
             self.state = "between"
@@ -696,16 +649,14 @@ class DsmlBlock:
         self._size_raw += len(self._tail_raw)
         self._tail_raw = ""
 
-    def _set_raw(self, text: str) -> None:
-        self._pieces_raw, self._size_raw, self._tail_raw = [], 0, text
-
     def _shelve_value(self) -> None:
         self._pieces_value.append(self._tail_value)
         self._size_value += len(self._tail_value)
         self._tail_value = ""
 
-    def _set_value(self, text: str) -> None:
-        self._pieces_value, self._size_value, self._tail_value = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "held": str, "in_call": bool, "is_string": bool, "raw": str, "tag": str, "tag_limit": int, "name": str, "value": str, "value_limit": int, "problem": str}
 
 
 _Reader: TypeAlias = Callable[[DsmlBlock, str, int, re.Match[str] | None, list[Output]], int]

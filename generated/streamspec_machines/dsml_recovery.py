@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Deliver", "DsmlRecovery", "Error", "Host", "InvalidValueError", "Output", "Promote", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
-    "answering",
-    "thinking",
-    "drafted",
+    "answering",  # The answer or a call came last, so markup in the reasoning was a rehearsal.
+    "thinking",  # Reasoning came last.
+    "drafted",  # The reasoning so far ends with markup.
 ]
 
 
@@ -30,13 +35,8 @@ class Error:
 Output: TypeAlias = Deliver | Promote | Error
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Host(Protocol):
@@ -189,3 +189,7 @@ class DsmlRecovery:
             return []
         # dsml_recovery.yaml:48: otherwise: Error(first_fault)
         return [Error(self.first_fault)]
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "native": bool, "faulted": bool, "first_fault": str}

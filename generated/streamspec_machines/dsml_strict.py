@@ -5,6 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._lexer import _NO_PATTERNS, _Lexer
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["AfterEnd", "BlockEnd", "BlockStart", "CallEnd", "CallStart", "DsmlStrict", "Host", "InvalidValueError", "Malformed", "MaybeBlock", "Output", "ParameterEnd", "ParameterStart", "Refused", "State", "Text", "ThinkEnd", "ThinkStart", "TooLate", "Unfinished", "Value", "resume", "store"]
+
 State: TypeAlias = Literal[
     "between",
     "in_tag",
@@ -112,13 +118,8 @@ class Unfinished:
 Output: TypeAlias = BlockStart | CallStart | ParameterStart | Value | ParameterEnd | CallEnd | BlockEnd | Malformed | Text | ThinkStart | ThinkEnd | MaybeBlock | Unfinished
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class AfterEnd(Refused):
@@ -163,68 +164,6 @@ class Host(Protocol):
 # A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
 _PIECE: Final = 256
 
-
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
-
-
-class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
-
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
-
-    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
-        if len(source) > _LONG:
-            return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
-
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _BETWEEN_LEXER: Final = _Lexer(
     {"blank", "think_close"},
@@ -372,14 +311,26 @@ class DsmlStrict:
         """The block so far, with its opener in the standard spelling."""
         return "".join([*self._pieces_raw, self._tail_raw]) if self._size_raw else self._tail_raw
 
+    @raw.setter
+    def raw(self, text: str) -> None:
+        self._pieces_raw, self._size_raw, self._tail_raw = [], 0, text
+
     @property
     def value(self) -> str:
         return "".join([*self._pieces_value, self._tail_value]) if self._size_value else self._tail_value
+
+    @value.setter
+    def value(self, text: str) -> None:
+        self._pieces_value, self._size_value, self._tail_value = [], 0, text
 
     @property
     def quote(self) -> str:
         """A wrapper in thinking and the blanks after it, as written."""
         return "".join([*self._pieces_quote, self._tail_quote]) if self._size_quote else self._tail_quote
+
+    @quote.setter
+    def quote(self, text: str) -> None:
+        self._pieces_quote, self._size_quote, self._tail_quote = [], 0, text
 
     @property
     def greedy(self) -> bool:
@@ -540,12 +491,12 @@ class DsmlStrict:
             return None
         if self.state == "maybe_quoted":
             # dsml_strict.yaml:72: open_block(); quote = ''; rescan ''; to cut
-            self._set_raw("<｜DSML｜tool_calls>")
+            self.raw = "<｜DSML｜tool_calls>"
             self.tag = ""
-            self._set_value("")
+            self.value = ""
             self.in_call = False
             out.append(BlockStart())
-            self._set_quote("")
+            self.quote = ""
             self.state = "cut"
             return ""
         if self.state == "cut":
@@ -571,6 +522,7 @@ class DsmlStrict:
         return ""
 
     def _in_between(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Between two tags."""
         if found:
             if found.lastgroup == "blank":
                 # strict_block.yaml:84: raw += text
@@ -587,6 +539,7 @@ class DsmlStrict:
         return at
 
     def _in_in_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Everything through the next `>` is one tag, whatever it begins with."""
         if found:
             if found.lastgroup == "tag_end":
                 # strict_block.yaml:98: keep(text); peek; to whole_tag
@@ -618,6 +571,7 @@ class DsmlStrict:
         return at
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """What the tag is. This state and the next three all look at its final `>`."""
         matches_wrapper_closer = bool(_DSML_STRICT_WRAPPER_CLOSER_PATTERN.fullmatch(self.tag))
         if matches_wrapper_closer and self.in_call:
             # strict_block.yaml:104: if matches(tag, wrapper_closer) and in_call: end_call(); BlockEnd(raw); to outside
@@ -718,6 +672,7 @@ class DsmlStrict:
         return at + 1
 
     def _in_shorthand(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The element is the name, of a parameter inside an invoke and of a tool outside one."""
         if self._host.has_name(self.tag):
             # strict_block.yaml:166: if has_name(tag): unexpected(); peek; to failing
             self.problem = "unexpected DSML tag: " + self._host.excerpt(self.tag)
@@ -739,13 +694,14 @@ class DsmlStrict:
         return at + 1
 
     def _in_in_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Only a parameter closer ends a value. Every other tag is content."""
         if found:
             # strict_block.yaml:175: end_parameter(text); to between
             self._tail_raw += found[0]
             if len(self._tail_raw) > _PIECE:
                 self._shelve_raw()
             out.append(ParameterEnd(self.name, self.value, self.is_string))
-            self._set_value("")
+            self.value = ""
             self.name = ""
             self.state = "between"
             return found.end()
@@ -770,6 +726,7 @@ class DsmlStrict:
         return at
 
     def _in_in_shorthand_value(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Its own closer or an invoke closer ends it too. The invoke stays open."""
         if found:
             if found.lastgroup == "other_closer":
                 if self._host.same(found["other_closer__1_closed"], self.name):
@@ -778,7 +735,7 @@ class DsmlStrict:
                     if len(self._tail_raw) > _PIECE:
                         self._shelve_raw()
                     out.append(ParameterEnd(self.name, self.value, self.is_string))
-                    self._set_value("")
+                    self.value = ""
                     self.name = ""
                     self.state = "between"
                     return found.end()
@@ -804,7 +761,7 @@ class DsmlStrict:
             if len(self._tail_raw) > _PIECE:
                 self._shelve_raw()
             out.append(ParameterEnd(self.name, self.value, self.is_string))
-            self._set_value("")
+            self.value = ""
             self.name = ""
             self.state = "between"
             return found.end()
@@ -829,6 +786,7 @@ class DsmlStrict:
         return at
 
     def _in_outside(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Prose or thinking."""
         if found:
             pattern = found.lastgroup
             if pattern == "think_open":
@@ -844,22 +802,22 @@ class DsmlStrict:
             if pattern == "wrapper":
                 if not self.thinking:
                     # dsml_strict.yaml:60: if not thinking: open_block(); to between
-                    self._set_raw("<｜DSML｜tool_calls>")
+                    self.raw = "<｜DSML｜tool_calls>"
                     self.tag = ""
-                    self._set_value("")
+                    self.value = ""
                     self.in_call = False
                     out.append(BlockStart())
                     self.state = "between"
                     return found.end()
                 # dsml_strict.yaml:61: if thinking: quote = text; MaybeBlock(); to maybe_quoted
-                self._set_quote(found[0])
+                self.quote = found[0]
                 out.append(MaybeBlock())
                 self.state = "maybe_quoted"
                 return found.end()
             # dsml_strict.yaml:62: open_block(); keep(text); to in_tag
-            self._set_raw("<｜DSML｜tool_calls>")
+            self.raw = "<｜DSML｜tool_calls>"
             self.tag = ""
-            self._set_value("")
+            self.value = ""
             self.in_call = False
             out.append(BlockStart())
             self._tail_raw += found[0]
@@ -874,6 +832,9 @@ class DsmlStrict:
         return at + len(text)
 
     def _in_maybe_quoted(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """A model that thinks about the syntax may quote the wrapper. A real one is followed by
+        a tag.
+        """
         if found:
             if found.lastgroup == "blank":
                 # dsml_strict.yaml:69: quote += text
@@ -882,25 +843,26 @@ class DsmlStrict:
                     self._shelve_quote()
                 return found.end()
             # dsml_strict.yaml:70: open_block(); raw += after_wrapper(quote); quote = ''; peek; to between
-            self._set_raw("<｜DSML｜tool_calls>")
+            self.raw = "<｜DSML｜tool_calls>"
             self.tag = ""
-            self._set_value("")
+            self.value = ""
             self.in_call = False
             out.append(BlockStart())
             self._tail_raw += self._host.after_wrapper(self.quote)
             if len(self._tail_raw) > _PIECE:
                 self._shelve_raw()
-            self._set_quote("")
+            self.quote = ""
             self.state = "between"
             return at
         # dsml_strict.yaml:71: Text(quote); quote = ''; peek; to outside
         if self.quote:
             out.append(Text(self.quote))
-        self._set_quote("")
+        self.quote = ""
         self.state = "outside"
         return at
 
     def _in_failing(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The block is broken, so a `</think>` in one of its values was meant after all."""
         if self.thinking and self._host.holds_think_close(self.raw):
             # dsml_strict.yaml:82: if thinking and holds_think_close(raw): end_thinking(); Malformed(problem, raw); to outside
             self.thinking = False
@@ -914,6 +876,7 @@ class DsmlStrict:
         return at + 1
 
     def _in_cut(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The same goes for a block that is cut off."""
         # dsml_strict.yaml:88: nothing
         return len(source)
 
@@ -926,24 +889,19 @@ class DsmlStrict:
         self._size_raw += len(self._tail_raw)
         self._tail_raw = ""
 
-    def _set_raw(self, text: str) -> None:
-        self._pieces_raw, self._size_raw, self._tail_raw = [], 0, text
-
     def _shelve_value(self) -> None:
         self._pieces_value.append(self._tail_value)
         self._size_value += len(self._tail_value)
         self._tail_value = ""
-
-    def _set_value(self, text: str) -> None:
-        self._pieces_value, self._size_value, self._tail_value = [], 0, text
 
     def _shelve_quote(self) -> None:
         self._pieces_quote.append(self._tail_quote)
         self._size_quote += len(self._tail_quote)
         self._tail_quote = ""
 
-    def _set_quote(self, text: str) -> None:
-        self._pieces_quote, self._size_quote, self._tail_quote = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "held": str, "in_call": bool, "is_string": bool, "thinking": bool, "raw": str, "tag": str, "tag_limit": int, "name": str, "value": str, "value_limit": int, "quote": str, "problem": str}
 
 
 _Reader: TypeAlias = Callable[[DsmlStrict, str, int, re.Match[str] | None, list[Output]], int]

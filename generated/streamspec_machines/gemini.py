@@ -4,12 +4,17 @@ import re
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Cut", "End", "Fail", "Gemini", "InvalidValueError", "Output", "Over", "Part", "Refused", "Run", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "ended",
     "failed",
     "truncated",
-    "streaming",
-    "stopped",
+    "streaming",  # No finish reason has come.
+    "stopped",  # A finish reason has come.
 ]
 
 
@@ -56,13 +61,8 @@ class Part:
 Output: TypeAlias = End | Fail | Cut | Run | Part
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Over(Refused):
@@ -192,3 +192,7 @@ class Gemini:
         # gemini.yaml:33: Fail(report); to failed
         self.state = "failed"
         return [Fail(report)]
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "reason": str}

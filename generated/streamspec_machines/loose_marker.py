@@ -5,6 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeAlias
 
+from ._lexer import _NO_PATTERNS, _Lexer
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Found", "InvalidValueError", "LooseMarker", "Output", "Read", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "watching",
 ]
@@ -30,76 +36,9 @@ class Found:
 Output: TypeAlias = Read | Found
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
 
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
-
-
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
-
-
-class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
-
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
-
-    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
-        if len(source) > _LONG:
-            return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
-
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _WATCHING_LEXER: Final = _Lexer(
     {"marker"},
@@ -199,6 +138,10 @@ class LooseMarker:
         text = source[at : _WATCHING_LEXER.run_end(source, at)]
         out.append(Read(text))
         return at + len(text)
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "held": str}
 
 
 _Reader: TypeAlias = Callable[[LooseMarker, str, int, re.Match[str] | None, list[Output]], int]

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Call", "Cut", "Details", "End", "Fail", "FinishCalls", "FinishDetails", "InvalidValueError", "OpenDetails", "OpenaiChat", "Output", "Over", "Reasoning", "Refusal", "Refused", "State", "Text", "resume", "store"]
+
 State: TypeAlias = Literal[
     "ended",
     "failed",
     "truncated",
-    "streaming",
-    "stopped",
+    "streaming",  # No finish reason has come.
+    "stopped",  # A finish reason has come, so the end of the body is as good as `[DONE]`.
 ]
 
 
@@ -94,13 +99,8 @@ class FinishCalls:
 Output: TypeAlias = End | Fail | Cut | Text | Reasoning | Call | OpenDetails | Details | FinishDetails | Refusal | FinishCalls
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Over(Refused):
@@ -143,6 +143,10 @@ class OpenaiChat:
     @property
     def refused_with(self) -> str:
         return "".join([*self._pieces_refused_with, self._tail_refused_with]) if self._size_refused_with else self._tail_refused_with
+
+    @refused_with.setter
+    def refused_with(self, text: str) -> None:
+        self._pieces_refused_with, self._size_refused_with, self._tail_refused_with = [], 0, text
 
     def error(self, report: Any) -> list[Output]:
         """The provider reports a failure."""
@@ -384,5 +388,6 @@ class OpenaiChat:
         self._size_refused_with += len(self._tail_refused_with)
         self._tail_refused_with = ""
 
-    def _set_refused_with(self, text: str) -> None:
-        self._pieces_refused_with, self._size_refused_with, self._tail_refused_with = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "limited": bool, "detailed": bool, "refused_with": str, "reason": str}

@@ -2,25 +2,24 @@
 
 from typing import Any, Final, Literal, Never, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _option, _Refusal
+
+__all__ = ["Host", "InvalidValueError", "NotOpen", "OutCall", "Output", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "nameless",
-    "holding",
+    "holding",  # The argument text so far is blank, or may be the placeholder.
     "streaming",
     "ended",
     "dropped",
 ]
 
-
 Output: TypeAlias = Never
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class NotOpen(Refused):
@@ -108,7 +107,7 @@ class OutCall:
     def __init__(self, host: Host, *, has_id_slot: bool = False) -> None:
         self._host: Host = host
         self.state: State = "nameless"
-        self.has_id_slot: bool = has_id_slot
+        self.has_id_slot: bool = _option("has_id_slot", has_id_slot, (False, True))
         """Replay can put an id issued here into the provider's item."""
         self.is_restated: bool = False
         self.is_overflowed: bool = False
@@ -132,6 +131,10 @@ class OutCall:
     def held(self) -> str:
         return "".join([*self._pieces_held, self._tail_held]) if self._size_held else self._tail_held
 
+    @held.setter
+    def held(self, text: str) -> None:
+        self._pieces_held, self._size_held, self._tail_held = [], 0, text
+
     @property
     def is_kept(self) -> bool:
         """The call is in the response."""
@@ -154,7 +157,7 @@ class OutCall:
             self.tool = given
             self._host.emit_start(given)
             self._host.emit_fragment(self.held)
-            self._set_held("")
+            self.held = ""
             self.state = "streaming"
             return []
         if self.state in ("holding", "streaming"):
@@ -177,7 +180,7 @@ class OutCall:
             if arrival_here == "displaces":
                 # out_call.yaml:101: if not empty(piece) and not is_overflowed and arrival(piece) == displaces: hold_only()
                 self._host.set_text(piece)
-                self._set_held(piece)
+                self.held = piece
                 return []
             # out_call.yaml:104: otherwise: hold()
             self._host.add_text(piece)
@@ -205,14 +208,14 @@ class OutCall:
             if arrival_here == "displaces" and self._host.starts_null(piece):
                 # out_call.yaml:121: if not empty(piece) and not is_overflowed and arrival(piece) == displaces and starts_null(piece): hold_only()
                 self._host.set_text(piece)
-                self._set_held(piece)
+                self.held = piece
                 return []
             if arrival_here == "displaces" and not self._host.starts_null(piece):
                 # out_call.yaml:124: if not empty(piece) and not is_overflowed and arrival(piece) == displaces and not starts_null(piece): hold_only(); release(); to streaming
                 self._host.set_text(piece)
-                self._set_held(piece)
+                self.held = piece
                 self._host.emit_fragment(self.held)
-                self._set_held("")
+                self.held = ""
                 self.state = "streaming"
                 return []
             # out_call.yaml:128: otherwise: hold(); release(); to streaming
@@ -221,7 +224,7 @@ class OutCall:
             if len(self._tail_held) > _PIECE:
                 self._shelve_held()
             self._host.emit_fragment(self.held)
-            self._set_held("")
+            self.held = ""
             self.state = "streaming"
             return []
         if self.state == "streaming":
@@ -253,7 +256,7 @@ class OutCall:
                 return []
             # out_call.yaml:105: otherwise: hold_only(); is_restated = True
             self._host.set_text(piece)
-            self._set_held(piece)
+            self.held = piece
             self.is_restated = True
             return []
         if self.state in ("holding", "streaming"):
@@ -269,13 +272,13 @@ class OutCall:
             if self._host.starts_null(piece):
                 # out_call.yaml:85: if not is_too_long(piece) and starts_null(piece): set_text(piece); held = ''; is_restated = True; to holding
                 self._host.set_text(piece)
-                self._set_held("")
+                self.held = ""
                 self.is_restated = True
                 self.state = "holding"
                 return []
             # out_call.yaml:89: otherwise: set_text(piece); held = ''; is_restated = True; to streaming
             self._host.set_text(piece)
-            self._set_held("")
+            self.held = ""
             self.is_restated = True
             self.state = "streaming"
             return []
@@ -353,5 +356,6 @@ class OutCall:
         self._size_held += len(self._tail_held)
         self._tail_held = ""
 
-    def _set_held(self, text: str) -> None:
-        self._pieces_held, self._size_held, self._tail_held = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "has_id_slot": bool, "is_restated": bool, "is_overflowed": bool, "is_cut": bool, "has_native": bool, "is_broken": bool, "held": str, "tool": str}

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["AlreadyOpen", "Editable", "Form", "Host", "InvalidValueError", "Lapse", "NotACall", "NotOpen", "OutItem", "Output", "Refused", "State", "TakesNoFragments", "resume", "store"]
+
 State: TypeAlias = Literal[
     "unopened",
-    "growing",
-    "solid",
+    "growing",  # Text, reasoning or a base64 image.
+    "solid",  # An opaque item, or an image that is held elsewhere.
     "call",
-    "ended",
+    "ended",  # Closed or finished. Late edits and citations still reach it.
 ]
 Form: TypeAlias = Literal["prose", "thought", "single", "fixed", "named_call"]
 
@@ -30,13 +35,8 @@ class Lapse:
 Output: TypeAlias = Editable | Lapse
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class NotOpen(Refused):
@@ -267,3 +267,7 @@ class OutItem:
         self._host.seal(self.draft, self.vouched)
         self.state = "ended"
         return []
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "vouched": bool, "draft": Any}

@@ -2,27 +2,26 @@
 
 from typing import Any, Final, Literal, Never, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Host", "InvalidValueError", "Kind", "NotOpen", "OutPart", "Output", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "new",
-    "waiting",
+    "waiting",  # Text or reasoning with no fragment yet.
     "streaming",
-    "silent",
+    "silent",  # An image or an opaque item, which shows only when it ends.
     "ended",
     "dropped",
 ]
 Kind: TypeAlias = Literal["text", "reasoning", "redacted", "image", "opaque"]
 
-
 Output: TypeAlias = Never
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class NotOpen(Refused):
@@ -89,6 +88,10 @@ class OutPart:
     def body(self) -> str:
         return "".join([*self._pieces_body, self._tail_body]) if self._size_body else self._tail_body
 
+    @body.setter
+    def body(self, text: str) -> None:
+        self._pieces_body, self._size_body, self._tail_body = [], 0, text
+
     @property
     def is_kept(self) -> bool:
         """The block is in the response."""
@@ -145,7 +148,7 @@ class OutPart:
     def restate(self, piece: str) -> list[Output]:
         if self.state in ("waiting", "streaming"):
             # out_part.yaml:46: body = piece
-            self._set_body(piece)
+            self.body = piece
             return []
         if self.state == "silent":
             # out_part.yaml:88: nothing
@@ -226,5 +229,6 @@ class OutPart:
         self._size_body += len(self._tail_body)
         self._tail_body = ""
 
-    def _set_body(self, text: str) -> None:
-        self._pieces_body, self._size_body, self._tail_body = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "kind": Kind, "has_native": bool, "is_broken": bool, "body": str}

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Failure", "Host", "InvalidValueError", "OutReply", "Output", "Refused", "State", "Unfinished", "resume", "store"]
+
 State: TypeAlias = Literal[
     "reading",
     "ended",
@@ -20,13 +25,8 @@ class Failure:
 Output: TypeAlias = Failure
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Unfinished(Refused):
@@ -113,3 +113,7 @@ class OutReply:
             return []
         # out_reply.yaml:42: Failure(failure)
         return [Failure(self.failure)]
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "failure": Any}

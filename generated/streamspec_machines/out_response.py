@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _option, _Refusal
+
+__all__ = ["Doubt", "Host", "InvalidValueError", "NotEnded", "OutResponse", "Output", "Refused", "ReplyEnded", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "by_position",
     "by_index",
-    "intact",
-    "broken",
+    "intact",  # No block so far was closed incomplete.
+    "broken",  # Each later block may depend on the incomplete one.
 ]
 
 
@@ -28,13 +33,8 @@ class Doubt:
 Output: TypeAlias = Doubt
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class NotEnded(Refused):
@@ -73,7 +73,7 @@ class OutResponse:
     def __init__(self, host: Host, *, states_finish_reasons: bool = False) -> None:
         self._host: Host = host
         self.state: State = "by_position"
-        self.states_finish_reasons: bool = states_finish_reasons
+        self.states_finish_reasons: bool = _option("states_finish_reasons", states_finish_reasons, (False, True))
         """A whole reply on this wire always ends with a reason."""
         self.has_leader: bool = False
 
@@ -159,3 +159,7 @@ class OutResponse:
             return []
         # out_response.yaml:51: reject NotEnded
         raise NotEnded(self.state, "review")
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "states_finish_reasons": bool, "has_leader": bool}

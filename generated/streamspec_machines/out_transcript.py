@@ -2,6 +2,11 @@
 
 from typing import Literal, Never, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["AlreadyEnded", "InvalidValueError", "Kind", "NeverEnded", "NotStarted", "OutTranscript", "Output", "Refused", "Reused", "State", "WrongKind", "resume", "store"]
+
 State: TypeAlias = Literal[
     "unstarted",
     "started",
@@ -9,17 +14,11 @@ State: TypeAlias = Literal[
 ]
 Kind: TypeAlias = Literal["text", "reasoning", "tool_call", "image", "opaque"]
 
-
 Output: TypeAlias = Never
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Reused(Refused):
@@ -108,3 +107,7 @@ class OutTranscript:
             raise NeverEnded(self.state, "whole")
         # out_transcript.yaml:41: nothing
         return []
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "kind": Kind}

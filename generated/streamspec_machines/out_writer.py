@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["AfterEnd", "AfterStep", "Done", "InvalidValueError", "Misuse", "OutWriter", "Output", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "writable",
     "ended",
@@ -25,13 +30,8 @@ class Misuse:
 Output: TypeAlias = Done | Misuse
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class AfterEnd(Refused):
@@ -116,3 +116,7 @@ class OutWriter:
         # out_writer.yaml:26: to revoked
         self.state = "revoked"
         return []
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State}

@@ -5,6 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._lexer import _NO_PATTERNS, _Lexer
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Fence", "Found", "Host", "InvalidValueError", "Output", "Passed", "PseudoTool", "Refused", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "indent",
     "rest",
@@ -38,13 +44,8 @@ class Found:
 Output: TypeAlias = Passed | Found
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Host(Protocol):
@@ -57,68 +58,6 @@ class Host(Protocol):
 # A buffer grows at its tail, which is shelved at this size: time stays linear, and memory compact.
 _PIECE: Final = 256
 
-
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
-
-
-class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
-
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
-
-    def __init__(self, names: set[str], start: str, tiers: list[tuple[str, str]], core: str = "", lead: int = 0) -> None:
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more to it."""
-        if len(source) > _LONG:
-            return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
-
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
 
 _INDENT_LEXER: Final = _Lexer(
     {"tag_start", "fence_mark", "prose_start"},
@@ -219,10 +158,14 @@ class PseudoTool:
     def tag(self) -> str:
         return "".join([*self._pieces_tag, self._tail_tag]) if self._size_tag else self._tail_tag
 
+    @tag.setter
+    def tag(self, text: str) -> None:
+        self._pieces_tag, self._size_tag, self._tail_tag = [], 0, text
+
     def restart(self) -> list[Output]:
         """`</think>` starts a line, and the line before it is not judged."""
         # pseudo_tool.yaml:38: forget(); to indent
-        self._set_tag("")
+        self.tag = ""
         self.mark = "none"
         self.state = "indent"
         return []
@@ -322,23 +265,24 @@ class PseudoTool:
         if self.state == "suspect":
             # pseudo_tool.yaml:85: Found(tag); forget(); to indent
             out.append(Found(self.tag))
-            self._set_tag("")
+            self.tag = ""
             self.mark = "none"
             self.state = "indent"
             return None
         # pseudo_tool.yaml:39: forget(); to indent
-        self._set_tag("")
+        self.tag = ""
         self.mark = "none"
         self.state = "indent"
         return None
 
     def _in_indent(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The line is blank so far. Only blanks match no pattern, so they pass in runs."""
         if found:
             pattern = found.lastgroup
             if pattern == "tag_start":
                 if self.fence == "none":
                     # pseudo_tool.yaml:50: if fence == none: tag = text; Passed(text); to in_tag
-                    self._set_tag(found[0])
+                    self.tag = found[0]
                     out.append(Passed(found[0]))
                     self.state = "in_tag"
                     return found.end()
@@ -367,6 +311,7 @@ class PseudoTool:
         return at + len(text)
 
     def _in_rest(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Nothing on this line matters any more."""
         if found:
             # pseudo_tool.yaml:60: Passed(text); to indent
             out.append(Passed(found[0]))
@@ -381,7 +326,7 @@ class PseudoTool:
         if found:
             if found.lastgroup == "newline":
                 # pseudo_tool.yaml:66: forget(); Passed(text); to indent
-                self._set_tag("")
+                self.tag = ""
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
@@ -401,6 +346,7 @@ class PseudoTool:
         return at + len(text)
 
     def _in_whole_tag(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """Looks at the tag's `>`."""
         text = source[at]
         if _PSEUDO_TOOL_GENERIC_TAG_PATTERN.fullmatch(self.tag) or _PSEUDO_TOOL_INVOKE_TAG_PATTERN.match(self.tag) or self._host.names_a_tool(self.tag):
             # pseudo_tool.yaml:73: if matches(tag, generic_tag) or starts(tag, invoke_tag) or names_a_tool(tag): Passed(text); to suspect
@@ -408,13 +354,14 @@ class PseudoTool:
             self.state = "suspect"
             return at + 1
         # pseudo_tool.yaml:77: otherwise: forget(); Passed(text); to rest
-        self._set_tag("")
+        self.tag = ""
         self.mark = "none"
         out.append(Passed(text))
         self.state = "rest"
         return at + 1
 
     def _in_suspect(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """The line is a pseudo-tool unless more follows on it."""
         if found:
             if found.lastgroup == "space":
                 # pseudo_tool.yaml:83: Passed(text)
@@ -423,12 +370,12 @@ class PseudoTool:
             # pseudo_tool.yaml:84: Passed(text); Found(tag); forget(); to indent
             out.append(Passed(found[0]))
             out.append(Found(self.tag))
-            self._set_tag("")
+            self.tag = ""
             self.mark = "none"
             self.state = "indent"
             return found.end()
         # pseudo_tool.yaml:43: forget(); peek; to rest
-        self._set_tag("")
+        self.tag = ""
         self.mark = "none"
         self.state = "rest"
         return at
@@ -441,13 +388,13 @@ class PseudoTool:
                 self.state = "two_marks"
                 return found.end()
             # pseudo_tool.yaml:92: otherwise: forget(); Passed(text); to rest
-            self._set_tag("")
+            self.tag = ""
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "rest"
             return found.end()
         # pseudo_tool.yaml:43: forget(); peek; to rest
-        self._set_tag("")
+        self.tag = ""
         self.mark = "none"
         self.state = "rest"
         return at
@@ -460,23 +407,24 @@ class PseudoTool:
                 self.state = "fence_line"
                 return found.end()
             # pseudo_tool.yaml:99: otherwise: forget(); Passed(text); to rest
-            self._set_tag("")
+            self.tag = ""
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "rest"
             return found.end()
         # pseudo_tool.yaml:43: forget(); peek; to rest
-        self._set_tag("")
+        self.tag = ""
         self.mark = "none"
         self.state = "rest"
         return at
 
     def _in_fence_line(self, source: str, at: int, found: re.Match[str] | None, out: list[Output]) -> int:
+        """A fence opens or closes when its line ends. Only its own kind closes it."""
         if found:
             if self.fence == "none":
                 # pseudo_tool.yaml:107: if fence == none: fence = mark; forget(); Passed(text); to indent
                 self.fence = self.mark
-                self._set_tag("")
+                self.tag = ""
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
@@ -484,13 +432,13 @@ class PseudoTool:
             if self.fence == self.mark:
                 # pseudo_tool.yaml:108: if fence != none and fence == mark: fence = none; forget(); Passed(text); to indent
                 self.fence = "none"
-                self._set_tag("")
+                self.tag = ""
                 self.mark = "none"
                 out.append(Passed(found[0]))
                 self.state = "indent"
                 return found.end()
             # pseudo_tool.yaml:109: otherwise: forget(); Passed(text); to indent
-            self._set_tag("")
+            self.tag = ""
             self.mark = "none"
             out.append(Passed(found[0]))
             self.state = "indent"
@@ -505,8 +453,9 @@ class PseudoTool:
         self._size_tag += len(self._tail_tag)
         self._tail_tag = ""
 
-    def _set_tag(self, text: str) -> None:
-        self._pieces_tag, self._size_tag, self._tail_tag = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "held": str, "fence": Fence, "mark": Fence, "tag": str}
 
 
 _Reader: TypeAlias = Callable[[PseudoTool, str, int, re.Match[str] | None, list[Output]], int]

@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Backfill", "Close", "Finish", "Host", "InvalidValueError", "Kind", "Lost", "Mixed", "Open", "Output", "Push", "Refused", "ResponsesItem", "Restate", "State", "resume", "store"]
+
 State: TypeAlias = Literal[
     "vacant",
-    "nameless",
+    "nameless",  # A call cannot open until it has a name.
     "open",
     "done",
 ]
@@ -74,13 +79,8 @@ class Lost:
 Output: TypeAlias = Open | Push | Restate | Finish | Close | Backfill | Lost
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Mixed(Refused):
@@ -146,6 +146,10 @@ class ResponsesItem:
     def body(self) -> str:
         return "".join([*self._pieces_body, self._tail_body]) if self._size_body else self._tail_body
 
+    @body.setter
+    def body(self, text: str) -> None:
+        self._pieces_body, self._size_body, self._tail_body = [], 0, text
+
     def add(self, index: int, given: Kind, item: Any) -> list[Output]:
         """The item is announced."""
         out: list[Output]
@@ -187,7 +191,7 @@ class ResponsesItem:
                 # responses_item.yaml:85: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
                 out = []
                 out.append(Finish(self.at, self.held, self.body))
-                self._set_body("")
+                self.body = ""
                 self.kind = given
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
@@ -195,7 +199,7 @@ class ResponsesItem:
             # responses_item.yaml:89: otherwise: finish(); take(given, item); to nameless
             out = []
             out.append(Finish(self.at, self.held, self.body))
-            self._set_body("")
+            self.body = ""
             self.kind = given
             self.held = item
             self.state = "nameless"
@@ -253,7 +257,7 @@ class ResponsesItem:
                 # responses_item.yaml:85: if not same(held, item) and (given != call or named(item)): finish(); begin(given, item)
                 out = []
                 out.append(Finish(self.at, self.held, self.body))
-                self._set_body("")
+                self.body = ""
                 self.kind = given
                 self.held = item
                 out.append(Open(self.at, self.kind, self.held))
@@ -261,7 +265,7 @@ class ResponsesItem:
             # responses_item.yaml:89: otherwise: finish(); take(given, item); to nameless
             out = []
             out.append(Finish(self.at, self.held, self.body))
-            self._set_body("")
+            self.body = ""
             self.kind = given
             self.held = item
             self.state = "nameless"
@@ -329,7 +333,7 @@ class ResponsesItem:
                 # responses_item.yaml:91: if given != kind and given != call: finish(); begin(given, bare(given)); grow(words)
                 out = []
                 out.append(Finish(self.at, self.held, self.body))
-                self._set_body("")
+                self.body = ""
                 self.kind = given
                 self.held = self._host.bare(given)
                 out.append(Open(self.at, self.kind, self.held))
@@ -374,7 +378,7 @@ class ResponsesItem:
         if self.state == "nameless":
             if words:
                 # responses_item.yaml:79: if not empty(words): body = words
-                self._set_body(words)
+                self.body = words
                 return []
             # responses_item.yaml:80: if empty(words): nothing
             return []
@@ -401,7 +405,7 @@ class ResponsesItem:
         if self.state == "nameless":
             if words:
                 # responses_item.yaml:79: if not empty(words): body = words
-                self._set_body(words)
+                self.body = words
                 return []
             # responses_item.yaml:80: if empty(words): nothing
             return []
@@ -411,13 +415,13 @@ class ResponsesItem:
                 out = []
                 if (piece := self._host.rest(words, self.body)):
                     out.append(Push(self.at, piece))
-                self._set_body(words)
+                self.body = words
                 return out
             if words and not self._host.begins(words, self.body):
                 # responses_item.yaml:101: if not empty(words) and not begins(words, body): Restate(at, words); body = words
                 out = []
                 out.append(Restate(self.at, words))
-                self._set_body(words)
+                self.body = words
                 return out
             # responses_item.yaml:104: if empty(words): nothing
             return []
@@ -441,13 +445,13 @@ class ResponsesItem:
                 # responses_item.yaml:108: if not (kind == call and empty(body)) and complete: finish(); to done
                 out = []
                 out.append(Finish(self.at, self.held, self.body))
-                self._set_body("")
+                self.body = ""
                 self.state = "done"
                 return out
             # responses_item.yaml:109: otherwise: Close(at, held); body = ''; to done
             out = []
             out.append(Close(self.at, self.held))
-            self._set_body("")
+            self.body = ""
             self.state = "done"
             return out
         # responses_item.yaml:126: nothing
@@ -466,7 +470,7 @@ class ResponsesItem:
             # responses_item.yaml:110: finish(); to done
             out = []
             out.append(Finish(self.at, self.held, self.body))
-            self._set_body("")
+            self.body = ""
             self.state = "done"
             return out
         # responses_item.yaml:126: nothing
@@ -477,5 +481,6 @@ class ResponsesItem:
         self._size_body += len(self._tail_body)
         self._tail_body = ""
 
-    def _set_body(self, text: str) -> None:
-        self._pieces_body, self._size_body, self._tail_body = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "kind": Kind, "body": str, "at": int, "held": Any}

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Protocol, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _Refusal
+
+__all__ = ["Failed", "Host", "InvalidValueError", "KeepParts", "KeepText", "Output", "Refused", "Responded", "ShowCall", "ShowReasoning", "ShowText", "ShowUsage", "ShowWarning", "State", "Turn", "UsedTools", "resume", "store"]
+
 State: TypeAlias = Literal[
-    "reading",
-    "calling",
-    "answered",
-    "called",
-    "failed",
+    "reading",  # No call is in progress.
+    "calling",  # A call has started. Its draft only shows progress, and never joins the turn.
+    "answered",  # The stream ended well, with no call.
+    "called",  # The stream ended well, with calls to run.
+    "failed",  # The provider or the source failed. Its calls are neither run nor kept.
 ]
 
 
@@ -89,13 +94,8 @@ class KeepParts:
 Output: TypeAlias = ShowText | ShowReasoning | ShowCall | ShowUsage | ShowWarning | Responded | UsedTools | Failed | KeepText | KeepParts
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Host(Protocol):
@@ -185,13 +185,25 @@ class Turn:
     def answer(self) -> str:
         return "".join([*self._pieces_answer, self._tail_answer]) if self._size_answer else self._tail_answer
 
+    @answer.setter
+    def answer(self, text: str) -> None:
+        self._pieces_answer, self._size_answer, self._tail_answer = [], 0, text
+
     @property
     def thoughts(self) -> str:
         return "".join([*self._pieces_thoughts, self._tail_thoughts]) if self._size_thoughts else self._tail_thoughts
 
+    @thoughts.setter
+    def thoughts(self, text: str) -> None:
+        self._pieces_thoughts, self._size_thoughts, self._tail_thoughts = [], 0, text
+
     @property
     def draft_arguments(self) -> str:
         return "".join([*self._pieces_draft_arguments, self._tail_draft_arguments]) if self._size_draft_arguments else self._tail_draft_arguments
+
+    @draft_arguments.setter
+    def draft_arguments(self, text: str) -> None:
+        self._pieces_draft_arguments, self._size_draft_arguments, self._tail_draft_arguments = [], 0, text
 
     @property
     def complete(self) -> bool:
@@ -245,7 +257,7 @@ class Turn:
             # turn.yaml:73: begin_draft(call_id, name); to calling
             self.draft_id = call_id
             self.draft_name = name
-            self._set_draft_arguments("")
+            self.draft_arguments = ""
             self.state = "calling"
             return [ShowCall(name)]
         # turn.yaml:118: nothing
@@ -320,7 +332,7 @@ class Turn:
                     self._shelve_answer()
                 if self.thoughts:
                     out.append(ShowText(self.thoughts))
-                self._set_thoughts("")
+                self.thoughts = ""
                 self.state = "answered"
                 return out
             # turn.yaml:99: if not has_calls and blank(answer) and not filler(thoughts) and not counted: cut_off = truncated; promote(); guess_usage(); to answered
@@ -331,7 +343,7 @@ class Turn:
                 self._shelve_answer()
             if self.thoughts:
                 out.append(ShowText(self.thoughts))
-            self._set_thoughts("")
+            self.thoughts = ""
             self.completion_tokens = self._host.estimate(self.answer)
             out.append(ShowUsage(0, self.completion_tokens, 0))
             self.state = "answered"
@@ -391,21 +403,16 @@ class Turn:
         self._size_answer += len(self._tail_answer)
         self._tail_answer = ""
 
-    def _set_answer(self, text: str) -> None:
-        self._pieces_answer, self._size_answer, self._tail_answer = [], 0, text
-
     def _shelve_thoughts(self) -> None:
         self._pieces_thoughts.append(self._tail_thoughts)
         self._size_thoughts += len(self._tail_thoughts)
         self._tail_thoughts = ""
-
-    def _set_thoughts(self, text: str) -> None:
-        self._pieces_thoughts, self._size_thoughts, self._tail_thoughts = [], 0, text
 
     def _shelve_draft_arguments(self) -> None:
         self._pieces_draft_arguments.append(self._tail_draft_arguments)
         self._size_draft_arguments += len(self._tail_draft_arguments)
         self._tail_draft_arguments = ""
 
-    def _set_draft_arguments(self, text: str) -> None:
-        self._pieces_draft_arguments, self._size_draft_arguments, self._tail_draft_arguments = [], 0, text
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "counted": bool, "has_calls": bool, "has_blocks": bool, "cut_off": bool, "answer": str, "thoughts": str, "draft_arguments": str, "draft_id": str, "draft_name": str, "prompt_tokens": int, "completion_tokens": int, "cached_tokens": int, "failure": str}

@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from ._storing import resume, store
+from ._support import InvalidValueError, _option, _Refusal
+
+__all__ = ["Accept", "Fault", "FaultKind", "Freeze", "InvalidValueError", "Log", "Notice", "Output", "Preflight", "Refused", "State", "Verdict", "resume", "store"]
+
 State: TypeAlias = Literal[
     "clean",
-    "rebuked",
-    "failed",
-    "imitated",
+    "rebuked",  # A block in thinking was ignored. Later blocks count, and only a pseudo-tool outranks this error.
+    "failed",  # The error stays, and no later call counts, so the remains of a broken block never run.
+    "imitated",  # The same after a pseudo-tool, which also outranks every block in thinking.
 ]
 FaultKind: TypeAlias = Literal["incomplete", "malformed"]
 
@@ -49,13 +54,8 @@ class Preflight:
 Output: TypeAlias = Accept | Fault | Notice | Log | Freeze | Preflight
 
 
-class Refused(Exception):
+class Refused(_Refusal):
     """The machine does not take this input in this state. Nothing has changed."""
-
-    def __init__(self, state: str, input: str) -> None:
-        super().__init__(state, input)
-        self.state = state
-        self.input = input
 
 
 class Verdict:
@@ -75,8 +75,8 @@ class Verdict:
 
     def __init__(self, *, freeze_on_error: bool = False, live: bool = True) -> None:
         self.state: State = "clean"
-        self.freeze_on_error: bool = freeze_on_error
-        self.live: bool = live
+        self.freeze_on_error: bool = _option("freeze_on_error", freeze_on_error, (False, True))
+        self.live: bool = _option("live", live, (False, True))
         """Not a replay, which was diagnosed when it was new."""
         self.in_think_rejected: bool = False
         """A block was ignored, and no pseudo-tool was reported."""
@@ -247,3 +247,7 @@ class Verdict:
         self.preflight_failed = True
         self.preflight_error = "edit old selector failed before new was generated: " + message
         return []
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": State, "freeze_on_error": bool, "live": bool, "in_think_rejected": bool, "preflight_failed": bool, "error": str | None, "preflight_error": str | None}

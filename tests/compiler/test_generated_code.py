@@ -178,4 +178,4 @@ def test_shipped_modules_import_only_the_standard_library():
         homes = {
             line.split()[1].split(".")[0] for line in lines if line.startswith(("import ", "from "))
         }
-        assert homes <= sys.stdlib_module_names
+        assert homes - {""} <= sys.stdlib_module_names

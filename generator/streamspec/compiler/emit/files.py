@@ -9,7 +9,7 @@ from pathlib import Path
 
 from streamspec.compiler.check import Checked
 from streamspec.compiler.emit.page import page
-from streamspec.compiler.emit.python import module
+from streamspec.compiler.emit.python import modules
 from streamspec.compiler.emit.templating import MARK
 from streamspec.compiler.emit.tests import tests
 from streamspec.compiler.faults import Position, fault
@@ -53,9 +53,9 @@ class Layout:
     def files(self, checked: Checked) -> Files:
         spec = checked.spec
         paths = (Path(os.path.relpath(path, self.tests)) for path in (spec.path, self.import_root))
-        name = f"{self.package}.{spec.name}".removeprefix(".")
+        name = f"{self.package}.{spec.module_name}".removeprefix(".")
         return {
-            self.code / f"{spec.name}.py": module(spec),
+            **{self.code / file: text for file, text in modules(spec, self.package).items()},
             self.tests / f"test_{spec.name}.py": tests(
                 checked, name, *(p.as_posix() for p in paths)
             ),

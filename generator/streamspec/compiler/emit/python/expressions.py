@@ -42,10 +42,9 @@ def _long_buffers(spec: Spec) -> set[str]:
 
 @dataclass
 class Writer:
-    """Writes for one class. `needs` and `patterns` collect what its module must provide."""
+    """Writes for one class. `patterns` collects the expressions that its module must compile."""
 
     spec: Spec
-    needs: set[str]
     patterns: dict[str, str]
     known: Mapping[Expression, str] = field(default_factory=dict)
     """Terms whose values are at hand, with the code that gives them."""
@@ -63,8 +62,6 @@ class Writer:
     def annotation(self, type: Type | None) -> str:
         if type is None:
             return "None"
-        if type.kind in ("object", "any"):
-            self.needs.add("Any")
         if type.kind == "enum" and not type.name:
             return f"Literal[{', '.join(map(literal, type.values))}]"
         return _ANNOTATIONS.get(type.kind, type.name or "int") + " | None" * type.optional
@@ -83,6 +80,11 @@ class Writer:
 
     def call(self, callee: str, arguments: tuple[Expression, ...]) -> str:
         return f"{callee}({', '.join(map(self.value, arguments))})"
+
+    def ask(self, method: str, arguments: tuple[Expression, ...]) -> str:
+        """A call of the host."""
+        is_optional = self.spec.host_methods[method].default is not None
+        return self.call(f"self._host{'_' if is_optional else '.'}{method}", arguments)
 
     def test(self, term: Expression) -> str:
         """Code that is truthy when the guard holds."""
@@ -125,10 +127,8 @@ class Writer:
             case terms.Empty(operand=text):
                 return f"not {self._filled(text)}"
             case terms.Escaped(operand=text):
-                self.needs.add("encode_basestring")
                 return f"encode_basestring({self.value(text)})[1:-1]"
             case terms.Present(operand=key):
-                self.needs.add("_present")
                 return f"_present({self.value(key)})"
             case terms.Matches():
                 return f"bool({self.test(term)})"
@@ -151,7 +151,7 @@ class Writer:
             case terms.Build(name=name, arguments=arguments):
                 return self.call(name, arguments)
         assert isinstance(term, terms.Applied), term
-        return self.call(f"self._host.{term.name}", term.arguments)
+        return self.ask(term.name, term.arguments)
 
     def _instances(self, children: str, state: str) -> str:
         """The smallest table that holds all the instances in a state."""

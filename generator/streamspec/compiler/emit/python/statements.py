@@ -53,8 +53,6 @@ def _moving(row: Row) -> list[str]:
 
 def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
     match statement:
-        case terms.Assign(name, given) if name in writer.long_buffers:
-            yield f"self._set_{name}({writer.value(given)})"
         case terms.Assign(name, given):
             yield f"self.{name} = {writer.value(given)}"
         case terms.Append(name, given):
@@ -65,7 +63,7 @@ def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
             line = f"{writer.local('out')}.append({_built(writer, statement)})"
             yield from _under(_conditions(writer, statement), line)
         case terms.Effect(name, arguments):
-            yield writer.call(f"self._host.{name}", arguments)
+            yield writer.ask(name, arguments)
         case terms.If():
             yield from _decision(writer, statement)
         case terms.Send():

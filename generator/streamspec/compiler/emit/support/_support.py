@@ -1,0 +1,32 @@
+"""The errors of every machine."""
+
+from collections.abc import Container
+from typing import TypeVar
+
+_Value = TypeVar("_Value")
+
+
+class StreamspecError(Exception):
+    """The base of every error in this package."""
+
+
+class InvalidValueError(StreamspecError, ValueError):
+    """An option, or stored data, does not fit the machine."""
+
+
+class _Refusal(StreamspecError):
+    def __init__(self, state: str, input: str) -> None:
+        super().__init__(state, input)
+        self.state = state
+        self.input = input
+
+
+def _option(name: str, value: _Value, allowed: Container[object]) -> _Value:
+    if value not in allowed:
+        raise InvalidValueError(f"the option {name} must be in {allowed}, not {value!r}")
+    return value
+
+
+def _present(key: int | None) -> int:
+    assert key is not None  # The checker has proved it.
+    return key
