@@ -1,9 +1,98 @@
+import ast
+import graphlib
+import importlib.util
+import inspect
 import subprocess
 import sys
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 import streamspec
+
+ROOT = Path(__file__).parent.parent
+MACHINES = "streamspec_machines"
+
+# What each package may import, besides itself and the loose modules beside `__init__.py`.
+MAY_IMPORT = {
+    "compiler": set(),
+    "text": {MACHINES},
+    "reply": {MACHINES},
+    "wire": {MACHINES},
+    "turn": {MACHINES},
+    "render": {MACHINES, "text", "reply"},
+    "providers": {MACHINES, "text", "reply", "wire", "turn"},
+    "integrations": {MACHINES, "text", "reply", "providers"},
+}
+
+
+@cache
+def sources():
+    files = {
+        ".".join(path.relative_to(root).with_suffix("").parts): path
+        for root, package in ((ROOT / "generator", "streamspec"), (ROOT / "generated", MACHINES))
+        for path in (root / package).rglob("*.py")
+    }
+    return {name.removesuffix(".__init__"): path for name, path in files.items()}
+
+
+@cache
+def imports_of(module):
+    """Every module that it names, even under TYPE_CHECKING or inside a function."""
+    path, found = sources()[module], set()
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            names = (f"{base}.{alias.name}" for alias in node.names)
+            found.update(name if name in sources() else base for name in names)
+    return found - {module}
+
+
+def layer_of(module):
+    """The package that holds the module, or None for a loose or a foreign one."""
+    top, _, rest = module.partition(".")
+    if top == MACHINES:
+        return MACHINES
+    name = rest.partition(".")[0]
+    return name if top == "streamspec" and (ROOT / "generator" / top / name).is_dir() else None
+
+
+def test_there_is_no_import_circle():
+    graph = {module: imports_of(module) & sources().keys() for module in sources()}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
+@pytest.mark.parametrize("layer", [*MAY_IMPORT, None])
+def test_imports_point_one_way(layer):
+    allowed = {None, layer, *MAY_IMPORT.get(layer, ())}
+    assert not [
+        (module, imported)
+        for module in sources().keys() - {"streamspec", "streamspec.__main__"}
+        if layer_of(module) == layer
+        for imported in imports_of(module)
+        if layer_of(imported) not in allowed
+    ]
+
+
+def test_the_machines_import_only_the_standard_library():
+    machines = [module for module in sources() if layer_of(module) == MACHINES]
+    packages = {name.partition(".")[0] for module in machines for name in imports_of(module)}
+    assert packages - sys.stdlib_module_names <= {MACHINES}
+
+
+@pytest.mark.parametrize(
+    "module", ["streamspec", "streamspec.reply", "streamspec.wire", "streamspec.compiler.faults"]
+)
+def test_one_except_catches_every_error(module):
+    module = importlib.import_module(module)
+    members = [member for _, member in inspect.getmembers(module, inspect.isclass)]
+    errors = [member for member in members if issubclass(member, Exception)]
+    assert errors
+    assert all(issubclass(error, streamspec.StreamspecError) for error in errors)
 
 
 def loaded_by(statement):

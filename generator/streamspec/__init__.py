@@ -8,16 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from streamspec.errors import StreamspecError as StreamspecError
     from streamspec.providers import Assembler as Assembler
     from streamspec.providers import ReportedError as ReportedError
     from streamspec.providers import assemble as assemble
     from streamspec.providers import assemble_async as assemble_async
     from streamspec.providers import assistant_messages as assistant_messages
     from streamspec.providers import recover_dsml as recover_dsml
-    from streamspec.render.dsml_parser import TOOL_START_SCAN_HOLD as TOOL_START_SCAN_HOLD
-    from streamspec.render.dsml_parser import DsmlParser as DsmlParser
-    from streamspec.render.dsml_parser import DsmlState as DsmlState
-    from streamspec.render.dsml_parser import find_tool_start as find_tool_start
     from streamspec.render.renderer import StreamRenderer as StreamRenderer
     from streamspec.render.sinks import CollectingSink as CollectingSink
     from streamspec.render.sinks import RenderSink as RenderSink
@@ -42,6 +39,10 @@ if TYPE_CHECKING:
     from streamspec.text.events import Thinking as Thinking
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
+    from streamspec.text.strict.block_parser import TOOL_START_SCAN_HOLD as TOOL_START_SCAN_HOLD
+    from streamspec.text.strict.block_parser import DsmlParser as DsmlParser
+    from streamspec.text.strict.block_parser import DsmlState as DsmlState
+    from streamspec.text.strict.block_parser import find_tool_start as find_tool_start
     from streamspec.turn.events import StreamEvent as StreamEvent
     from streamspec.turn.runner import TurnRunner as TurnRunner
     from streamspec.wire.accumulator import StreamAccumulator as StreamAccumulator
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from streamspec.wire.events import WireStreamEvent as WireStreamEvent
 
 _EXPORTS = {
+    "errors": ("StreamspecError",),
     "providers": (
         "Assembler",
         "ReportedError",
@@ -58,7 +60,12 @@ _EXPORTS = {
         "assistant_messages",
         "recover_dsml",
     ),
-    "render.dsml_parser": ("TOOL_START_SCAN_HOLD", "DsmlParser", "DsmlState", "find_tool_start"),
+    "text.strict.block_parser": (
+        "TOOL_START_SCAN_HOLD",
+        "DsmlParser",
+        "DsmlState",
+        "find_tool_start",
+    ),
     "render.renderer": ("StreamRenderer",),
     "render.sinks": ("CollectingSink", "RenderSink"),
     "render.terminal": ("TerminalSink",),

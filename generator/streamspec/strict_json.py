@@ -1,5 +1,6 @@
 """JSON as its standard has it: no NaN, no lone surrogates, and bounded nesting."""
 
+import json
 from typing import Any
 
 MAX_DEPTH = 128
@@ -18,6 +19,20 @@ def loads(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_DEPTH:
         _check_depth(value)
     return value
+
+
+def as_object(text: str) -> dict[str, Any] | None:
+    """The JSON object that the text is, if it is one."""
+    try:
+        value = loads(text)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def compact(value: Any) -> str:
+    """The value as JSON, with no blanks and no needless escapes."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _check_depth(value: Any) -> None:

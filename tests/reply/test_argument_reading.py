@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streamspec.reply import ToolFunction
-from streamspec.reply.argument_text import ArgumentText
-from streamspec.reply.arguments import as_object
+from streamspec.reply.arguments import ArgumentText
+from streamspec.strict_json import as_object
 
 TRICKY = st.text('{}[]"\\:, a1\né', max_size=6)
 VALUES = st.recursive(

@@ -2,7 +2,7 @@ import pytest
 
 from streamspec import Block, CallFragment, Finish, ProviderError, ReplyEvent, drive
 from streamspec.reply import Content, ImageData, merge
-from streamspec.reply.ledger import MAX_OPEN_ITEMS
+from streamspec.reply.completion import MAX_OPEN_ITEMS
 from tests.reply.stepper import Stepper, Steps, natives, texts
 
 Start, Text, End = ReplyEvent.Start, ReplyEvent.Text, ReplyEvent.End

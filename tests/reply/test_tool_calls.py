@@ -4,7 +4,7 @@ import pytest
 
 from streamspec import Block, CallFragment, Finish, ReplyEvent, drive
 from streamspec.reply import ToolFunction
-from streamspec.reply.argument_text import MAX_ARGUMENT_BYTES
+from streamspec.reply.arguments import MAX_ARGUMENT_BYTES
 from tests.reply.stepper import Stepper, Steps, calls, natives
 
 Start, Arguments = ReplyEvent.Start, ReplyEvent.Arguments

@@ -34,11 +34,13 @@ def host_for(spec: Spec, named: str | None = None) -> object:
 
 def _shipped_host(name: str) -> object:
     """For the scanners, whose input is a model's text."""
-    from streamspec.render.tags import Tags
     from streamspec.text.host import Host
     from streamspec.text.schemas import Schemas
+    from streamspec.text.strict.host import StrictHost
 
-    return {"dsml": Host(Schemas(())), "dsml_strict": Tags(), "dsml_block": Tags()}.get(name)
+    return {"dsml": Host(Schemas(())), "dsml_strict": StrictHost(), "dsml_block": StrictHost()}.get(
+        name
+    )
 
 
 def _lacking(host: object, spec: Spec) -> list[str]:

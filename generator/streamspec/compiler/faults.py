@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
+from streamspec.errors import StreamspecError
+
 
 @dataclass(frozen=True, order=True, slots=True)
 class Position:
@@ -31,7 +33,7 @@ class Fault:
         return f"{self.at}: {self.message}"
 
 
-class SpecError(Exception):
+class SpecError(StreamspecError):
     """A spec is faulty. `faults` holds each fault once, in file order."""
 
     def __init__(self, faults: Iterable[Fault]) -> None:

@@ -18,9 +18,10 @@ from streamspec.compiler.model.types import Type
 from streamspec.compiler.run.interpreter import Log, Rejected, Run
 from streamspec.compiler.run.reference import add_rows
 from streamspec.compiler.run.stubs import Stub
+from streamspec.errors import StreamspecError
 
 
-class Refused(MachineError):
+class Refused(StreamspecError, MachineError):
     """The machine does not take this input in this state. Nothing has changed."""
 
     def __init__(self, rejection: str, message: str) -> None:

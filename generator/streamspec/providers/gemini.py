@@ -5,7 +5,7 @@ from typing import ClassVar
 from streamspec.providers.decoder import WireDecoder, pass_on_others
 from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
-from streamspec.reply.blocks import Block, ImageData
+from streamspec.reply import Block, ImageData
 from streamspec.reply.errors import ProviderError, Truncated
 from streamspec.reply.flow import Flow
 from streamspec.reply.out import Out

@@ -1,1 +1,1 @@
-"""Live display of a model's output, and the strict DSML format."""
+"""Live display of a model's output."""

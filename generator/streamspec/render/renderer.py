@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Generic, Literal, Self, TypeVar
 
 from streamspec.render.calls import ToolCall
-from streamspec.render.pipeline import Pipeline
 from streamspec.render.screen import Screen
 from streamspec.render.sinks import RenderSink
-from streamspec.render.tags import Tags
 from streamspec.render.tolerant import TolerantScanner
+from streamspec.text.strict.host import StrictHost
+from streamspec.text.strict.pipeline import Pipeline
 from streamspec_machines.dsml_strict import DsmlStrict
 
 Sink = TypeVar("Sink", bound=RenderSink)
@@ -58,7 +58,7 @@ class StreamRenderer(Generic[Sink]):
             raise ValueError(f"no format {format!r}; expected 'dsml-strict' or 'dsml'")
         self._sink = sink
         self._screen = Screen(sink, exists, self._on_selector)
-        self._scanner = TolerantScanner() if format == "dsml" else DsmlStrict(Tags())
+        self._scanner = TolerantScanner() if format == "dsml" else DsmlStrict(StrictHost())
         self._pipeline = Pipeline(self._scanner, self._screen, tolerant=format == "dsml")
         self._display, self._verdict = self._pipeline.display, self._pipeline.verdict
         self.set_show_thinking(show_thinking)

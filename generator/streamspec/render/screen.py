@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from streamspec.render.calls import ToolArg, ToolCall
-from streamspec.render.pipeline import Part
 from streamspec.render.sinks import RenderSink
+from streamspec.text.strict.pipeline import Part
 from streamspec_machines import banner, dsml_strict
 
 Channel = Callable[[str], object]

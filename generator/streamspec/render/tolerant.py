@@ -6,9 +6,9 @@ A closed invoke is a call there, whatever becomes of its wrapper. So each is a b
 from contextlib import suppress
 
 from streamspec.render.calls import ToolCall
-from streamspec.render.pipeline import Event
 from streamspec.text.host import Host
 from streamspec.text.schemas import Schemas
+from streamspec.text.strict.pipeline import Event
 from streamspec_machines import dsml
 from streamspec_machines import dsml_strict as strict
 

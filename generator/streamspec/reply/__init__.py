@@ -1,7 +1,7 @@
 """The reply writer: a decoder writes to `Out`, and the consumer gets events and one `Reply`."""
 
 from streamspec.reply.arguments import ToolFunction
-from streamspec.reply.blocks import Block, CallFragment, ImageData
+from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import (
     Citation,
     Location,
@@ -12,14 +12,15 @@ from streamspec.reply.citations import (
     WireCitation,
     WireSpan,
 )
-from streamspec.reply.content import Content
-from streamspec.reply.driver import Decoder, Driver, FreeDecoder, FreeDriver, Reassembler, drive
+from streamspec.reply.content import Content, ImageData
+from streamspec.reply.driver import Decoder, Driver, Reassembler, drive
 from streamspec.reply.errors import ProviderError, Truncated, WriterRevoked
 from streamspec.reply.events import Event, ReplyEvent
 from streamspec.reply.flow import Flow
+from streamspec.reply.free import FreeDecoder, FreeDriver, FreeOut, FreeReply
 from streamspec.reply.items import merge
-from streamspec.reply.out import FreeOut, Out
-from streamspec.reply.response import Finish, FreeReply, Reply, Usage
+from streamspec.reply.out import Out
+from streamspec.reply.response import Finish, Reply, Usage
 from streamspec.reply.transcript import Transcript
 
 __all__ = [

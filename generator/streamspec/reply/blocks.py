@@ -1,24 +1,16 @@
 """What a decoder tells the writer that an item is."""
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
 from streamspec.records import require_record
+from streamspec.reply.content import ImageData
 from streamspec.reply.errors import ProviderError
 from streamspec.variants import Variants
 
 if TYPE_CHECKING:
     from streamspec.reply import blocks
-
-
-class ImageData(Struct, frozen=True):
-    """An image. `data` is its base64 text or, for another `source`, where to find it."""
-
-    data: str = ""
-    source: Literal["base64", "url", "file"] = "base64"
-    media_type: str | None = None
-    detail: str | None = None
 
 
 class CallFragment(Struct, frozen=True, gc=False):

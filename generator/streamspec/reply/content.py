@@ -4,17 +4,25 @@ A block's `native` is the provider's own JSON for it, kept to be sent back in a 
 `None` unless the provider declared the item complete.
 """
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from streamspec.reply.arguments import ToolFunction
-from streamspec.reply.blocks import ImageData
 from streamspec.reply.citations import Citation
 from streamspec.variants import Variants
 
 if TYPE_CHECKING:
     from streamspec.reply import content
+
+
+class ImageData(Struct, frozen=True):
+    """An image. `data` is its base64 text or, for another `source`, where to find it."""
+
+    data: str = ""
+    source: Literal["base64", "url", "file"] = "base64"
+    media_type: str | None = None
+    detail: str | None = None
 
 
 class Content(Variants):

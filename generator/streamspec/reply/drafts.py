@@ -9,12 +9,18 @@ from typing import Any, Literal, TypeAlias
 from msgspec.structs import replace
 
 from streamspec.reply import content, events
-from streamspec.reply.argument_text import MAX_ARGUMENT_BYTES, ArgumentText, null_prefix, utf8_size
-from streamspec.reply.arguments import ToolFunction, compact
+from streamspec.reply.arguments import (
+    MAX_ARGUMENT_BYTES,
+    ArgumentText,
+    ToolFunction,
+    null_prefix,
+    utf8_size,
+)
 from streamspec.reply.blocks import Block
 from streamspec.reply.call_ids import CallIds
 from streamspec.reply.citations import Citation, WireCitation, resolve
 from streamspec.reply.items import copied
+from streamspec.strict_json import compact
 from streamspec_machines.out_call import OutCall
 from streamspec_machines.out_part import Kind, OutPart
 
@@ -134,6 +140,7 @@ class CallDraft(Draft):
         self.id = ""
         self._id_is_local = False
         self.text = ArgumentText()
+        self.add_text = self.text.add
         self.fallback: Any = None
         self.machine = OutCall(self, has_id_slot=has_id_slot)
 
@@ -169,11 +176,8 @@ class CallDraft(Draft):
     def is_too_long(self, piece: str) -> bool:
         return utf8_size(piece) > MAX_ARGUMENT_BYTES
 
-    def add_text(self, piece: str) -> None:
-        self.text.add(piece)
-
     def set_text(self, piece: str) -> None:
-        self.text = ArgumentText()
+        self.text.clear()
         self.text.add(piece)
 
     def read_arguments(self, invalid: bool) -> None:

@@ -1,14 +1,10 @@
 """The stream's faults are `ProviderError`s. A decoder's own mistakes are not."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from streamspec.reply.response import Reply
+from streamspec.errors import StreamspecError
+from streamspec.reply.response import Reply
 
 
-class ProviderError(Exception):
+class ProviderError(StreamspecError):
     """The provider reported a failure, or sent something that cannot be part of a reply."""
 
     def __init__(self, message: str, *, retryable: bool = False) -> None:
@@ -32,5 +28,5 @@ class Truncated(ProviderError):
         super().__init__(message, retryable=retryable)
 
 
-class WriterRevoked(RuntimeError):
+class WriterRevoked(StreamspecError, RuntimeError):
     """A writer was used after `end`, or after the step that it was given to."""

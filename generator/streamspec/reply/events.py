@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from streamspec.reply.arguments import compact
 from streamspec.reply.content import AnyContent
+from streamspec.strict_json import compact
 from streamspec.variants import Variants
 
 if TYPE_CHECKING:

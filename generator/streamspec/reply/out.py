@@ -1,28 +1,25 @@
-"""The writers that a decoder is given: `Out` for a completion, `FreeOut` for anything else."""
+"""The writer that the decoder of a completion is given."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, TypeVarTuple, final
+from typing import Any, TypeVarTuple, final
 
 from streamspec.records import Fields, as_record
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import WireCitation
+from streamspec.reply.completion import FIRST_FRESH_INDEX, Completion
 from streamspec.reply.errors import ProviderError
-from streamspec.reply.events import Event, Unknown
+from streamspec.reply.events import Unknown
 from streamspec.reply.flow import Flow
 from streamspec.reply.items import copied
-from streamspec.reply.ledger import FIRST_FRESH_INDEX, Ledger
 from streamspec.reply.response import Finish
 from streamspec.reply.writer import Writer
 from streamspec_machines.out_items import Editable, Form, Output, Refused
 
-EventT = TypeVar("EventT")
-EndT = TypeVar("EndT")
 _Rest = TypeVarTuple("_Rest")
 
 
 @final
-class Out(Writer[Ledger]):
+class Out(Writer[Completion]):
     """Where a decoder writes one completion, during one step.
 
     An `index` is the provider's number for an item, and an `item` is the provider's own JSON for
@@ -33,8 +30,8 @@ class Out(Writer[Ledger]):
 
     def open(self, index: int, block: Block, item: Any = None) -> None:
         """Open a block at the next position. `item` is the base for later edits."""
-        ledger = self._write()
-        _send(ledger.items.open, _usable(ledger, index), _form(block), block, copied(item))
+        completion = self._write()
+        _send(completion.items.open, _usable(completion, index), _form(block), block, copied(item))
 
     def push(self, index: int, fragment: str) -> None:
         """Append to an open block's text, reasoning, argument JSON or base64 data."""
@@ -68,8 +65,15 @@ class Out(Writer[Ledger]):
 
     def whole(self, index: int, block: Block, item: Any = None, text: str = "") -> None:
         """Open a block, push `text` and finish it."""
-        ledger = self._write()
-        _send(ledger.items.whole, _usable(ledger, index), _form(block), block, copied(item), text)
+        completion = self._write()
+        _send(
+            completion.items.whole,
+            _usable(completion, index),
+            _form(block),
+            block,
+            copied(item),
+            text,
+        )
 
     def order_by_index(self) -> None:
         """Sort the response by wire index. Call it before any item opens."""
@@ -85,15 +89,15 @@ class Out(Writer[Ledger]):
 
     def fragment(self, index: int | None, fragment: CallFragment | Fields) -> None:
         """Write a piece of a tool call to the call that it belongs to, or open one for it."""
-        ledger = self._write()
+        completion = self._write()
         fragment = as_record(CallFragment, fragment)
         id = "" if fragment.id == "null" else fragment.id or ""
         name, arguments = fragment.name or "", fragment.arguments or ""
         try:
             if index is None:
-                ledger.items.loose_fragment(ledger.ids.holder(id), id, name, arguments)
+                completion.items.loose_fragment(completion.ids.holder(id), id, name, arguments)
             else:
-                ledger.items.fragment(_usable(ledger, index), id, name, arguments)
+                completion.items.fragment(_usable(completion, index), id, name, arguments)
         except Refused as refusal:
             raise _error(refusal, index) from None
 
@@ -140,37 +144,6 @@ class Out(Writer[Ledger]):
         return self._end()
 
 
-@dataclass
-class FreeLedger(Generic[EventT, EndT]):
-    log: list[Event[EventT] | Unknown] = field(default_factory=list)
-    raw: Any = None
-    end: EndT = field(init=False)
-
-
-@final
-class FreeOut(Writer[FreeLedger[EventT, EndT]]):
-    """Where a decoder writes the reply of an operation with events of its own, during one step."""
-
-    __slots__ = ()
-
-    def event(self, event: EventT) -> None:
-        """Pass an event on to the consumer."""
-        self._write().log.append(Event(event))
-
-    def raw(self, document: Any) -> None:
-        """Record the provider's document, for a reply that is not one JSON body."""
-        self._write().raw = copied(document)
-
-    def unknown(self, payload: Any) -> None:
-        """Pass JSON that the decoder does not model on to the consumer."""
-        self._write().log.append(Unknown(copied(payload)))
-
-    def end(self, value: EndT) -> Flow:
-        """End the reply. The step must return the result."""
-        self._write().end = value
-        return self._end()
-
-
 def _form(block: Block) -> Form:
     if isinstance(block, Block.Text):
         return "prose"
@@ -186,8 +159,8 @@ def _form(block: Block) -> Form:
     raise TypeError(f"expected a block such as Block.Text(), not {block!r:.80}")
 
 
-def _usable(ledger: Ledger, index: int) -> int:
-    if index >= ledger.next_fresh_index:
+def _usable(completion: Completion, index: int) -> int:
+    if index >= completion.next_fresh_index:
         raise ProviderError(f"index {index}: A provider's index must be below {FIRST_FRESH_INDEX}.")
     return index
 

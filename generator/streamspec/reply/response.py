@@ -1,14 +1,11 @@
 """How a reply ended, and the reply as a whole."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
 from streamspec.records import require_record
 from streamspec.reply.content import AnyContent, Reasoning, Text, ToolCall
-
-EventT = TypeVar("EventT")
-EndT = TypeVar("EndT")
 
 
 class Usage(Struct, frozen=True):
@@ -67,11 +64,3 @@ class Reply(Struct, frozen=True, kw_only=True):
 
     def tool_calls(self) -> list[ToolCall]:
         return [block for block in self.choice if isinstance(block, ToolCall)]
-
-
-class FreeReply(Struct, Generic[EventT, EndT], frozen=True):
-    """The result of a free operation: its events, its end value and the provider's document."""
-
-    events: list[EventT]
-    end: EndT
-    raw: Any = None

@@ -1,1 +1,1 @@
-"""Model text: the DSML parsers, the live renderer and its sinks."""
+"""Parses a model's text into prose, thinking and tool calls."""

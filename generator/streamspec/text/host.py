@@ -5,6 +5,7 @@ from typing import Any
 
 from streamspec import strict_json
 from streamspec.text import tags
+from streamspec.text.attributes import attribute
 from streamspec.text.schemas import Schemas, json_type
 from streamspec_machines.dsml import Call, Fault, FaultKind, Form, Repair
 
@@ -43,14 +44,14 @@ class Host:
         return run.startswith(opener) and further <= _MOST_FENCE_INDENT
 
     def has_name(self, tag: str) -> bool:
-        return tags.attribute(tag, "name") is not None
+        return attribute(tag, "name") is not None
 
     def name_of(self, tag: str) -> str:
-        name = tags.attribute(tag, "name") or ""
+        name = attribute(tag, "name") or ""
         return "" if name.isspace() else name
 
     def has_flag(self, tag: str) -> bool:
-        return tags.attribute(tag, "string") in ("true", "false")
+        return attribute(tag, "string") in ("true", "false")
 
     def form_of(self, call: Call, parameter: str, tag: str) -> Form:
         return "repeat" if parameter in call.arguments else self._form(call, parameter, tag)
@@ -101,7 +102,7 @@ class Host:
         return self._last_decoded[1]
 
     def _form(self, call: Call, parameter: str, tag: str) -> Form:
-        if (flag := tags.attribute(tag, "string")) == "true":
+        if (flag := attribute(tag, "string")) == "true":
             return "string"
         allowed = self._schemas.types(call.name, parameter)
         if flag == "false":

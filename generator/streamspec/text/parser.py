@@ -9,7 +9,7 @@ from streamspec.text.schemas import Schemas, Tool
 from streamspec_machines.dsml import Dsml, Output
 
 if TYPE_CHECKING:
-    from streamspec.render.strict_parser import StrictScanner
+    from streamspec.text.strict.scanner import StrictScanner
 
 Format = Literal["dsml", "dsml-strict"]
 
@@ -63,7 +63,7 @@ def _strict_scanner(format: str) -> "type[StrictScanner]":
     """Imported on demand, so that the default format does not pay for it."""
     if format != "dsml-strict":
         raise ValueError(f"no format {format!r}; expected 'dsml' or 'dsml-strict'")
-    from streamspec.render.strict_parser import StrictScanner
+    from streamspec.text.strict.scanner import StrictScanner
 
     return StrictScanner
 

@@ -2,6 +2,8 @@
 
 from enum import StrEnum, auto
 
+from streamspec.errors import StreamspecError
+
 
 class WireErrorKind(StrEnum):
     """The known kinds of `WireError`. Each is equal to its JSON string."""
@@ -32,7 +34,7 @@ class WireErrorKind(StrEnum):
         return self in (WireErrorKind.RATE_LIMIT, WireErrorKind.TIMEOUT, WireErrorKind.HTTP)
 
 
-class WireError(Exception):
+class WireError(StreamspecError):
     """A failure that a sender reported, or a stream that broke the protocol.
 
     It compares by value. `kind` is a `WireErrorKind`, or the sender's own word for it.
@@ -62,7 +64,7 @@ class WireError(Exception):
         return self.kind, self.message, self.provider, self.retryable
 
 
-class UnknownEventType(ValueError):
+class UnknownEventType(StreamspecError, ValueError):
     """An event has a `type` that this version does not know, which a reader may choose to skip."""
 
     def __init__(self, tag: str) -> None:

@@ -3,9 +3,9 @@
 import json
 from io import StringIO
 
-from streamspec.render.pipeline import Part, Pipeline
-from streamspec.render.tags import Tags
 from streamspec.text.host import Host
+from streamspec.text.strict.host import StrictHost
+from streamspec.text.strict.pipeline import Part, Pipeline
 from streamspec_machines import dsml, dsml_strict
 
 
@@ -23,7 +23,7 @@ class StrictScanner:
         self._tag = ""
         self._block: list[tuple[dsml.CallStart, list[tuple[str, str, str]]]] = []
         """Each call with the name, tag and value of its parameters."""
-        self._scanner = dsml_strict.DsmlStrict(Tags())
+        self._scanner = dsml_strict.DsmlStrict(StrictHost())
         self._pipeline = Pipeline(self._scanner, self)
         self._pipeline.display.set_thinking_tool_calls(thinking_tool_calls)
         if begin_in_think:

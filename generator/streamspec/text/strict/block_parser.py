@@ -3,8 +3,8 @@
 import re
 from enum import StrEnum
 
-from streamspec.render.calls import ToolArg, ToolCall
-from streamspec.render.tags import Tags
+from streamspec.text.strict.calls import ToolArg, ToolCall
+from streamspec.text.strict.host import StrictHost
 from streamspec_machines import dsml_block
 
 TOOL_START_SCAN_HOLD = 80
@@ -51,7 +51,7 @@ class DsmlParser:
 
     def reset(self) -> None:
         """Search for a new block."""
-        self._machine = dsml_block.DsmlBlock(Tags())
+        self._machine = dsml_block.DsmlBlock(StrictHost())
         self._call = ToolCall("")
         self.calls = []
         self.error = ""

@@ -25,7 +25,7 @@ FIRST_FRESH_INDEX = 1 << 30
 MAX_OPEN_ITEMS = 1 << 16
 
 
-class Ledger:
+class Completion:
     def __init__(
         self, issue_id: Callable[[], str], has_id_slot: bool, states_finish_reasons: bool
     ) -> None:
@@ -108,7 +108,8 @@ class Ledger:
         if id and id != draft.id:
             draft.identify(id)
         draft.machine.push(arguments)
-        draft.machine.name(name)
+        if name:
+            draft.machine.name(name)
 
     def append(self, draft: Draft, text: str) -> None:
         draft.machine.push(text)

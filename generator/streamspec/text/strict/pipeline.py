@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from streamspec.render.calls import ToolCall
-from streamspec.render.detectors import Detectors
+from streamspec.text.strict.calls import ToolCall
+from streamspec.text.strict.detectors import Detectors
 from streamspec_machines import display, dsml_strict, verdict
 
 Part = (

@@ -2,25 +2,22 @@
 
 import re
 
-_ATTRIBUTE = re.compile(r'(?<=[ \t\n\f\r"])([^ \t\n\f\r"=]+)="([^"]*)"')
+from streamspec.text.attributes import attribute
+
 _ELEMENT = re.compile(r"(?<=SML｜)\w*", re.ASCII)
 
 
-def _attribute(tag: str, wanted: str) -> str | None:
-    return next((value for key, value in _ATTRIBUTE.findall(tag) if key == wanted), None)
-
-
-class Tags:
+class StrictHost:
     """The host of `dsml_strict` and `dsml_block`, whose specs describe each method."""
 
     def has_name(self, tag: str) -> bool:
-        return _attribute(tag, "name") is not None
+        return attribute(tag, "name", strict=True) is not None
 
     def name_of(self, tag: str) -> str:
-        return _attribute(tag, "name") or ""
+        return attribute(tag, "name", strict=True) or ""
 
     def says_string(self, tag: str) -> bool:
-        return _attribute(tag, "string") == "true"
+        return attribute(tag, "string", strict=True) == "true"
 
     def element_of(self, tag: str) -> str:
         found = _ELEMENT.search(tag)
