@@ -85,7 +85,7 @@ def test_the_machines_import_only_the_standard_library():
 
 
 @pytest.mark.parametrize(
-    "module", ["streamspec", "streamspec.reply", "streamspec.wire", "streamspec.compiler.faults"]
+    "module", ["streamspec", "streamspec.wire", "streamspec.compiler.faults", f"{MACHINES}.dsml"]
 )
 def test_one_except_catches_every_error(module):
     module = importlib.import_module(module)

@@ -1,8 +1,18 @@
 """How much longer ten times the input takes."""
 
 from functools import partial
+from io import StringIO
 
-from streamspec import CollectingSink, StreamAccumulator, StreamRenderer, WireStreamEvent, assemble
+from rich.console import Console
+
+from streamspec import (
+    CollectingSink,
+    StreamAccumulator,
+    StreamRenderer,
+    TerminalSink,
+    WireStreamEvent,
+    assemble,
+)
 from tests.benchmark import workloads
 from tests.benchmark.timing import best_times
 from tests.text.markup import M, block, invoke, parameter
@@ -23,6 +33,13 @@ def render(chunks):
     for chunk in chunks:
         renderer.push(chunk)
     renderer.finish()
+
+
+def show(chunks):
+    console = Console(file=StringIO(), force_terminal=True, color_system="standard", width=80)
+    with TerminalSink(console) as sink:
+        for chunk in chunks:
+            sink.visible_text(chunk)
 
 
 def accumulate(events):
@@ -58,6 +75,8 @@ def growth():
     for who, run in (("parser", workloads.parse), ("renderer", render)):
         for name, text in AWKWARD.items():
             yield f"{who}, {name}", _grown(run, lambda n, text=text: workloads.pieces(text(n), 4))
+    markdown = "Some **bold** and `code` in a *line*.  "
+    yield "terminal, one line", _grown(show, lambda n: workloads.pieces(markdown * 5 * n, 4))
     for wire in workloads.BODIES:
         yield (
             wire,

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from streamspec import StreamRenderer, TerminalSink
+from streamspec.render.styles import MarkdownLook
 from tests.render.markup import BROKEN, block, cut_up, invoke
 
 _REPAINT = re.compile(r"\r(?:\x1b\[(\d+)A)?\x1b\[J")
@@ -83,6 +84,29 @@ def test_text_shows_before_its_line_ends():
     console = Console(file=StringIO(), force_terminal=True, color_system="standard", width=40)
     TerminalSink(console).visible_text("a **b")
     assert console.file.getvalue() == "a **b"
+
+
+def open_line(text, width):
+    console = Console(file=StringIO(), force_terminal=True, color_system="standard", width=width)
+    sink = TerminalSink(console)
+    for character in text:
+        sink.visible_text(character)
+    return Text.from_ansi(screen(console.file.getvalue())).plain
+
+
+def test_an_open_line_is_wrapped_and_styled_as_it_grows():
+    shown = open_line("one three " * 30 + "**bold**", width=10)
+    assert shown.split("\n") == ["one three"] * 30 + ["bold"]
+
+
+def test_a_line_is_styled_in_linear_time(monkeypatch):
+    sizes, styled = [], MarkdownLook.styled
+    monkeypatch.setattr(
+        MarkdownLook, "styled", lambda look, line: sizes.append(len(line)) or styled(look, line)
+    )
+    text = "**a** `b` " * 60
+    open_line(text, width=80)
+    assert len(text) < sum(sizes) <= 8 * len(text)
 
 
 def test_lines_wrap_at_words_and_very_long_ones_lose_nothing():

@@ -14,6 +14,7 @@ from rich.text import Text
 # With entities and links off, no text can become a control character or hide an address.
 _INLINE = MarkdownIt("zero").enable(["emphasis", "backticks"])
 _EMPHASIS = {"*": "italic", "**": "bold"}
+_MARKS = "*`#~"
 _HEADING = re.compile(r" {0,3}#{1,6} ")
 _FENCE = re.compile(r"\s*(?P<marks>`{3,}(?!.*`)|~{3,})\s*(?P<language>\S*)")
 _HEAD = re.compile(r"🛠️ \S*")
@@ -33,6 +34,10 @@ class Look:
     def passed(self, line: str) -> None:
         """The line is complete, and may bear on the next."""
 
+    def may_restyle(self, ending: str) -> bool:
+        """Whether a line's new ending can do more than lengthen it in its base style."""
+        return False
+
 
 class BannerLook(Look):
     """A coloured head, and under the head of an `edit` a red and green diff."""
@@ -50,6 +55,9 @@ class BannerLook(Look):
     def passed(self, line: str) -> None:
         if head := _HEAD.match(line):
             self._in_edit = head[0] == "🛠️ edit"
+
+    def may_restyle(self, ending: str) -> bool:
+        return True
 
 
 class MarkdownLook(Look):
@@ -71,6 +79,9 @@ class MarkdownLook(Look):
             self._fence, self._code = fence["marks"], _Code(fence["language"])
         elif self._code:
             self._code.passed(line)
+
+    def may_restyle(self, ending: str) -> bool:
+        return self._code is not None or any(mark in ending for mark in _MARKS)
 
     def _fence_on(self, line: str) -> re.Match[str] | None:
         found = _FENCE.match(line)

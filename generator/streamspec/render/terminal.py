@@ -4,12 +4,15 @@ from itertools import takewhile
 from typing import Self
 
 from rich.console import Console
+from rich.text import Text
 
 from streamspec.controls import without_controls
 from streamspec.render.styles import BannerLook, Look, MarkdownLook
 
 _LONGEST_LINE = 2000
-"""A line is styled afresh as it grows, so a longer one is shown as several."""
+"""A longer one is shown as several, since a highlighter can be slow on a long line."""
+_RESTYLED_PER_CHARACTER = 8
+"""How many characters of an open line may be styled again for each one that arrives."""
 
 
 class TerminalSink:
@@ -84,28 +87,68 @@ class _PlainPage:
 class _StyledPage(_PlainPage):
     """Repaints the open line, since a later character can change how its earlier ones look."""
 
-    _line = ""
-    _rows: tuple[str, ...] = ()
-    """The open line as it stands on the screen."""
+    def __init__(self, console: Console) -> None:
+        super().__init__(console)
+        self._line = _OpenLine(console)
 
     def write(self, look: Look, text: str) -> None:
-        *whole, self._line = (
-            line[at : at + _LONGEST_LINE]
-            for line in (self._line + text).split("\n")
-            for at in range(0, len(line) or 1, _LONGEST_LINE)
-        )
         codes: list[str] = []
-        for line in whole:
-            codes += self._repaint(look, line), "\n"
-            self._rows = ()
-            look.passed(line)
-        self._send("".join(codes) + self._repaint(look, self._line))
+        *ended, rest = text.split("\n")
+        for piece in ended:
+            codes += self._end_line(look, self._fit(look, piece, codes))
+        if rest := self._fit(look, rest, codes):
+            codes.append(self._line.grow(look, rest))
+        self._send("".join(codes))
 
-    def _repaint(self, look: Look, line: str) -> str:
-        """The codes that rewrite the line from the first of its rows that has changed."""
-        if not line:
-            return ""
-        old, new = self._rows, self._wrap(look, line)
+    def _fit(self, look: Look, piece: str, codes: list[str]) -> str:
+        """End each line that the piece would make too long, and return what is left of it."""
+        start = 0
+        while (end := start + _LONGEST_LINE - len(self._line.text)) < len(piece):
+            codes += self._end_line(look, piece[start:end])
+            start = end
+        return piece[start:]
+
+    def _end_line(self, look: Look, piece: str) -> tuple[str, str]:
+        line, self._line = self._line, _OpenLine(self._console)
+        return line.end(look, piece), "\n"
+
+
+class _OpenLine:
+    """A line as it stands on the screen. Each method returns the codes that bring it up to date.
+
+    Styling the whole line for each piece would take quadratic time. So a piece is only added to
+    the last row, unless it may change the style and the line has earned a restyling by growing.
+    """
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self.text = ""
+        self._rows: list[str] = []
+        self._last_row = Text()
+        self._is_stale = True
+        self._earned = 0
+
+    def grow(self, look: Look, piece: str) -> str:
+        before, self.text = self.text, self.text + piece
+        self._earned += _RESTYLED_PER_CHARACTER * len(piece)
+        # What a mark means can depend on the character after it.
+        self._is_stale = self._is_stale or look.may_restyle(before[-1:] + piece)
+        if self._is_stale and self._earned >= len(self.text):
+            self._is_stale, self._earned = False, self._earned - len(self.text)
+            return self._repaint([], look.styled(self.text))
+        if before.endswith(" ") and not self._last_row.plain.endswith(" "):
+            piece = f" {piece}"  # Wrapping took the space off a full row.
+        return self._repaint(self._rows[:-1], self._last_row + piece)
+
+    def end(self, look: Look, piece: str) -> str:
+        line = self.text + piece
+        codes = self._repaint([], look.styled(line)) if line else ""
+        look.passed(line)
+        return codes
+
+    def _repaint(self, kept: list[str], rest: Text) -> str:
+        """Show the rows `kept` and then the `rest`, from the first row that has changed."""
+        old, new = self._rows, kept + self._wrap(rest)
         self._rows = new
         if not old:
             return "\n".join(new)
@@ -114,10 +157,11 @@ class _StyledPage(_PlainPage):
         up = len(old) - 1 - first
         return "\r" + (f"\x1b[{up}A" if up else "") + "\x1b[J" + "\n".join(new[first:])
 
-    def _wrap(self, look: Look, line: str) -> tuple[str, ...]:
+    def _wrap(self, text: Text) -> list[str]:
         console = self._console
         # The last column stays free, because terminals disagree on the width of an emoji.
-        rows = look.styled(line).wrap(console, max(console.width - 1, 2), overflow="fold")
+        rows = text.wrap(console, max(console.width - 1, 2), overflow="fold")
+        self._last_row = rows[-1]
         with console.capture() as capture:
             console.print(*rows, sep="\n", end="", soft_wrap=True)
-        return tuple(capture.get().split("\n"))
+        return capture.get().split("\n")

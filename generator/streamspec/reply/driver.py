@@ -90,7 +90,8 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
 
         A failure that has events before it is raised by the next call instead.
         """
-        return self.extend((frame,))
+        self._read((frame,))
+        return self._deliver()
 
     def extend(self, frames: Iterable[FrameT]) -> list[EventT]:
         """Push several frames at once. An exception from `frames` itself fails the reply."""

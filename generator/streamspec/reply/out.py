@@ -7,14 +7,16 @@ from streamspec.records import Fields, as_record
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import WireCitation
 from streamspec.reply.completion import FIRST_FRESH_INDEX, Completion
-from streamspec.reply.errors import ProviderError
+from streamspec.reply.errors import ProviderError, WriterRevoked
 from streamspec.reply.events import Unknown
 from streamspec.reply.flow import Flow
 from streamspec.reply.items import copied
 from streamspec.reply.response import Finish
 from streamspec.reply.writer import Writer
+from streamspec_machines import out_writer
 from streamspec_machines.out_items import Editable, Form, Output, Refused
 
+_REFUSALS = (Refused, out_writer.Refused)
 _Rest = TypeVarTuple("_Rest")
 
 
@@ -35,9 +37,11 @@ class Out(Writer[Completion]):
 
     def push(self, index: int, fragment: str) -> None:
         """Append to an open block's text, reasoning, argument JSON or base64 data."""
+        # This, `fragment` and `run` are called for each token, so they spell `_write` out.
         try:
-            self._write().items.push(index, fragment)
-        except Refused as refusal:
+            self._lease.write()
+            self._state.items.push(index, fragment)
+        except _REFUSALS as refusal:
             raise _error(refusal, index) from None
 
     def edit(self, index: int, fn: Callable[[Any], Any]) -> None:
@@ -89,16 +93,20 @@ class Out(Writer[Completion]):
 
     def fragment(self, index: int | None, fragment: CallFragment | Fields) -> None:
         """Write a piece of a tool call to the call that it belongs to, or open one for it."""
-        completion = self._write()
-        fragment = as_record(CallFragment, fragment)
-        id = "" if fragment.id == "null" else fragment.id or ""
-        name, arguments = fragment.name or "", fragment.arguments or ""
+        completion = self._state
         try:
+            self._lease.write()
+            if not isinstance(fragment, CallFragment):
+                fragment = as_record(CallFragment, fragment)
+            id = "" if fragment.id == "null" else fragment.id or ""
+            name, arguments = fragment.name or "", fragment.arguments or ""
             if index is None:
                 completion.items.loose_fragment(completion.ids.holder(id), id, name, arguments)
+            elif index < completion.next_fresh_index:
+                completion.items.fragment(index, id, name, arguments)
             else:
-                completion.items.fragment(_usable(completion, index), id, name, arguments)
-        except Refused as refusal:
+                raise _reserved(index)
+        except _REFUSALS as refusal:
             raise _error(refusal, index) from None
 
     def announce(self, index: int, value: Any) -> None:
@@ -114,10 +122,11 @@ class Out(Writer[Completion]):
 
         Returns the run's index, for `edit`.
         """
-        items = self._write().items
+        items = self._state.items
         try:
-            items.run(_form(block), block, fragment)
-        except Refused as refusal:
+            self._lease.write()
+            items.run("prose" if type(block) is Block.Text else _form(block), block, fragment)
+        except _REFUSALS as refusal:
             raise _error(refusal, None) from None
         assert items.current is not None
         return items.current
@@ -161,8 +170,12 @@ def _form(block: Block) -> Form:
 
 def _usable(completion: Completion, index: int) -> int:
     if index >= completion.next_fresh_index:
-        raise ProviderError(f"index {index}: A provider's index must be below {FIRST_FRESH_INDEX}.")
+        raise _reserved(index)
     return index
+
+
+def _reserved(index: int) -> ProviderError:
+    return ProviderError(f"index {index}: A provider's index must be below {FIRST_FRESH_INDEX}.")
 
 
 def _send(
@@ -174,5 +187,7 @@ def _send(
         raise _error(refusal, index) from None
 
 
-def _error(refusal: Refused, index: int | None) -> ProviderError:
+def _error(refusal: Exception, index: int | None) -> ProviderError | WriterRevoked:
+    if isinstance(refusal, out_writer.Refused):
+        return WriterRevoked(str(refusal))
     return ProviderError(str(refusal) if index is None else f"index {index}: {refusal}")

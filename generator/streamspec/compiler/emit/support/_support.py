@@ -1,13 +1,19 @@
 """The errors of every machine."""
 
+import sys
 from collections.abc import Container
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 _Value = TypeVar("_Value")
 
 
 class StreamspecError(Exception):
     """The base of every error in this package."""
+
+
+if not TYPE_CHECKING:
+    # `streamspec.errors` and each generated package have a copy. The first to load serves for all.
+    StreamspecError = vars(sys).setdefault("_streamspec_error", StreamspecError)
 
 
 class InvalidValueError(StreamspecError, ValueError):
