@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from streamspec.compiler.build.writing import write as write_files
 from streamspec.compiler.check import check
 from streamspec.compiler.emit.diagram import diagram
 from streamspec.compiler.emit.files import Layout
-from streamspec.compiler.emit.files import write as write_files
 from streamspec.compiler.emit.page import page
 from streamspec.compiler.load import load
 from tests.compiler.toy import ROOT, SPECS, compiled, write
@@ -161,7 +161,7 @@ def test_spec_text_stays_text_in_pages_and_diagrams(nasty):
 def test_generated_files_pass_ruff_mypy_and_their_own_tests(nasty, tmp_path):
     layout = Layout(tmp_path / "generated", "", tmp_path / "tests/generated", tmp_path)
     for spec in (nasty, *SPECS.glob("*.yaml")):
-        write_files(layout.files(check(load(spec))), [], spare_others=True)
+        write_files(layout.files(check(load(spec))))
     (tmp_path / "ruff.toml").write_text(
         '[lint]\nselect = ["B", "E", "F", "UP", "W"]\nignore = ["E501"]\n'
     )

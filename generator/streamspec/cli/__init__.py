@@ -1,10 +1,15 @@
 """The `streamspec` command. Commands import their work when they run, so each starts quickly."""
 
+import io
 import signal
+import sys
+from typing import TextIO
 
 import typer
 
 from streamspec.cli import assemble, audit, compile, mutate, parse, render
+from streamspec.cli.console import explained
+from streamspec.controls import without_controls
 
 app = typer.Typer(
     help="Compile stream state machines from YAML specs, and run the ones that ship.",
@@ -33,4 +38,23 @@ def main() -> None:
     # A closed pipe ends the process quietly, as it does any Unix filter.
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    app()
+    sys.stdout, sys.stderr = _for_any_text(sys.stdout), _for_any_text(sys.stderr)
+    try:
+        app()
+    except OSError as error:
+        sys.exit(without_controls(explained(error)))
+    finally:
+        # Or Python would fail once more, as it exits, on output that could not be written.
+        try:
+            sys.stdout.flush()
+        except OSError:
+            sys.stdout = io.StringIO()
+
+
+def _for_any_text(stream: TextIO | None) -> TextIO:
+    """A file or a pipe gets UTF-8 in any locale. A terminal gets escapes for what it lacks."""
+    stream = stream or io.StringIO()
+    if isinstance(stream, io.TextIOWrapper):
+        encoding = stream.encoding if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    return stream

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import InputFile, read_text, show
+from streamspec.cli.console import InputFile, read_text, show, uninterrupted
 from streamspec.cli.hosts import HostName, host_for
 from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_faults
 
@@ -34,13 +34,15 @@ def audit(
 ) -> None:
     """Write one self-contained page of diagrams, tables, proofs and traces."""
     from streamspec.compiler.audit.report import report
-    from streamspec.compiler.emit.files import write
+    from streamspec.compiler.build.writing import write
 
     all_checked = checked_specs(specs)
     by_name = {checked.spec.name: checked.spec for checked in all_checked}
     with reporting_faults():
         recordings = [_recording(given, by_name, host) for given in trace or ()]
-        write({out: report(all_checked, recordings)}, orphans=(), spare_others=True)
+        page = report(all_checked, recordings)
+        with uninterrupted():
+            write({out: page})
     show(f"Wrote {out}.")
 
 

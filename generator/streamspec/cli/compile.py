@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from streamspec.cli.console import fail, progress, show
-from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
+from streamspec.cli.console import fail, progress, show, uninterrupted
+from streamspec.cli.specs import SpecFile, SpecFiles, found_specs, reporting_faults, spec_files
 
 
 class DiagramFormat(StrEnum):
@@ -40,26 +40,30 @@ def generate(
     ] = False,
 ) -> None:
     """Check specs, and write their classes, tests and pages."""
-    from streamspec.compiler.build import build_all
-    from streamspec.compiler.emit.files import Layout, stale, write
+    from streamspec.compiler.build.project import plan
+    from streamspec.compiler.build.writing import stale, write
+    from streamspec.compiler.emit.files import Layout
 
     with reporting_faults():
         layout = Layout.flat(out) if out else Layout.of_project()
-        files = layout.package_files()
-        all_built = build_all(spec_files(specs), layout, progress)
-        for built in all_built:
-            files |= built.files
-        orphans = [] if specs or out else layout.orphans(files)
+        planned = plan(found_specs(specs), layout, not specs, progress)
+        files, orphans = planned.files, planned.orphans
         if only_check:
             if outdated := [*stale(files), *orphans]:
                 fail("\n".join(f"{path}: stale; run `streamspec generate`" for path in outdated))
             show(f"{len(files)} generated files are fresh.")
             return
-        written = write(files, orphans, spare_others=bool(out))
-    for built in all_built:
+        with uninterrupted():
+            written = write(files, orphans)
+    for built in planned.built:
         show(built.summary)
     for path in orphans:
-        show(f"Removed {path}, whose spec is gone.")
+        show(f"Removed {path}, which no spec gives any more.")
+    for path in planned.spared:
+        show(f"Kept {path}: no spec gives it, but it may have been edited.", err=True)
+    for name in layout.hidden(built.listing.module for built in planned.built):
+        advice = "give the project a name in pyproject.toml, or rename the spec"
+        show(f"The module {name} hides one that streamspec runs on; {advice}.", err=True)
     show(f"Wrote {len(written)} of {len(files)} files; {len(files) - len(written)} were fresh.")
 
 

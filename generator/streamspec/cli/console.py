@@ -1,9 +1,11 @@
 """What the commands share: reading a file or a pipe as it arrives, and printing untrusted text."""
 
 import codecs
+import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, NoReturn, TypeVar
 
@@ -38,6 +40,8 @@ _READ_SIZE = 1 << 16
 def read_bytes(file: Path | None) -> Iterator[bytes]:
     """Yield whatever has arrived, without waiting for a full block."""
     piped = file is None or file == Path("-")
+    if piped and sys.stdin is None:
+        fail("standard input is closed; name a FILE")
     with nullcontext(sys.stdin.buffer) if piped else open(str(file), "rb") as stream:
         yield from iter(lambda: stream.read1(_READ_SIZE), b"")  # type: ignore[union-attr]
 
@@ -69,6 +73,27 @@ def progress(steps: Iterable[_Step], total: int, doing: str = "Checking") -> Ite
     # Refreshing by itself would take a thread, and a process with threads cannot fork safely.
     console = Console(stderr=True)
     return track(steps, doing, total, auto_refresh=False, console=console, transient=True)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C and SIGTERM, so that files are not left half old and half new."""
+    caught: list[int] = []
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    handlers = {n: signal.signal(n, lambda number, _: caught.append(number)) for n in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])
+
+
+def explained(error: OSError) -> str:
+    """An error on a stream that is already open names no file."""
+    return f"{error.filename or 'error'}: {error.strerror or error}"
 
 
 def fail(message: str) -> NoReturn:

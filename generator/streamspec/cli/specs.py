@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import fail, progress
+from streamspec.cli.console import explained, fail, progress, show
 
 if TYPE_CHECKING:
+    from streamspec.compiler.build.finding import Found
     from streamspec.compiler.check import Checked
 
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", exists=True, dir_okay=False)]
@@ -27,21 +27,25 @@ SpecFiles = Annotated[
 ]
 
 
-def _is_named(file: Path) -> bool:
-    """A file without a name is a part."""
-    return bool(
-        re.search(rb"""(?m)(^|^\xef\xbb\xbf|")(machine|scanner|format)"?:""", file.read_bytes())
-    )
+def found_specs(given: list[Path] | None) -> Found:
+    from streamspec.compiler.build.finding import Found, find_specs
+    from streamspec.compiler.build.project import distinct
+    from streamspec.compiler.emit.catalog import SPEC_FOLDER
+
+    files, left_out = [], {}
+    for path in given or [SPEC_FOLDER]:
+        found = find_specs(path) if path.is_dir() else Found([path] if given else [])
+        if not found.specs:
+            raise typer.BadParameter(f"there is no spec in {path}/", param_hint="SPEC")
+        files += found.specs
+        left_out |= found.left_out
+    for file, reason in left_out.items():
+        show(f"Left out {file}, as a draft below specs in language 1:\n{reason}", err=True)
+    return Found(distinct(files), left_out)
 
 
 def spec_files(given: list[Path] | None) -> list[Path]:
-    files = []
-    for path in given or [Path("spec")]:
-        found = sorted(filter(_is_named, [*path.rglob("[!.]*.yaml"), *path.rglob("[!.]*.yml")]))
-        if not found and not path.is_file():
-            raise typer.BadParameter(f"there is no .yaml file in {path}/", param_hint="SPEC")
-        files += found or [path]
-    return list({file.resolve(): file for file in files}.values())
+    return found_specs(given).specs
 
 
 @contextmanager
@@ -53,7 +57,7 @@ def reporting_faults() -> Iterator[None]:
     except SpecError as error:
         fail(str(error))
     except OSError as error:
-        fail(f"{error.filename}: {error.strerror}")
+        fail(explained(error))
 
 
 def checked_specs(given: list[Path] | None) -> list[Checked]:

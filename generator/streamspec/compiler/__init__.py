@@ -6,7 +6,7 @@
     run/       the interpreter, which defines what a spec means
     check/     exploration, properties, examples, and a real input for every row
     emit/      views of a checked spec, and the templates that arrange them
-    build      all of that, for several specs at once
+    build/     all of that for a project: finding its specs, the cache, and writing its files
     audit/     tracing, comparing and mutating specs, and the audit page
     testing/   what generated tests run on
 

@@ -1,5 +1,6 @@
 """Checks several specs and renders their files: each in a process, unless it is in the cache."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from streamspec.compiler.build.cache import Cache
+from streamspec.compiler.build.cache import Cached, trim_cache
 from streamspec.compiler.build.workers import in_parallel
 from streamspec.compiler.check import Checked, check
+from streamspec.compiler.emit.catalog import Listing, claim_faults
 from streamspec.compiler.emit.files import Files, Layout
 from streamspec.compiler.faults import Fault, Faults, Position, SpecError
 from streamspec.compiler.load import load
@@ -20,7 +22,7 @@ Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 
 @dataclass(frozen=True)
 class Built:
-    name: str
+    listing: Listing
     summary: str
     """What was proved and assumed."""
     files: Files
@@ -40,20 +42,28 @@ def check_all(files: Sequence[Path], progress: Progress = unseen) -> list[Checke
 
 
 def build_all(
-    files: Sequence[Path], layout: Layout | None, progress: Progress = unseen
+    files: Sequence[Path],
+    layout: Layout | None,
+    progress: Progress = unseen,
+    done: Mapping[Path, Built] | None = None,
 ) -> list[Built]:
     """Like `check_all`. Without a layout, no files are rendered."""
-    cache = _cache(layout)
-    known = {file: built for file in files if (built := cache.get(file, Built))}
-    attempts: dict[Path, Built | list[Fault]] = dict(known)
-    if missing := [file for file in files if file not in known]:
+    attempts: dict[Path, Built | list[Fault]] = dict(done or {})
+    for file in files:
+        if file not in attempts and (built := _cache(file, layout).get(Built)):
+            attempts[file] = built
+    if missing := [file for file in files if file not in attempts]:
         attempts.update(progress(in_parallel(partial(_built, layout), missing), len(missing)))
-        cache.trim()
-    return _gathered({file: attempts[file] for file in files}, lambda built: built.name)
+        trim_cache()
+    all_built = _gathered({file: attempts[file] for file in files}, lambda one: one.listing.name)
+    Faults(claim_faults(one.listing for one in all_built)).raise_any()
+    return all_built
 
 
-def _cache(layout: Layout | None) -> Cache:
-    return Cache(repr(layout))
+def _cache(file: Path, layout: Layout | None) -> Cached:
+    """The listing and the generated tests name the spec by relative paths."""
+    starts = [Path(), layout.tests] if layout else [Path()]
+    return Cached(file, repr((layout, [os.path.relpath(file, start) for start in starts])))
 
 
 def _checked(file: Path) -> Checked | list[Fault]:
@@ -65,14 +75,16 @@ def _checked(file: Path) -> Checked | list[Fault]:
 
 def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
     read_at = time.time()
-    if isinstance(checked := _checked(file), list):
-        return checked
-    spec = checked.spec
-    built = Built(spec.name, _summary(checked), files={})
-    _cache(None).put(file, built, spec.sources, read_at)
+    # A `SpecError` cannot be sent from a worker, but its faults can.
+    try:
+        checked = check(load(file))
+        files = layout.files(checked) if layout else {}
+    except SpecError as error:
+        return error.faults
+    built, sources = Built(Listing.of(checked), _summary(checked), files), checked.spec.sources
+    _cache(file, None).put(replace(built, files={}), sources, read_at)
     if layout:
-        built = replace(built, files=layout.files(checked))
-        _cache(layout).put(file, built, spec.sources, read_at)
+        _cache(file, layout).put(built, sources, read_at)
     return built
 
 

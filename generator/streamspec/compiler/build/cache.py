@@ -22,6 +22,7 @@ import platformdirs
 _Value = TypeVar("_Value")
 
 _COMPILER = Path(__file__).parents[1]
+_VARIABLE = "STREAMSPEC_CACHE"
 _MOST_ENTRIES = 2_000
 
 
@@ -31,46 +32,53 @@ class _Entry:
     value: msgspec.Raw
 
 
-class Cache:
-    """`purpose` holds all else that the values depend on."""
+@dataclass(frozen=True)
+class Cached:
+    """The place of one value."""
 
-    def __init__(self, purpose: str) -> None:
-        chosen = os.environ.get("STREAMSPEC_CACHE")
-        self._folder = Path(chosen or platformdirs.user_cache_dir("streamspec"))
-        # Checkouts share their proofs only in a folder that was chosen for it.
-        checkout = "" if chosen else Path.cwd()
-        # Where the compiler is installed decides which files the shipped parts are.
-        self._key = (purpose, checkout, _portable(_COMPILER), _compiler_digest())
+    spec_file: Path
+    purpose: str
+    """All else that the value depends on."""
 
-    def get(self, spec_file: Path, type: type[_Value]) -> _Value | None:
+    def get(self, type: type[_Value]) -> _Value | None:
         with suppress(OSError, ValueError, msgspec.DecodeError):
-            file = self._file(spec_file)
+            file = self._file()
             entry = _decode(file.read_bytes(), _Entry)
             if entry.digests == _digests(entry.digests):
-                file.touch()
+                with suppress(OSError):
+                    file.touch()
                 return _decode(entry.value, type)
         return None
 
-    def put(self, spec_file: Path, value: object, sources: Iterable[Path], read_at: float) -> None:
+    def put(self, value: object, sources: Iterable[Path], read_at: float) -> None:
         """Keeps nothing if a source was saved after `read_at`: other bytes may have been proved."""
         with suppress(OSError, UnicodeError):
-            file, digests = self._file(spec_file), _digests(map(_portable, sources))
-            if digests and all(source.stat().st_mtime < read_at for source in digests):
-                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            file, digests = self._file(), _digests(map(_portable, sources))
+            if digests and all(source.stat().st_ctime < read_at for source in digests):
+                file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 draft = file.with_name(f"{os.getpid()}.{file.name}")
                 draft.write_bytes(_encode(_Entry(digests, msgspec.Raw(_encode(value)))))
                 draft.replace(file)
 
-    def trim(self) -> None:
-        """Forget the entries that have gone unused for longest."""
-        with suppress(OSError):
-            entries = sorted(self._folder.glob("*.streamspec"), key=os.path.getmtime)
-            for entry in entries[:-_MOST_ENTRIES]:
-                entry.unlink()
+    def _file(self) -> Path:
+        # Checkouts share their proofs only in a folder that was chosen for it.
+        checkout = None if os.environ.get(_VARIABLE) else Path.cwd()
+        # Where the compiler is installed decides which files the shipped parts are.
+        compiler = _portable(_COMPILER), _compiler_digest()
+        key = ascii((checkout, compiler, self.purpose, _digests([self.spec_file])))
+        return _folder() / f"{hashlib.sha256(key.encode()).hexdigest()}.streamspec"
 
-    def _file(self, spec_file: Path) -> Path:
-        key = ascii((self._key, _digests([spec_file])))
-        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()}.streamspec"
+
+def trim_cache() -> None:
+    """Forget the entries that have gone unused for longest."""
+    with suppress(OSError):
+        entries = sorted(_folder().glob("*.streamspec"), key=os.path.getmtime)
+        for entry in entries[:-_MOST_ENTRIES]:
+            entry.unlink()
+
+
+def _folder() -> Path:
+    return Path(os.environ.get(_VARIABLE) or platformdirs.user_cache_dir("streamspec"))
 
 
 def _portable(path: Path) -> Path:

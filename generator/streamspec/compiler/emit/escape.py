@@ -59,6 +59,12 @@ def code(text: str) -> str:
     return "`" + text.replace("|", "\\|") + "`" if text else ""
 
 
+def fenced(text: str) -> str:
+    """A code block that nothing in it can close."""
+    fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+    return "\n".join([f"{fence}text", *map(printable, text.split("\n")), fence])
+
+
 def mermaid(text: str) -> str:
     return re.sub(r"[^\w ,.()=/+-]", lambda found: f"#{ord(found[0])};", printable(text))
 

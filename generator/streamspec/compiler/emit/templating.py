@@ -20,7 +20,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    names = ("printable", "literal", "docstring", "markdown", "code", "mermaid", "dot")
+    names = ("printable", "literal", "docstring", "markdown", "code", "fenced", "mermaid", "dot")
     environment.filters |= {name: getattr(escape, name) for name in names}
     environment.globals["MARK"] = MARK
     return environment

@@ -18,6 +18,10 @@ def is_shipped(path: Path) -> bool:
     return path.resolve().is_relative_to(_FOLDER)
 
 
+def is_shipped_name(name: str) -> bool:
+    return name in _by_stem()
+
+
 def located(name: Text) -> Path:
     """The file that a spec names: a shipped one, or else one relative to that spec."""
     if not name.startswith(PREFIX):

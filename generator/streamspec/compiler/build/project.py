@@ -1,0 +1,123 @@
+"""Decides what `generate` writes and removes, so that the package is whole afterwards.
+
+Beside the specs that were asked for, it builds each whose module changes with theirs, or imports
+one that does. Every other spec keeps its files, and its listing in the catalog.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from streamspec.compiler.build import Built, Progress, build_all
+from streamspec.compiler.build.finding import Found, find_specs, is_spec
+from streamspec.compiler.build.writing import Origin, origin, stale, text_at
+from streamspec.compiler.emit import catalog
+from streamspec.compiler.emit.catalog import SPEC_FOLDER, Listing
+from streamspec.compiler.emit.files import Files, Layout
+from streamspec.compiler.faults import Faults, Position, fault
+
+
+@dataclass(frozen=True)
+class Plan:
+    built: list[Built]
+    files: Files
+    orphans: list[Path] = field(default_factory=list)
+    """Generated files that no spec gives any more."""
+    spared: list[Path] = field(default_factory=list)
+    """The same, but they may have been edited."""
+
+
+def plan(found: Found, layout: Layout, is_whole: bool, progress: Progress) -> Plan:
+    """`is_whole` says that these are all the specs of the project."""
+    if not layout.package:
+        built = build_all(found.specs, layout, progress)
+        return Plan(built, _merged(one.files for one in built))
+    listed = catalog.read_catalog(text_at(layout.catalog) or "")
+    wanted = found.specs
+    if listed is None and not is_whole and _has_lost_its_catalog(layout):
+        wanted = [*wanted, *find_specs(SPEC_FOLDER).specs]
+    by_file: dict[Path, Built] = {}
+    while (files := distinct([*by_file, *wanted])) != list(by_file):
+        by_file = dict(zip(files, build_all(files, layout, progress, by_file), strict=True))
+        built = list(by_file.values())
+        others = _others(listed or [], built)
+        needed = others if is_whole else _touched(others, built, layout)
+        wanted = list(_files_of(needed, found.left_out))
+    standing = [one for one in others if not is_whole and layout.module(one.module).exists()]
+    listings = sorted([*standing, *(one.listing for one in built)], key=lambda one: one.name)
+    Faults(catalog.claim_faults(listings)).raise_any()
+    all_files = _merged([_project_files(layout, listings), *(one.files for one in built)])
+    candidates = _contents(layout) if is_whole else [layout.registry, layout.formats_page]
+    return Plan(built, all_files, *_left_over(path for path in candidates if path not in all_files))
+
+
+def distinct(files: Iterable[Path]) -> list[Path]:
+    """Each file once, by the first path that leads to it."""
+    first: dict[str, Path] = {}
+    for file in files:
+        first.setdefault(os.path.realpath(file), file)
+    return list(first.values())
+
+
+def _has_lost_its_catalog(layout: Layout) -> bool:
+    modules = layout.code.glob("*.py")
+    return SPEC_FOLDER.is_dir() and any(origin(path) is Origin.generated for path in modules)
+
+
+def _others(listed: list[Listing], built: list[Built]) -> list[Listing]:
+    names, files = {one.listing.name for one in built}, {one.listing.spec for one in built}
+    return [one for one in listed if one.name not in names and one.spec not in files]
+
+
+def _touched(others: list[Listing], built: list[Built], layout: Layout) -> Iterator[Listing]:
+    modules = {p: text for one in built for p, text in one.files.items() if p.parent == layout.code}
+    # A module that turns private or public is still the one that others imported.
+    changed = {path.stem.lstrip("_") for path in stale(modules)}
+    for one in others:
+        text = text_at(layout.module(one.module)) or ""
+        if changed & {one.name, *re.findall(r"(?m)^from \._?(\w+) import ", text)}:
+            yield one
+
+
+def _files_of(listings: list[Listing], left_out: Iterable[Path]) -> Iterator[Path]:
+    for file in (Path(one.spec) for one in listings):
+        if not file.is_file():
+            # What was generated before is no draft: it has moved, and its faults count.
+            yield from (moved for moved in left_out if moved.name == file.name)
+        elif is_spec(file):
+            yield file
+
+
+def _project_files(layout: Layout, listings: list[Listing]) -> Files:
+    files = layout.package_files() | {layout.catalog: catalog.catalog(listings)}
+    # The index gives way to a user's own, and to a page that some disks cannot tell from it.
+    if origin(layout.index) is not Origin.user and all(one.name != "readme" for one in listings):
+        files[layout.index] = catalog.index(listings)
+    if any(one.format for one in listings):
+        files[layout.formats_page] = catalog.formats_page(listings)
+        if not layout.is_guest:
+            files[layout.registry] = catalog.registry(listings)
+    return files
+
+
+def _merged(all_files: Iterable[Files]) -> Files:
+    merged: Files = {}
+    for path, text in (item for files in all_files for item in files.items()):
+        if merged.setdefault(path, text) != text:
+            raise fault(Position(path), "two different files would be written here; rename a spec")
+    return merged
+
+
+def _contents(layout: Layout) -> list[Path]:
+    folders = (layout.code, layout.tests, layout.pages)
+    return sorted(p for folder in folders for kind in ("*.py", "*.md") for p in folder.glob(kind))
+
+
+def _left_over(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    origins = {path: origin(path) for path in paths if not path.is_symlink()}
+    return (
+        [path for path, by in origins.items() if by is Origin.generated],
+        [path for path, by in origins.items() if by in (Origin.edited, Origin.first_release)],
+    )
