@@ -1,97 +1,169 @@
 """Loads a spec file into the model, and reports every fault that needs no exploration."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from streamspec.compiler.faults import Faults, fault, unknown
-from streamspec.compiler.load import includes, names
+from streamspec.compiler.faults import Faults, fault
+from streamspec.compiler.load import formats, includes, names
 from streamspec.compiler.load.children import check_child, check_shared_names
 from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.declarations import Declarations, about
+from streamspec.compiler.load.defaults import with_defaults
 from streamspec.compiler.load.document import Table, Text
-from streamspec.compiler.load.examples import read_example
+from streamspec.compiler.load.examples import read_examples
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.load.patterns import read_patterns
+from streamspec.compiler.load.hierarchy import Hierarchy
+from streamspec.compiler.load.includes import Source
+from streamspec.compiler.load.macros import read_macros
+from streamspec.compiler.load.patterns import PatternReader
 from streamspec.compiler.load.properties import read_property
-from streamspec.compiler.load.rows import StateReader
-from streamspec.compiler.load.statements import Expander, read_actions
-from streamspec.compiler.load.table import table_faults
+from streamspec.compiler.load.shipped import located
+from streamspec.compiler.load.statements import Expander
+from streamspec.compiler.load.states import StateReader
+from streamspec.compiler.load.table import pattern_faults, table_faults
 from streamspec.compiler.model.spec import Children, Spec
 from streamspec.compiler.model.types import Type
 
 DEFAULT_EXPLORED_KEYS = 2
+MAX_FAMILY_DEPTH = 8
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    """A spec, with what a format needs to respell it."""
+
+    spec: Spec
+    reader: Reader
+    patterns: Table
+
+
+# Many formats share a family, which is read again only if one of its files has changed.
+_families: dict[Path, tuple[list[bytes], _Loaded]] = {}
 
 
 def load(path: Path | str) -> Spec:
     """Raises `SpecError` with all the faults found."""
-    return _load(Path(path), named=None)
+    return _load(Path(path), ()).spec
 
 
-def _load(path: Path, named: Text | None) -> Spec:
+def load_shared(path: Path) -> Spec:
+    """The types and outputs of a part with `shared: true`, as a spec with no states."""
     faults = Faults()
     with faults.caught():
-        source = includes.merged(path, faults, named.at if named else None)
-        if named and source["children"]:
-            raise fault(named.at, "a child cannot have children of its own")
-        spec = _read(path, source, faults)
+        source = includes.merged(includes.read(path, faults), faults)
+        declared = Declarations(source.table, names.Names(is_scanner=False), faults)
+        spec = _declared_spec(
+            path.stem, source, declared, Hierarchy(Table(source.table.at), faults)
+        )
     faults.raise_any()
-    return spec
+    return replace(spec, is_private=True)
 
 
-def _read(path: Path, source: Table, faults: Faults) -> Spec:
-    if ("machine" in source) == ("scanner" in source):
-        raise fault(source.at, "a spec is named by either 'machine' or 'scanner'")
-    name: Text = source["machine" if "machine" in source else "scanner"]
-    taken = names.Names(is_scanner="scanner" in source)
+def _load(path: Path, named: tuple[Text, ...], is_child: bool = False) -> _Loaded:
+    """`named` has the mentions that have led to this file."""
+    faults = Faults()
+    with faults.caught():
+        file = includes.read(path, faults, named[-1].at if named else None)
+        if "format" in file or "family" in file:
+            loaded = _respelling(file, named, faults)
+        else:
+            source = includes.merged(file, faults)
+            if is_child and source.table["children"]:
+                raise fault(named[-1].at, "a child cannot have children of its own")
+            loaded = _machine(source, faults)
+    faults.raise_any()
+    return loaded
+
+
+def _respelling(file: Table, named: tuple[Text, ...], faults: Faults) -> _Loaded:
+    if "format" not in file or "family" not in file:
+        raise fault(file.at, "a 'format' respells a 'family', and needs both keys")
+    if len(named) == MAX_FAMILY_DEPTH:
+        raise fault(file["family"].at, "this format is its own family, or too far from it")
+    base = _family(located(file["family"]), (*named, file["family"]))
+    spec, patterns = formats.respelled(file, base.spec, base.patterns, faults)
+    reader = replace(base.reader, spec=spec)
+    spec = replace(spec, examples=read_examples(file.get("examples", {}), reader, faults))
+    faults += pattern_faults(spec)
+    return _Loaded(spec, reader, patterns)
+
+
+def _family(path: Path, named: tuple[Text, ...]) -> _Loaded:
+    def contents(loaded: _Loaded) -> list[bytes]:
+        return [file.read_bytes() for file in loaded.spec.sources if file.is_file()]
+
+    if path not in _families or _families[path][0] != contents(_families[path][1]):
+        loaded = _load(path, named)
+        _families[path] = contents(loaded), loaded
+    return _families[path][1]
+
+
+def _machine(source: Source, faults: Faults) -> _Loaded:
+    table = source.table
+    if ("machine" in table) == ("scanner" in table):
+        raise fault(table.at, "a spec is named by either 'machine' or 'scanner'")
+    name: Text = table["machine" if "machine" in table else "scanner"]
+    taken = names.Names(is_scanner="scanner" in table)
     with faults.caught():
         class_name = names.module_name(name).title().replace("_", "")
         taken.claim(Text.of(class_name, name.at), "the machine's class", "module")
-    declared = Declarations(source, taken, faults)
-    spec = _declared_spec(path, name, source, declared, faults)
+    declared = Declarations(table, taken, faults)
+    hierarchy = _hierarchy(table, faults)
+    if "machine" in table and not table["inputs"]:
+        faults.add(name.at, "a machine needs 'inputs'")
+    spec = _declared_spec(name, source, declared, hierarchy)
     check_shared_names(spec, name, faults)
-    expander = Expander(read_actions(source["actions"], taken, declared.broken, faults))
-    reader = Reader(spec, frozenset(declared.broken), Code(name))
-    rows = StateReader(source, reader, expander, faults)
-    states, properties, examples = rows.states(), [], []
-    for title, entry in source["properties"].items():
+    actions = read_macros(table["actions"], "action", taken, declared.broken, faults)
+    guards = read_macros(table["guards"], "guard", taken, declared.broken, faults)
+    reader = Reader(spec, frozenset(declared.broken), Code(name), guards, hierarchy.inside)
+    states, properties = StateReader(source, hierarchy, reader, Expander(actions), faults), []
+    for title, entry in table["properties"].items():
         with faults.caught():
             properties.append(read_property(title, entry, reader))
-    for title, entry in source["examples"].items():
-        with faults.caught():
-            examples.append(read_example(title, entry, reader, faults))
-    spec = replace(spec, states=states, properties=tuple(properties), examples=tuple(examples))
-    faults += table_faults(spec, unsure=rows.unsure)
-    return spec
+    spec = replace(
+        spec,
+        facts=with_defaults(spec.facts, table["facts"], reader, faults),
+        functions=with_defaults(spec.functions, table["functions"], reader, faults),
+        states=states.states(),
+        properties=tuple(properties),
+        examples=read_examples(table["examples"], reader, faults),
+    )
+    faults += table_faults(spec, unsure=states.unsure)
+    return _Loaded(spec, reader, table["patterns"])
 
 
-def _declared_spec(
-    path: Path, name: Text, source: Table, declared: Declarations, faults: Faults
-) -> Spec:
-    """The spec without its states, properties and examples, which are read against it."""
-    for state in source["states"]:
+def _hierarchy(table: Table, faults: Faults) -> Hierarchy:
+    for state in table["states"]:
         with faults.caught():
             names.spelled(state, "a state")
-    if not source["states"] or "initial" not in source:
-        raise fault(source.at, "a spec needs 'states' and an 'initial' one")
-    if source["initial"] not in source["states"]:
-        faults.add(source["initial"].at, unknown("state", source["initial"], source["states"]))
-    if "machine" in source and not source["inputs"]:
-        faults.add(name.at, "a machine needs 'inputs'")
-    loaded: dict[Path, Spec] = {}
+    if not table["states"] or "initial" not in table:
+        raise fault(table.at, "a spec needs 'states' and an 'initial' one")
+    hierarchy = Hierarchy(table["states"], faults)
+    if problem := hierarchy.leaf_problem(table["initial"]):
+        faults.add(table["initial"].at, problem)
+    return hierarchy
 
-    def children(_: Text, entry: Table) -> Children:
-        if (file := includes.beside(entry["spec"])) not in loaded:
-            loaded[file] = _load(file, named=entry["spec"])
+
+def _declared_spec(name: str, source: Source, declared: Declarations, hierarchy: Hierarchy) -> Spec:
+    """The spec without its states, properties and examples, which are read against it."""
+    table, loaded = source.table, dict[Path, Spec]()
+
+    def child(_: Text, entry: Table) -> Children:
+        if (file := located(entry["spec"])) not in loaded:
+            loaded[file] = _load(file, (entry["spec"],), is_child=True).spec
         check_child(loaded[file], entry["spec"])
         return Children(loaded[file], entry.get("explore", DEFAULT_EXPLORED_KEYS), about(entry))
 
+    if "models" in table and "scanner" not in table:
+        raise fault(table["models"].at, "only a scanner can read a model's format")
+    patterns = PatternReader(table["patterns"], declared.variables, declared.broken)
     return Spec(
-        version=int(source["streamspec"]),
+        version=int(table["streamspec"]),
         name=str(name),
-        path=path,
-        is_scanner="scanner" in source,
-        about=about(source),
-        initial=str(source["initial"]),
+        path=table.at.file,
+        is_scanner="scanner" in table,
+        about=about(table),
+        initial=str(table.get("initial", "")),
         enums={name: type for name, type in declared.types.items() if type.kind == "enum"},
         records=declared.records,
         variables=declared.variables,
@@ -101,7 +173,12 @@ def _declared_spec(
         facts=declared.facts,
         functions=declared.functions,
         attributes=declared.attributes,
-        patterns=read_patterns(source["patterns"], declared),
-        children=declared.each("children", "children", children, "class"),
-        state_type=Type("enum", tuple(map(str, source["states"]))),
+        patterns=declared.each("patterns", "a pattern", patterns.pattern, "event"),
+        children=declared.each("children", "children", child, "class"),
+        state_type=Type("enum", hierarchy.leaves),
+        parents={parent: about(table["states"][parent]) for parent in hierarchy.inside},
+        shared=source.shared,
+        sources=(*source.files, *(file for one in loaded.values() for file in one.sources)),
+        is_private=table.get("private", False),
+        format=formats.read_format(name, table) if "models" in table else None,
     )

@@ -2,10 +2,11 @@
 
 import ast
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 
 from streamspec.compiler.faults import Position, SpecError, fault
-from streamspec.compiler.load.document import Text
+from streamspec.compiler.load.document import Items, Text
 
 MAX_LENGTH = 4_000
 MAX_DEPTH = 30
@@ -37,7 +38,8 @@ class Code:
             hint = "; inside {...}, quote a value that holds a comma" * (
                 "never closed" in str(error)
             )
-            at = self.text.position(max((getattr(error, "offset", 0) or 0) - 1, 0))
+            line, column = (max((getattr(error, n, 0) or 0) - 1, 0) for n in ("lineno", "offset"))
+            at = self.text.position(sum(map(len, source.splitlines(True)[:line])) + column)
             raise fault(at, f"cannot read {source[:80]!r}: {error.args[0]}{hint}") from None
         except (RecursionError, MemoryError):
             raise too_deep from None
@@ -48,8 +50,9 @@ class Code:
         raise too_deep
 
     def at(self, node: ast.expr | ast.stmt) -> Position:
-        before = self.text.encode()[: node.col_offset].decode(errors="ignore")
-        return self.text.position(len(before))
+        before = b"".join(self.text.encode().splitlines(keepends=True)[: node.lineno - 1])
+        offset = len(before) + node.col_offset
+        return self.text.position(len(self.text.encode()[:offset].decode(errors="ignore")))
 
     def fault(self, node: ast.expr | ast.stmt, message: str) -> SpecError:
         return fault(self.at(node), message)
@@ -57,3 +60,27 @@ class Code:
 
 def one_line(text: str) -> str:
     return " ".join(text.strip().splitlines())
+
+
+def parsed(texts: Items) -> list[tuple[Code, ast.stmt]]:
+    return [(code, node) for code in map(Code, texts) for node in code.statements()]
+
+
+def written_statements(text: Text) -> str:
+    """On one line, where brackets stand for the indentation of a block."""
+    with suppress(SpecError):
+        if "\n" in text.strip():
+            return _flattened(Code(text).statements())
+    return one_line(text)
+
+
+def _flattened(statements: list[ast.stmt]) -> str:
+    def written(node: ast.stmt) -> str:
+        if not isinstance(node, ast.If):
+            return ast.unparse(node)
+        rest = _flattened(node.orelse)
+        is_elif = [type(one) for one in node.orelse] == [ast.If]
+        rest = f" el{rest}" if is_elif else f" else: [{rest}]" * bool(rest)
+        return f"if {ast.unparse(node.test)}: [{_flattened(node.body)}]{rest}"
+
+    return "; ".join(map(written, statements))

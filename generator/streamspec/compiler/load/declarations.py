@@ -80,7 +80,10 @@ class Declarations:
         return entries
 
     def _variables(self, section: str, what: str, read: Callable[[Text, Table], Declared]) -> None:
-        self.variables |= self.each(section, what, read, "class")
+        def variable(name: Text, entry: Table) -> Declared:
+            return replace(read(name, entry), was=self._old_names(entry))
+
+        self.variables |= self.each(section, what, variable, "class")
 
     def _type(self, written: Text | Items, fragment: bool = False) -> Type:
         if isinstance(written, Items):
@@ -102,18 +105,22 @@ class Declarations:
             raise fault(written.at, f"the type {name} cannot take a '?'")
         return replace(type, optional=name != written)
 
-    def _signature(self, name: Text, entry: Table, *special: str) -> Signature:
+    def _signature(self, name: Text, entry: Table, is_output: bool = False) -> Signature:
         for field, written in entry.items():
             if written == "" and field != "about":
                 raise fault(
                     field.at, f"{field[:80]!r} has no type; quote a value that holds a comma"
                 )
         fields = {
-            identifier(field, "a field"): self._type(written, fragment=special == ("only_if",))
+            identifier(field, "a field"): self._type(written, fragment=is_output)
             for field, written in entry.items()
-            if field not in ("about", *special)
+            if field not in entry.settings
         }
         return Signature(str(name), fields, about=about(entry))
+
+    def _old_names(self, entry: Table) -> tuple[str, ...]:
+        written = entry.get("was", ()) if "was" in entry.settings else ()
+        return tuple(self._names.claim(old, "an earlier name", "class") for old in written)
 
     def _named_type(self, name: Text, entry: Items | Table) -> None:
         if isinstance(entry, Items):
@@ -151,12 +158,12 @@ class Declarations:
 
     def _input(self, name: Text, entry: Table) -> Signature:
         for field in entry:
-            if field != "about" and (field in self.variables or field == "state"):
+            if field not in entry.settings and (field in self.variables or field == "state"):
                 raise fault(field.at, f"the field {field!r} would hide the variable of that name")
-        return self._signature(name, entry)
+        return replace(self._signature(name, entry), was=self._old_names(entry))
 
     def _output(self, name: Text, entry: Table) -> Signature:
-        output = self._signature(name, entry, "only_if")
+        output = self._signature(name, entry, is_output=True)
         if sum(type.kind == "fragment" for type in output.fields.values()) > 1:
             raise fault(name.at, "an output has at most one fragment")
         return replace(output, only_if=entry.get("only_if", ""))
@@ -165,10 +172,10 @@ class Declarations:
         gives = self._type(entry["gives"]) if "gives" in entry else BOOL
         if not gives.values:
             raise fault(entry["gives"].at, "a fact gives a bool, an enum or a range")
-        return replace(self._signature(name, entry, "gives"), gives=gives)
+        return replace(self._signature(name, entry), gives=gives)
 
     def _function(self, name: Text, entry: Table) -> Signature:
-        function = self._signature(name, entry, "gives", "only_if")
+        function = self._signature(name, entry)
         if "gives" not in entry:
             self._names.claim(name, "an effect", "event")
             return replace(function, only_if=entry.get("only_if", ""))

@@ -5,7 +5,7 @@ It works on the parser's events, so that no scalar is given a type and no input 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ MAX_DEPTH = 20
 class Text(str):
     at: Position
     _margin: int | None
+    _indent: int | None = None
+    """Of a `|` block, whose lines stand in the file as they are."""
 
     @classmethod
     def of(cls, value: str, at: Position, margin: int | None = None) -> Text:
@@ -32,6 +34,11 @@ class Text(str):
         return text
 
     def position(self, offset: int) -> Position:
+        if self._indent is not None:
+            *above, before = self[:offset].split("\n")
+            return Position(
+                self.at.file, self.at.line + len(above) + 1, self._indent + len(before) + 1
+            )
         if self._margin is None:
             return self.at
         return replace(self.at, column=self.at.column + self._margin + offset)
@@ -49,6 +56,8 @@ class Table(dict[Any, Any]):
     def __init__(self, at: Position, entries: Iterable[tuple[str, Any]] = ()) -> None:
         super().__init__(entries)
         self.at = at
+        self.settings: Collection[str] = ()
+        """The keys that the language defines here. Any others are the spec's own names."""
         self.faulty = False
         """Some entry has been reported and left out."""
 
@@ -75,7 +84,7 @@ def read(path: Path, faults: Faults, named_at: Position | None = None) -> Node:
     if len(data) > MAX_BYTES:
         raise fault(Position(path), f"a spec file may take at most {MAX_BYTES:,} bytes")
     try:
-        documents = _build(yaml.parse(data, yaml.CSafeLoader), path, faults)
+        documents = _build(yaml.parse(data, yaml.CSafeLoader), data.splitlines(), path, faults)
     except yaml.MarkedYAMLError as error:
         message = " ".join(filter(None, ["invalid YAML:", error.problem, error.context]))
         if "flow" in message:
@@ -95,7 +104,9 @@ def _position(path: Path, mark: Any) -> Position:
     return Position(path, mark.line + 1, mark.column + 1)
 
 
-def _build(events: Iterable[yaml.Event], path: Path, faults: Faults) -> list[Node]:
+def _build(
+    events: Iterable[yaml.Event], lines: list[bytes], path: Path, faults: Faults
+) -> list[Node]:
     stack = [_Open(Position(path))]
     anchors: dict[str | None, tuple[Node, int]] = {}
     nodes = 0
@@ -117,7 +128,7 @@ def _build(events: Iterable[yaml.Event], path: Path, faults: Faults) -> list[Nod
                 nodes += 1
                 anchors[done.anchor] = node, nodes - done.nodes_before
             case yaml.ScalarEvent():
-                node = _text(event, at)
+                node = _text(event, at, lines)
                 nodes += 1
                 anchors[event.anchor] = node, 1
             case yaml.AliasEvent():
@@ -133,7 +144,11 @@ def _build(events: Iterable[yaml.Event], path: Path, faults: Faults) -> list[Nod
     return stack[0].children
 
 
-def _text(event: Any, at: Position) -> Text:
+def _text(event: Any, at: Position, lines: list[bytes]) -> Text:
+    if event.style == "|":
+        block, first = Text.of(event.value, at), b"".join(lines[at.line : at.line + 1])
+        block._indent = len(first) - len(first.lstrip(b" "))
+        return block
     margin = int(bool(event.style))
     width = event.end_mark.column - event.start_mark.column
     verbatim = event.start_mark.line == event.end_mark.line

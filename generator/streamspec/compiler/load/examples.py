@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from streamspec.compiler.faults import Faults, already_reported, fault, unknown
-from streamspec.compiler.load.code import one_line
+from streamspec.compiler.load.code import one_line, parsed
 from streamspec.compiler.load.declarations import about, scalar
 from streamspec.compiler.load.document import Items, Table, Text
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.load.statements import parsed
 from streamspec.compiler.model.spec import Example, ExampleStep, Signature, Step
 from streamspec.compiler.model.terms import TRUE, Record
 from streamspec.compiler.model.types import ANY, BOOL, STR, Type
@@ -19,7 +18,17 @@ _PYTHON_TYPES = {"str": str, "int": int, "key": int, "object": dict, "record": R
 _FULL = Signature("full", {"buffer": ANY}, BOOL)
 
 
-def read_example(name: Text, entry: Table, reader: Reader, faults: Faults) -> Example:
+def read_examples(
+    section: Mapping[Text, Table], reader: Reader, faults: Faults
+) -> tuple[Example, ...]:
+    examples = []
+    for name, entry in section.items():
+        with faults.caught():
+            examples.append(_example(name, entry, reader, faults))
+    return tuple(examples)
+
+
+def _example(name: Text, entry: Table, reader: Reader, faults: Faults) -> Example:
     declared, options = reader.spec.options, {}
     for option, value in entry.get("options", {}).items():
         options[str(option)] = scalar(value, declared[_known(option, "option", declared)].type)
@@ -103,6 +112,8 @@ def _call(
     """Only what is sent is `typed`: a function's result stands in an output as text."""
     call = node if isinstance(node, ast.Call) else ast.copy_location(ast.Call(node, [], []), node)
     signature = known[reader.name(call.func, what, known)]
+    if what in ("output", "record"):
+        call = reader.padded(call, signature)
     reader.check_arity(call, signature.name, list(signature.fields))
     pairs = zip(call.args, signature.fields.values(), strict=True)
     return Record(signature.name, tuple(_literal(reader, *pair, typed) for pair in pairs))

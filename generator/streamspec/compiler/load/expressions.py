@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count, islice
 from typing import Literal
 
-from streamspec.compiler.faults import SpecError, already_reported, unknown
+from streamspec.compiler.faults import SpecError, already_reported, fault, unknown
 from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.document import Text
+from streamspec.compiler.load.macros import MAX_DEPTH, Macro
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Signature, Spec
 from streamspec.compiler.model.terms import Constant, Expression
 from streamspec.compiler.model.types import ANY, BOOL, INT, KEY, OBJECT, OPTIONAL_KEY, STR, Type
+
+MAX_EXPANSIONS = 200_000
+"""Of actions and guards, in a whole spec."""
+MAX_GUARD_TERMS = 1_000
 
 Place = Literal["row", "property", "always", "then", "example"]
 
@@ -27,6 +33,7 @@ _SIGNS = {
     ast.Is: "is",
     ast.IsNot: "is not",
 }
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}
 _BUILT_IN_ARITY = dict.fromkeys(("empty", "escaped", "full"), 1)
 _BUILT_IN_ARITY |= dict.fromkeys(("matches", "starts", "every", "any_in"), 2)
 _OBSERVERS: dict[str, Place] = {"seen": "always", "emitted": "then"}
@@ -39,10 +46,16 @@ class Reader:
     spec: Spec
     broken: frozenset[str]
     code: Code
+    guards: Mapping[str, Macro]
+    parents: Mapping[str, tuple[str, ...]]
+    """The states inside each."""
     place: Place = "row"
     fields: Mapping[str, Type] = field(default_factory=dict)
     bound: Mapping[str, tuple[Reader, ast.expr]] = field(default_factory=dict)
-    """The arguments of the action being expanded, each with the reader of its caller."""
+    """The arguments of the innermost action or guard, each with the reader of its caller."""
+    callers: tuple[str, ...] = ()
+    """The actions and guards being expanded."""
+    expansions: Iterator[int] = field(default_factory=count)
     in_guard: bool = False
     input: str = ""
     """What the row being read handles."""
@@ -58,6 +71,38 @@ class Reader:
             return already_reported()
         return self.code.fault(node, unknown(what, name, known))
 
+    def known(self, name: Text, what: str, known: Iterable[str]) -> str:
+        """A name that is a whole scalar."""
+        if name in self.broken:
+            raise already_reported()
+        if name not in known:
+            raise fault(name.at, unknown(what, name, known))
+        return str(name)
+
+    def require_version_2(self, node: ast.expr | ast.stmt, what: str) -> None:
+        if self.spec.version < 2:
+            raise self.code.fault(node, f"{what} needs 'streamspec: 2'")
+
+    def expanded(
+        self, call: ast.Call, kind: str, name: str, macro: Macro
+    ) -> Iterator[tuple[Reader, ast.stmt]]:
+        """The body of an action or a guard, with readers that know its arguments."""
+        if name in self.callers or len(self.callers) == MAX_DEPTH:
+            why = "uses itself" if name in self.callers else "is nested too deeply"
+            raise self.code.fault(call, f"the {kind} {name!r} {why}")
+        if next(self.expansions) > MAX_EXPANSIONS:
+            raise self.code.fault(
+                call, f"actions and guards are used over {MAX_EXPANSIONS:,} times"
+            )
+        self.check_arity(call, name, macro.parameters)
+        for argument in call.args if self.callers else ():
+            # Repeating a parameter at each level would make the expansion exponential.
+            if sum(getattr(node, "id", "") in self.bound for node in ast.walk(argument)) > 2:
+                raise self.code.fault(argument, "an argument may use at most two parameters")
+        bound = {p: (self, a) for p, a in zip(macro.parameters, call.args, strict=True)}
+        for code, node in macro.body:
+            yield replace(self, code=code, bound=bound, callers=(*self.callers, name)), node
+
     def value(self, node: ast.expr, wanted: Type) -> Expression:
         term = self._read(node, wanted)
         if wanted.kind in ("key", "int") and not wanted.optional and term.type == OPTIONAL_KEY:
@@ -70,6 +115,17 @@ class Reader:
     def arguments(self, call: ast.Call, signature: Signature) -> tuple[Expression, ...]:
         self.check_arity(call, signature.name, list(signature.fields))
         return tuple(map(self.value, call.args, signature.fields.values()))
+
+    def fields_of(self, call: ast.Call, record: Signature) -> tuple[Expression, ...]:
+        return self.arguments(self.padded(call, record), record)
+
+    def padded(self, call: ast.Call, record: Signature) -> ast.Call:
+        """With `None` for the last fields of a record or an output, if they may be left out."""
+        rest = list(record.fields.values())[len(call.args) :]
+        if self.spec.version < 2 or not all(type.optional for type in rest):
+            return call
+        nothing = [ast.copy_location(ast.Constant(None), call)] * len(rest)
+        return ast.copy_location(ast.Call(call.func, [*call.args, *nothing], call.keywords), call)
 
     def check_arity(self, call: ast.Call, name: str, fields: list[str]) -> None:
         if call.keywords or len(call.args) != len(fields):
@@ -106,8 +162,12 @@ class Reader:
                 return among if isinstance(sign, ast.In) else terms.negation(among)
             case ast.Compare(left, [sign], [right]) if type(sign) in _SIGNS:
                 return self._comparison(left, _SIGNS[type(sign)], right)
-            case ast.BinOp(left, ast.Add(), right):
-                return self._join([left, right])
+            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+                if isinstance(sign, ast.Add) and not self._is_number(left, wanted):
+                    return self._join([left, right])
+                self.require_version_2(node, "arithmetic")
+                one, other = self.value(left, INT), self.value(right, INT)
+                return terms.Arithmetic(INT, one, _OPERATORS[type(sign)], other)
             case ast.JoinedStr(pieces):
                 return self._join(pieces)
             case ast.FormattedValue(value, -1, None):
@@ -117,6 +177,20 @@ class Reader:
             case ast.Call(ast.Name(name)):
                 return self._call(node, name)
         raise self.code.fault(node, f"the language has no such expression: {ast.unparse(node):.80}")
+
+    def _is_number(self, first: ast.expr, wanted: Type) -> bool:
+        """Whether a sum is of numbers, and not of texts."""
+        while isinstance(first, ast.BinOp):
+            first = first.left
+        return not wanted.is_text and self._read(first, ANY).type.kind in ("int", "range")
+
+    def _named_guard(self, call: ast.Call, name: str) -> Expression:
+        [(inside, node)] = self.expanded(call, "guard", name, self.guards[name])
+        assert isinstance(node, ast.Expr)
+        guard = replace(inside, in_guard=True).value(node.value, BOOL)
+        if any(islice(guard.walk(), MAX_GUARD_TERMS, None)):
+            raise self.code.fault(call, f"this expands to more than {MAX_GUARD_TERMS:,} terms")
+        return guard
 
     def _readable(self) -> dict[str, Expression]:
         spec = self.spec
@@ -134,14 +208,21 @@ class Reader:
         if name in self.bound:
             caller, argument = self.bound[name]
             return caller._read(argument, wanted)
-        known, members = self._readable(), wanted.values if wanted.kind == "enum" else ()
+        members = wanted.values if wanted.kind == "enum" else ()
+        if name not in members and name in self.fields:
+            return terms.Field(self.fields[name], name)
+        if name not in members and name in self.spec.variables:
+            return terms.Variable(self.spec.variables[name].type, name)
+        if name not in members and name in self.guards:
+            return self._named_guard(ast.copy_location(ast.Call(node, [], []), node), name)
+        known = self._readable()
         if name in members and not (name in known and wanted.accepts(known[name].type)):
             return Constant(wanted, name)
         if name in known:
             return known[name]
         if name in ("true", "false"):
             return Constant(BOOL, name == "true")
-        raise self.missing(node, "variable, field or value", name, [*known, *members])
+        raise self.missing(node, "variable, field or value", name, [*known, *members, *self.guards])
 
     def _constant(self, node: ast.expr, constant: object, wanted: Type) -> Expression:
         match constant:
@@ -163,7 +244,10 @@ class Reader:
 
     def _comparable(self, node: ast.expr) -> Expression:
         term = self._read(node, ANY)
-        if not (term.type.values or term.type.kind == "key" or self.place == "example"):
+        is_number = term.type == INT and self.spec.version > 1
+        if not (
+            term.type.values or term.type.kind == "key" or is_number or self.place == "example"
+        ):
             advice = "use empty(), matches() or a fact" if term.type.is_text else "use a fact"
             raise self.code.fault(
                 node, f"{term} is {term.type}, which cannot be compared; {advice}"
@@ -172,22 +256,36 @@ class Reader:
 
     def _among(self, left: ast.expr, members: list[ast.expr]) -> Expression:
         operand = self._comparable(left)
-        choices = [self.value(member, operand.type) for member in members]
+        choices = [one for member in members for one in self._members(member, operand)]
         constants = tuple(one for one in choices if isinstance(one, Constant))
         if not choices or len(constants) < len(choices) or not operand.type.values:
             raise self.code.fault(left, "'in' takes a list of literal values of a finite type")
         return terms.OneOf(BOOL, operand, constants)
 
+    def _members(self, node: ast.expr, operand: Expression) -> list[Expression]:
+        """A parent stands for all the states inside it."""
+        if str(operand) == "state" and (name := ast.unparse(node)) in self.parents:
+            return [Constant(operand.type, state) for state in self.parents[name]]
+        return [self.value(node, operand.type)]
+
     def _comparison(self, left: ast.expr, sign: str, right: ast.expr) -> Expression:
         one = self._comparable(left)
+        if str(one) == "state" and sign in ("==", "!=") and ast.unparse(right) in self.parents:
+            among = self._among(left, [right])
+            return among if sign == "==" else terms.negation(among)
         if sign.startswith("is") and ast.unparse(right) != "None":
             raise self.code.fault(right, "'is' only tests for None; to compare, write '=='")
+        if one.type == INT and self.spec.version > 1:
+            return terms.Compare(BOOL, one, sign, self.value(right, INT))
         if sign[0] in "<>" and one.type.kind != "range":
-            raise self.code.fault(left, f"only a range has an order, but {one} is {one.type}")
+            raise self.code.fault(
+                left, f"only a range or an int has an order, but {one} is {one.type}"
+            )
         if self.place == "example" and not one.type.values:
             return terms.Compare(BOOL, one, sign, self._read(right, ANY))
         other = self._read(right, one.type)
-        if other.type.kind != one.type.kind:
+        is_numeric = (one.type.kind, other.type) == ("range", INT) and self.spec.version > 1
+        if other.type.kind != one.type.kind and not is_numeric:
             raise self.code.fault(right, f"cannot compare {one.type} with {other.type}")
         if other == Constant(OPTIONAL_KEY, None):
             sign = {"==": "is", "!=": "is not"}.get(sign, sign)
@@ -216,10 +314,12 @@ class Reader:
         if name in _BUILT_IN_ARITY:
             self.check_arity(call, name, ["_"] * _BUILT_IN_ARITY[name])
             return self._built_in(call, name)
+        if name in self.guards:
+            return self._named_guard(call, name)
         if name in _OBSERVERS:
             return self._observed(call, name)
         if name in spec.all_records:
-            arguments = self.arguments(call, spec.all_records[name])
+            arguments = self.fields_of(call, spec.all_records[name])
             return terms.Build(Type("record", name=name), name, arguments)
         known = {**spec.facts, **spec.functions}
         if name not in known:
@@ -252,7 +352,9 @@ class Reader:
         if self.place == "row":
             raise self.code.fault(call, "only a property or an example may use every()")
         group = self.name(first, "children", spec.children)
-        inside = replace(self, spec=spec.children[group].spec, place="property")
+        inside = replace(
+            self, spec=spec.children[group].spec, place="property", guards={}, parents={}
+        )
         return terms.Every(BOOL, group, inside.value(last, BOOL))
 
     def _observed(self, call: ast.Call, name: str) -> Expression:

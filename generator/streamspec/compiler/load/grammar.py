@@ -1,6 +1,15 @@
 """The shape of a spec file. The descriptions reach editors through the JSON Schema."""
 
-from streamspec.compiler.load.shape import Flag, Keys, ListOf, ListOr, Number, Scalar, Shape
+from streamspec.compiler.load.shape import (
+    Flag,
+    Keys,
+    ListOf,
+    ListOr,
+    Number,
+    Scalar,
+    Shape,
+    Statements,
+)
 
 MAX_EXPLORED_KEYS = 6
 MAX_BUFFER_LIMIT = 1 << 40
@@ -10,53 +19,84 @@ _TYPE = ListOr(ListOf(Scalar()), Scalar(), about="A type's name, a range, or an 
 _ONLY_IF = {"only_if": Scalar(about="A guard over the variables, without which this is skipped.")}
 
 
-def _names(about: str) -> Shape:
-    return ListOf(Scalar(), or_one=True, about=about)
+def _names(about: str, since: int = 1) -> Shape:
+    return ListOf(Scalar(), or_one=True, about=about, since=since)
 
 
-def _section(entry: Shape, about: str) -> Shape:
-    return Keys(rest=entry, about=about)
+def _statements(about: str, since: int = 1) -> Shape:
+    return ListOf(Statements(), or_one=True, about=about, since=since)
 
 
+def _section(entry: Shape, about: str, since: int = 1) -> Shape:
+    return Keys(rest=entry, about=about, since=since)
+
+
+_WAS = {"was": _names("Earlier names, which the class still answers to.", since=2)}
+_DEFAULT = {"default": Scalar(about="What a host that lacks the method gives.", since=2)}
+_FALLBACK = {"fallback_of": _names("Patterns that win over this, or `all`.")}
 _FIELDS = Keys(_ABOUT, rest=_TYPE)
-_FACT = Keys(_ABOUT | {"gives": _TYPE}, rest=_TYPE)
-_FUNCTION = Keys(_ABOUT | _ONLY_IF | {"gives": _TYPE}, rest=_TYPE)
-_SLOT = Keys(_ABOUT | {"type": _TYPE}, required=("type",), short="type")
-_FINITE = Keys(_ABOUT | {"type": _TYPE, "initial": Scalar()}, required=("type",), short="type")
+_FACT = Keys(_ABOUT | _DEFAULT | {"gives": _TYPE}, rest=_TYPE)
+_FUNCTION = Keys(_ABOUT | _DEFAULT | _ONLY_IF | {"gives": _TYPE}, rest=_TYPE)
+_SLOT = Keys(_ABOUT | _WAS | {"type": _TYPE}, required=("type",), short="type")
+_FINITE = Keys(
+    _ABOUT | _WAS | {"type": _TYPE, "initial": Scalar()}, required=("type",), short="type"
+)
 _BUFFER = Keys(
     _ABOUT
     | _ONLY_IF
+    | _WAS
     | {
         "limit": Number(MAX_BUFFER_LIMIT, about="For `full()`."),
         "collects": Scalar(about="An output whose fragment is appended whenever a row emits it."),
     }
 )
-_PATTERN = Keys(
-    _ABOUT | {"regex": Scalar(), "fallback_of": _names("Patterns that win over this, or `all`.")},
-    required=("regex",),
-    short="regex",
+_PATTERN = Keys(_ABOUT | _FALLBACK | {"regex": Scalar()}, required=("regex",), short="regex")
+_MARKER = Keys(
+    _ABOUT | _FALLBACK | {"text": _names("Each spelling. With none, nothing matches.")},
+    required=("text",),
+    short="text",
+)
+_INCLUDE = Keys(
+    {
+        "part": Scalar(about="A relative path, or `streamspec:NAME` for a shipped part."),
+        "with": _section(
+            Scalar(), "This spec's names for what the part needs and offers.", since=2
+        ),
+    },
+    required=("part",),
+    short="part",
 )
 _CHILDREN = Keys(
     _ABOUT | {"spec": Scalar(), "explore": Number(MAX_EXPLORED_KEYS, about="Instances checked.")},
     required=("spec",),
     short="spec",
 )
-_STATEMENTS = _names("Statements, separated by `;` or given as a list.")
+_OUTCOME = _ABOUT | {
+    "if": Scalar(about="A guard, or `otherwise`."),
+    "do": _statements("Statements, separated by `;` or given as a list."),
+    "to": Scalar(about="The next state."),
+    "reject": Scalar(about="The rejection to raise."),
+    "peek": Flag(about="Leave the text for the next state."),
+    "rescan": Scalar(about="A buffer, or `held`, to read before ending again."),
+}
+_HINTS = {
+    **dict.fromkeys(("when", "guard", "unless", "conditions"), "a guard is written 'if:'"),
+    **dict.fromkeys(("else", "otherwise"), "for the case that is left, write 'if: otherwise'"),
+    **dict.fromkeys(("goto", "next", "target", "dest"), "the next state is written 'to:'"),
+    **dict.fromkeys(("on", "trigger", "event"), "what a row handles is written 'input:'"),
+}
+_CASE = Keys(_OUTCOME, required=("if",), hints=_HINTS)
 _ROWS = ListOf(
     Keys(
-        _ABOUT
-        | {
+        {
             "input": _names("The inputs that the row handles, or `any`."),
             "match": _names("The patterns that the row handles."),
-            "if": Scalar(about="A guard, or `otherwise`."),
-            "do": _STATEMENTS,
-            "to": Scalar(about="The next state."),
-            "reject": Scalar(about="The rejection to raise."),
-            "peek": Flag(about="Leave the text for the next state."),
-            "rescan": Scalar(about="A buffer, or `held`, to read before ending again."),
+            **_OUTCOME,
+            "cases": ListOf(_CASE, about="Alternatives, of which exactly one applies.", since=2),
             "use": Scalar(about="A group whose rows stand here."),
             "except": _names("Inputs whose rows are not taken from the group."),
-        }
+        },
+        hints=_HINTS,
     )
 )
 _STATE = Keys(
@@ -64,6 +104,11 @@ _STATE = Keys(
     | {
         "final": Flag(about="The state is never left."),
         "cluster": Scalar(about="States of one cluster are drawn together."),
+        "parent": Scalar(about="A state whose rows apply where none of these does.", since=2),
+        "except": _names("Inputs whose rows are not taken from the parents.", since=2),
+        "entry": _statements("What each row that enters the state ends with.", since=2),
+        "exit": _statements("What each row that leaves the state ends with.", since=2),
+        "reading": _statements("What each row that consumes text here begins with.", since=2),
         "attributes": _section(Scalar(), "A guard for each attribute that can be true here."),
         "rows": _ROWS,
     },
@@ -109,14 +154,20 @@ SECTIONS = {
     "registers": _section(_FINITE, "Finite variables."),
     "buffers": Keys(rest=_BUFFER, or_names=True, about="Unbounded text."),
     "slots": _section(_SLOT, "Data that the machine carries and never looks at."),
-    "inputs": Keys(rest=_FIELDS, or_names=True, about="Inputs, with their typed fields."),
+    "inputs": Keys(
+        rest=Keys(_ABOUT | _WAS, rest=_TYPE),
+        or_names=True,
+        about="Inputs, with their typed fields.",
+    ),
     "outputs": Keys(rest=Keys(_ABOUT | _ONLY_IF, rest=_TYPE), or_names=True, about="Outputs."),
     "rejections": _section(Scalar(), "Rejections, with their messages."),
     "facts": _section(_FACT, "Pure questions for the host, with finite answers."),
     "functions": _section(_FUNCTION, "What the host computes; without `gives`, an effect."),
-    "actions": _section(_STATEMENTS, "Named statements: `fail(message): ...`."),
+    "actions": _section(_statements("The body."), "Named statements: `fail(message): ...`."),
+    "guards": _section(Scalar(), "Named guards: `live: not failed`.", since=2),
     "attributes": _section(Scalar(), "Boolean properties of the class, with descriptions."),
     "patterns": _section(_PATTERN, "Bounded regular expressions."),
+    "markers": _section(_MARKER, "Patterns that are written as literals.", since=2),
     "children": _section(_CHILDREN, "Keyed instances of other machines."),
     "groups": _section(_ROWS, "Named lists of rows."),
     "states": _section(_STATE, "The states, with their rows."),
@@ -126,10 +177,19 @@ SECTIONS = {
 FILE = Keys(
     _ABOUT
     | {
-        "streamspec": Scalar(about="The language version: 1."),
+        "streamspec": Scalar(about="The language version: 1 or 2."),
         "machine": Scalar(about="The name of an event machine."),
         "scanner": Scalar(about="The name of a text scanner."),
-        "include": _names("Files whose sections are merged in."),
+        "private": Flag(about="The module's name begins with `_`.", since=2),
+        "format": Scalar(about="The name of a model format that respells a family.", since=2),
+        "family": Scalar(about="The file of the scanner or format that it respells.", since=2),
+        "models": _names("Glob patterns for the models that write this format.", since=2),
+        "parsers": _names("What vLLM and SGLang call this format.", since=2),
+        "confirmed": Flag(about="Whether a chat template confirms this format.", since=2),
+        "include": ListOf(_INCLUDE, or_one=True, about="Files whose sections are merged in."),
+        "needs": _section(Scalar(), "The names that a part uses, with descriptions.", since=2),
+        "offers": _names("The names of a part that other files may use.", since=2),
+        "shared": Flag(about="A part's types and outputs are generated once.", since=2),
         "initial": Scalar(about="The first state."),
         "defaults": _ROWS,
     }

@@ -1,59 +1,94 @@
 """Merges a spec file and the files that it includes into one table with every section present."""
 
-import os
+from dataclasses import dataclass
+from os.path import realpath
 from pathlib import Path
 
 from streamspec.compiler.faults import Faults, Position, fault
-from streamspec.compiler.load import document, grammar
+from streamspec.compiler.load import document, grammar, parts
 from streamspec.compiler.load.document import Items, Table, Text
+from streamspec.compiler.load.parts import File
+from streamspec.compiler.load.shipped import located
 from streamspec.compiler.model.spec import LANGUAGE_VERSIONS
 
 MAX_FILES = 50
-_MAIN_ONLY = ("machine", "scanner", "initial")
+_MAIN_ONLY = ("machine", "scanner", "format", "family", "initial", "private", "models", "parsers")
 
 
-def beside(name: Text) -> Path:
-    """The file that a spec names, which is relative to that spec."""
-    return Path(os.path.normpath(name.at.file.parent / name))
+@dataclass(frozen=True)
+class Source:
+    table: Table
+    files: tuple[Path, ...]
+    shared: dict[str, Path]
+    """The types and outputs of parts that are generated once."""
+    offered: frozenset[str]
+    """By parts. A spec need not use these."""
 
 
-def merged(path: Path, faults: Faults, named_at: Position | None = None) -> Table:
-    main = _read(path, faults, named_at)
+def read(path: Path, faults: Faults, named_at: Position | None = None) -> Table:
+    """One file, in the shape of its version of the language."""
+    node = document.read(path, faults, named_at)
+    version, latest = (
+        node.get("streamspec") if isinstance(node, Table) else None,
+        LANGUAGE_VERSIONS[-1],
+    )
+    if version is None:
+        raise fault(node.at, f"a spec states its language version: 'streamspec: {latest}'")
+    if version not in map(str, LANGUAGE_VERSIONS):
+        known = f"this release reads versions 1 to {latest}"
+        raise fault(version.at, f"unknown language version {version!r:.20}; {known}")
+    table: Table = grammar.FILE.in_version(int(version)).conform(node, faults)
+    return table
+
+
+def merged(main: Table, faults: Faults) -> Source:
+    files, order = _gathered(main, faults)
+    parts.join(files, faults)
     whole = Table(main.at, main.items())
     whole.update({section: Table(main.at) for section in grammar.SECTIONS}, defaults=Items(main.at))
-    seen = {path.resolve()}
-
-    def add(file: Table) -> None:
-        for name in file.get("include", ()):
-            if "\0" not in name and beside(name).resolve() in seen:
-                continue
-            if len(seen) == MAX_FILES:
-                raise fault(name.at, f"a spec may be made of at most {MAX_FILES} files")
-            part = _read(beside(name), faults, name.at)
-            seen.add(beside(name).resolve())
-            for key in filter(part.get, _MAIN_ONLY):
-                faults.add(part[key].at, f"an included file cannot have {key!r}")
-            add(part)
-        whole["defaults"] += file.get("defaults", ())
+    shared: dict[str, Path] = {}
+    for table in (file.table for file in order):
+        whole["defaults"] += table.get("defaults", ())
         for section in grammar.SECTIONS:
-            _merge(whole[section], file.get(section, {}), section, faults)
+            # A marker is a pattern that is written as a literal.
+            into = whole["patterns" if section == "markers" else section]
+            _merge(into, table.get(section, {}), section, faults)
+        if table.get("shared"):
+            names = (*table.get("types", ()), *table.get("outputs", ()))
+            shared |= dict.fromkeys(map(str, names), table.at.file)
+    offered = (file.called(name) for file in files for name in file.table.get("offers", ()))
+    paths = dict.fromkeys(file.table.at.file for file in files)
+    return Source(whole, tuple(paths), shared, frozenset(offered))
 
-    add(main)
-    return whole
 
+def _gathered(main: Table, faults: Faults) -> tuple[list[File], list[File]]:
+    """The files, first with each before those that it includes, and then with each after them."""
+    files, order = [File(main)], []
 
-def _read(path: Path, faults: Faults, named_at: Position | None) -> Table:
-    node = document.read(path, faults, named_at)
-    version = node.get("streamspec") if isinstance(node, Table) else None
-    if version is None:
-        raise fault(
-            node.at, f"a spec states its language version: 'streamspec: {LANGUAGE_VERSIONS[-1]}'"
-        )
-    if version not in map(str, LANGUAGE_VERSIONS):
-        known = f"this release reads versions 1 to {LANGUAGE_VERSIONS[-1]}"
-        raise fault(version.at, f"unknown language version {version!r:.20}; {known}")
-    table: Table = grammar.FILE.conform(node, faults)
-    return table
+    def included(entry: Table, includer: File) -> File:
+        name, given = entry["part"], entry.get("with", {})
+        path = located(name)
+        for file in files if "\0" not in name else ():
+            if realpath(file.table.at.file) == realpath(path) and given in ({}, file.given):
+                return file
+        if len(files) == MAX_FILES:
+            raise fault(name.at, f"a spec may be made of at most {MAX_FILES} files")
+        files.append(part := File(read(path, faults, name.at), name, given, includer))
+        if part.table["streamspec"] > main["streamspec"]:
+            needed = f"streamspec: {part.table['streamspec']}"
+            raise fault(name.at, f"to include this file, the spec must say '{needed}'")
+        for key in filter(part.table.get, _MAIN_ONLY):
+            at = getattr(part.table[key], "at", part.table.at)
+            faults.add(at, f"an included file cannot have {key!r}")
+        return gathered(part)
+
+    def gathered(file: File) -> File:
+        file.included = [included(entry, file) for entry in file.table.get("include", ())]
+        order.append(file)
+        return file
+
+    gathered(files[0])
+    return files, order
 
 
 def _merge(whole: Table, part: dict[Text, Table], section: str, faults: Faults) -> None:
@@ -62,7 +97,9 @@ def _merge(whole: Table, part: dict[Text, Table], section: str, faults: Faults) 
             whole[name] = entry
         elif section == "states":
             state = whole[name]
-            state["rows"] = [*state.get("rows", ()), *entry.pop("rows", ())]
+            for key in ("rows", "entry", "exit", "reading", "except"):
+                if key in entry:
+                    state[key] = Items(name.at, [*state.get(key, ()), *entry.pop(key)])
             state["attributes"] = state.get("attributes", {}) | entry.pop("attributes", {})
             state.update(entry)
             state.faulty |= entry.faulty

@@ -1,200 +1,188 @@
-"""Reads the states, with groups and defaults expanded into a row for each input."""
+"""Turns the written rows of one state for one input into rows whose guards exclude each other."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from streamspec.compiler.faults import Faults, already_reported, fault, unknown
-from streamspec.compiler.load.code import one_line
+from streamspec.compiler.faults import Faults, fault
+from streamspec.compiler.load.code import one_line, parsed, written_statements
 from streamspec.compiler.load.declarations import about
-from streamspec.compiler.load.document import Table, Text
+from streamspec.compiler.load.document import Items, Table
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.load.statements import Expander, parsed
-from streamspec.compiler.model.spec import Row, State
-from streamspec.compiler.model.terms import TRUE, Expression, Statement
+from streamspec.compiler.load.hierarchy import Hierarchy
+from streamspec.compiler.load.statements import Expander
+from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.terms import (
+    FALSE,
+    TRUE,
+    Expression,
+    Statement,
+    all_of,
+    any_of,
+    negation,
+)
 from streamspec.compiler.model.types import STR
-from streamspec.compiler.patterns import tree
-from streamspec.compiler.patterns.pattern import Pattern
-
-MAX_GROUP_DEPTH = 8
-MAX_ROWS = 20_000
+from streamspec.compiler.run.logic import implies
 
 
-class StateReader:
-    """`unsure` names the states that have a faulty row, and so may only seem to lack one."""
+@dataclass(frozen=True)
+class _Choice:
+    """A row, or a row and one of its cases."""
 
-    def __init__(self, source: Table, reader: Reader, expander: Expander, faults: Faults) -> None:
-        self._source, self._reader, self._expander, self._faults = source, reader, expander, faults
-        self._spec = reader.spec
-        self._rows: dict[tuple[int, str], Row | None] = {}
-        self._count = 0
-        self._sure = True
-        self._used_groups: set[str] = set()
-        self.unsure: set[str] = set()
+    tables: tuple[Table, ...]
+    guard: Expression
+    is_leftover: bool
+    """It takes all that no other row of the state does."""
 
-    def states(self) -> dict[str, State]:
-        defaults = self._by_input(self._expanded(self._source["defaults"], ()))
-        defaults_are_sure, states = self._sure, {}
-        for name, entry in self._source["states"].items():
-            self._sure = defaults_are_sure and not entry.faulty
-            states[str(name)] = self._state(name, entry, defaults)
-            if not self._sure:
-                self.unsure.add(name)
-        for name in self._source["groups"]:
-            if name not in self._used_groups and not self.unsure:
-                self._faults.add(name.at, f"no state uses the group {name!r}")
-        return states
 
-    def _state(self, name: Text, entry: Table, defaults: dict[str, tuple[Row, ...]]) -> State:
-        written = self._expanded(entry.get("rows", ()), ())
-        others = [input for input in self._spec.required_inputs if input not in defaults]
-        if any(input == "any" for _, input in written):
-            for row, input in written:
-                if input != "any":
-                    self._faults.add(row.at, "a state with a row for 'any' has no other row")
-            written = [(row, one) for row, input in written if input == "any" for one in others]
-        own = self._by_input(written)
-        rows = own | {input: rows for input, rows in defaults.items() if input not in own}
-        attributes = {}
-        for attribute, guard in entry.get("attributes", {}).items():
+class RowReader:
+    def __init__(
+        self,
+        states: Table,
+        hierarchy: Hierarchy,
+        reader: Reader,
+        expander: Expander,
+        faults: Faults,
+    ) -> None:
+        self._states, self._hierarchy = states, hierarchy
+        self._reader, self._expander, self._faults = reader, expander, faults
+        self._guards: dict[tuple[int, str], Expression | None] = {}
+        self._bodies: dict[tuple[int, str], tuple[Statement, ...]] = {}
+        # States that have a row in common hold the same object.
+        self._rows: dict[Hashable, Row] = {}
+        self._is_sure = True
+
+    def rows(
+        self, state: str, input: str, levels: list[list[Table]]
+    ) -> tuple[tuple[Row, ...], bool]:
+        """`levels` has the state's own rows and then its parents', which take what is left.
+
+        Also tells whether every guard could be read.
+        """
+        reader = replace(self._reader, fields=self._reader.spec.fields_of(input), input=input)
+        self._is_sure, left, choices = True, all_of(), list[_Choice]()
+        for tables in levels:
+            for choice in self._choices(tables, reader, is_inherited=bool(choices)):
+                for case in self._cases(choice, reader):
+                    if left == TRUE or not implies(left, negation(case.guard)):
+                        choices.append(replace(case, guard=all_of(left, case.guard)))
+            left = all_of(left, negation(self._covered(tables, reader)))
+            if tables is levels[-1] or implies(left, FALSE):
+                break
+        choices.sort(key=lambda choice: choice.is_leftover)
+        return tuple(self._row(state, choice, reader) for choice in choices), self._is_sure
+
+    def _guard(self, table: Table, reader: Reader) -> Expression | None:
+        """`None` if it is faulty. That of `otherwise` is for the caller to work out."""
+        written, key = table.get("if", "otherwise"), (id(table), reader.input)
+        if key not in self._guards:
+            self._guards[key] = None
             with self._faults.caught():
-                self._known(attribute, "attribute", self._spec.attributes)
-                fields = {"held": STR} if self._spec.is_scanner else {}
-                attributes[str(attribute)] = replace(self._reader.on(guard), fields=fields).guard()
-        patterns = self._ordered([self._spec.patterns[n] for n in rows if n in self._spec.patterns])
-        cluster, final = one_line(entry.get("cluster", "")), entry.get("final", False)
-        return State(
-            str(name), name.at, rows, patterns, attributes, final, cluster, (), about(entry)
-        )
+                if written == "else":
+                    raise fault(written.at, "for the case that is left, write 'if: otherwise'")
+                self._guards[key] = TRUE if written == "otherwise" else reader.on(written).guard()
+        self._is_sure &= self._guards[key] is not None and not table.faulty
+        return self._guards[key]
 
-    def _known(self, name: Text, what: str, known: Iterable[str]) -> str:
-        if name in self._reader.broken:
-            raise already_reported()
-        if name not in known:
-            raise fault(name.at, unknown(what, name, known))
-        return str(name)
+    def _covered(self, tables: list[Table], reader: Reader) -> Expression:
+        return any_of(*(self._guard(table, reader) or FALSE for table in tables))
 
-    def _expanded(self, rows: Iterable[Table], users: tuple[str, ...]) -> list[tuple[Table, str]]:
-        """Each written row, once for each of its inputs."""
-        expanded = []
-        for row in rows:
-            found = []
-            with self._faults.caught():
-                found = self._used(row, users) if "use" in row else self._inputs(row)
-            self._sure &= bool(found) and not row.faulty
-            expanded += found
-            self._count += len(found) + 1
-            if self._count > MAX_ROWS:
-                self._faults.add(self._source.at, f"the spec expands to over {MAX_ROWS:,} rows")
-                self._faults.raise_any()
-        return expanded
+    def _choices(
+        self, tables: list[Table], reader: Reader, is_inherited: bool
+    ) -> Iterator[_Choice]:
+        explicit = [table for table in tables if table.get("if") != "otherwise"]
+        for table in explicit:
+            if guard := self._guard(table, reader):
+                yield _Choice((table,), guard, is_inherited and "if" not in table)
+        for table in tables:
+            if table.get("if") == "otherwise":
+                yield _Choice((table,), negation(self._covered(explicit, reader)), True)
 
-    def _used(self, row: Table, users: tuple[str, ...]) -> list[tuple[Table, str]]:
-        name = self._known(row["use"], "group", self._source["groups"])
-        self._used_groups.add(name)
-        if row.keys() - {"use", "except", "about"}:
-            raise fault(row.at, "a row with 'use' takes only 'except' and 'about'")
-        if name in users or len(users) == MAX_GROUP_DEPTH:
-            why = "uses itself" if name in users else "is nested too deeply"
-            raise fault(row["use"].at, f"the group {name!r} {why}")
-        rows = self._expanded(self._source["groups"][name], (*users, name))
-        inputs = {input for _, input in rows}
-        left_out = [self._known(one, f"row in {name} for", inputs) for one in row.get("except", ())]
-        return [(written, input) for written, input in rows if input not in left_out]
+    def _cases(self, choice: _Choice, reader: Reader) -> Iterator[_Choice]:
+        [row] = choice.tables
+        if "cases" not in row:
+            yield choice
+            return
+        for case in self._choices(row["cases"], reader, is_inherited=False):
+            is_leftover = case.is_leftover and (choice.is_leftover or "if" not in row)
+            yield _Choice((row, *case.tables), all_of(choice.guard, case.guard), is_leftover)
+        if not implies(choice.guard, self._covered(row["cases"], reader)) and self._is_sure:
+            self._is_sure = False
+            self._faults.add(row.at, "these cases leave a gap; add one with 'if: otherwise'")
 
-    def _inputs(self, row: Table) -> list[tuple[Table, str]]:
-        spec = self._spec
-        if not row.get("input") and not row.get("match"):
-            raise already_reported() if row.faulty else fault(row.at, "the row names no input")
-        if "except" in row:
-            raise fault(row.at, "'except' goes with 'use'")
-        if "match" in row and not spec.is_scanner:
-            raise fault(row["match"].at, "only a scanner's rows have 'match'")
-        inputs = [
-            self._known(n, "input", (*spec.required_inputs, "any")) for n in row.get("input", ())
-        ]
-        for name in row.get("match", ()):
-            inputs.append(self._known(name, "pattern", spec.patterns))
-            if not tree.shortest(spec.patterns[name].tree):
-                raise fault(name.at, f"the pattern {name!r} can match nothing, so it is no input")
-        return [(row, input) for input in dict.fromkeys(inputs)]
-
-    def _by_input(self, written: list[tuple[Table, str]]) -> dict[str, tuple[Row, ...]]:
-        rows = defaultdict(list)
-        for table, input in written:
-            if (id(table), input) not in self._rows:
-                self._rows[id(table), input] = self._row(table, input)
-            if row := self._rows[id(table), input]:
-                rows[input].append(row)
-            self._sure &= row is not None
-        return {
-            input: tuple(sorted(dict.fromkeys(some), key=lambda row: row.guard is None))
-            for input, some in rows.items()
-        }
-
-    def _row(self, table: Table, input: str) -> Row | None:
+    def _row(self, state: str, choice: _Choice, reader: Reader) -> Row:
         """A row is kept despite a fault in what it does, so that its state can still be checked."""
-        spec, faults = self._spec, self._faults
-        if input == "any":
-            faults.add(table.at, "'any' cannot be a default")
-            return None
-        reader = replace(self._reader, fields=spec.fields_of(input), input=input)
+        spec, faults, input = reader.spec, self._faults, reader.input
+        table = Table(choice.tables[-1].at, (item for one in choice.tables for item in one.items()))
+        reads_text = input not in (*spec.inputs, "eof")
+        before, after = self._surroundings(state, table, reads_text)
+        guard = None if choice.is_leftover else choice.guard
+        key = (id(choice.tables[-1]), input, guard, *map(id, (*before, *after)))
+        if key in self._rows:
+            return self._rows[key]
         keys: dict[str, Any] = {}
         with faults.caught():
-            if "to" in table:
-                keys["to"] = self._known(table["to"], "state", spec.state_type.values)
+            if "to" in table and (problem := self._hierarchy.leaf_problem(table["to"])):
+                raise fault(table["to"].at, problem)
+            keys["to"] = table.get("to") and str(table["to"])
         with faults.caught():
             if "reject" in table:
-                keys["reject"] = self._known(table["reject"], "rejection", spec.all_rejections)
+                keys["reject"] = reader.known(table["reject"], "rejection", spec.all_rejections)
         with faults.caught():
-            keys["statements"] = self._statements(table, reader)
+            keys["rescan"] = _rescan(table, reader)
         with faults.caught():
-            keys["rescan"] = self._rescan(table, input, reader)
-        with faults.caught():
-            _check_keys(table, reads_text=input not in (*spec.inputs, "eof"))
-        with faults.caught():
-            written = table.get("if")
-            guard = reader.on(written).guard() if written not in (None, "otherwise") else TRUE
-            return Row(
-                table.at,
-                input,
-                None if written == "otherwise" else guard,
-                peek=table.get("peek", False),
-                about=about(table),
-                written_if=one_line(written or ""),
-                written_do="; ".join(map(one_line, table.get("do", ()))),
-                **keys,
-            )
-        return None
+            _check_keys(table, reads_text)
+        own = [one["do"] for one in choice.tables if "do" in one]
+        self._rows[key] = Row(
+            table.at,
+            input,
+            guard,
+            tuple(one for body in (*before, *own, *after) for one in self._body(body, reader)),
+            peek=table.get("peek", False),
+            about=about(table),
+            written_if=_written_guard(choice.tables),
+            written_do="; ".join(written_statements(text) for body in own for text in body),
+            **keys,
+        )
+        return self._rows[key]
 
-    def _statements(self, table: Table, reader: Reader) -> tuple[Statement, ...]:
-        statements = []
-        for code, node in parsed(table.get("do", ())):
+    def _surroundings(
+        self, state: str, row: Table, reads_text: bool
+    ) -> tuple[list[Items], list[Items]]:
+        """What the states themselves do, before the row's own statements and after them."""
+        hierarchy, target = self._hierarchy, row.get("to")
+        consumes = reads_text and not row.get("peek") and "reject" not in row
+        reading = [(name, "reading") for name in hierarchy.lineage[state][::-1] if consumes]
+        crossed = hierarchy.crossed(state, target) if target in hierarchy.lineage else []
+        before, after = (
+            [self._states[name][key] for name, key in some if key in self._states[name]]
+            for some in (reading, crossed)
+        )
+        return before, after
+
+    def _body(self, texts: Items, reader: Reader) -> tuple[Statement, ...]:
+        if (key := (id(texts), reader.input)) not in self._bodies:
+            statements = []
             with self._faults.caught():
-                statements += self._expander.expand(replace(reader, code=code), node)
-        return tuple(statements)
+                for code, node in parsed(texts):
+                    with self._faults.caught():
+                        statements += self._expander.expand(replace(reader, code=code), node)
+            self._bodies[key] = tuple(statements)
+        return self._bodies[key]
 
-    def _rescan(self, table: Table, input: str, reader: Reader) -> Expression | None:
-        if "rescan" not in table:
-            return None
-        if input != "eof" or not self._spec.is_scanner:
-            raise fault(table["rescan"].at, "only a scanner's eof row can rescan")
-        reader = reader.on(table["rescan"])
-        return reader.value(reader.code.expression(), STR)
 
-    def _ordered(self, patterns: list[Pattern]) -> tuple[Pattern, ...]:
-        sorter = TopologicalSorter[Pattern](dict.fromkeys(patterns, ()))
-        for pattern in patterns:
-            sorter.add(pattern, *(other for other in patterns if pattern.yields_to(other)))
-        try:
-            return tuple(sorter.static_order())
-        except CycleError as error:
-            circle = error.args[1]
-            names = " and ".join(sorted({pattern.name for pattern in circle}))
-            self._faults.add(circle[0].at, f"{names} are fallbacks of each other")
-            return tuple(patterns)
+def _written_guard(tables: tuple[Table, ...]) -> str:
+    guards = [one_line(table["if"]) for table in tables if "if" in table]
+    return ", then ".join(dict.fromkeys(guards))
+
+
+def _rescan(table: Table, reader: Reader) -> Expression | None:
+    if "rescan" not in table:
+        return None
+    if reader.input != "eof" or not reader.spec.is_scanner:
+        raise fault(table["rescan"].at, "only a scanner's eof row can rescan")
+    reader = reader.on(table["rescan"])
+    return reader.value(reader.code.expression(), STR)
 
 
 def _check_keys(row: Table, reads_text: bool) -> None:

@@ -5,7 +5,7 @@ one regular form.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from streamspec.compiler.faults import Faults, already_reported, fault, unknown
@@ -19,6 +19,11 @@ _KINDS = {Text: "text", Items: "a list", Table: "a mapping"}
 @dataclass(frozen=True, kw_only=True)
 class Shape:
     about: str = ""
+    since: int = 1
+    """The version of the language that brought the key which has this shape."""
+
+    def in_version(self, version: int) -> "Shape":
+        return self
 
     def conform(self, node: Node, faults: Faults) -> Any:
         raise NotImplementedError
@@ -47,6 +52,14 @@ class Scalar(Shape):
     def _schema(self) -> Schema:
         # An editor gives `true`, `1` and `null` their YAML types, though a spec reads them as text.
         return {"type": ["string", "number", "boolean", "null"]}
+
+
+@dataclass(frozen=True)
+class Statements(Scalar):
+    def conform(self, node: Node, faults: Faults) -> Any:
+        if isinstance(node, Table) and any(key.startswith(("if ", "el")) for key in node):
+            raise fault(node.at, "YAML takes this for a mapping; quote it, or write a '|' block")
+        return super().conform(node, faults)
 
 
 @dataclass(frozen=True)
@@ -79,6 +92,9 @@ class ListOf(Shape):
     item: Shape
     or_one: bool = False
 
+    def in_version(self, version: int) -> Shape:
+        return replace(self, item=self.item.in_version(version))
+
     def conform(self, node: Node, faults: Faults) -> Any:
         alone = self.or_one and isinstance(node, Text)
         items = Items(node.at)
@@ -103,6 +119,18 @@ class Keys(Shape):
     """The key whose value may stand in place of the whole mapping."""
     or_names: bool = False
     """A list of names stands for those keys with nothing after them."""
+    hints: Mapping[str, str] = field(default_factory=dict)
+    """For keys that people are likely to write, but that are not known."""
+
+    def in_version(self, version: int) -> Shape:
+        known = {key: one for key, one in self.known.items() if one.since <= version}
+        later = {key: f"it needs 'streamspec: {one.since}'" for key, one in self.known.items()}
+        return replace(
+            self,
+            known={key: one.in_version(version) for key, one in known.items()},
+            rest=self.rest and self.rest.in_version(version),
+            hints={**self.hints, **later},
+        )
 
     def conform(self, node: Node, faults: Faults) -> Any:
         if self.short and not isinstance(node, Table):
@@ -114,6 +142,8 @@ class Keys(Shape):
         for key, value in given.items():
             with faults.caught():
                 if (shape := self.known.get(key, self.rest)) is None:
+                    if key in self.hints:
+                        raise fault(key.at, f"no key {key!r}; {self.hints[key]}")
                     hint = "; quote a value that holds a comma" * (value == "")
                     raise fault(key.at, unknown("key", key, self.known) + hint)
                 table[key] = shape.conform(value, faults)
@@ -121,7 +151,7 @@ class Keys(Shape):
             if missing[0] not in given:
                 faults.add(node.at, f"the key {missing[0]!r} is missing")
             raise already_reported()
-        table.faulty = len(faults) > before
+        table.settings, table.faulty = self.known.keys(), len(faults) > before
         return table
 
     def _schema(self) -> Schema:
@@ -140,6 +170,9 @@ class Keys(Shape):
 class ListOr(Shape):
     items: ListOf
     other: Shape
+
+    def in_version(self, version: int) -> Shape:
+        return replace(self, other=self.other.in_version(version))
 
     def conform(self, node: Node, faults: Faults) -> Any:
         return (self.items if isinstance(node, Items) else self.other).conform(node, faults)

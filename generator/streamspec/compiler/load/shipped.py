@@ -15,7 +15,7 @@ _FOLDER = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _SOURCE_ROOT.parent / "spec"
 
 
 def is_shipped(path: Path) -> bool:
-    return path.resolve().is_relative_to(_FOLDER)
+    return Path(os.path.realpath(path)).is_relative_to(_FOLDER)
 
 
 def is_shipped_name(name: str) -> bool:

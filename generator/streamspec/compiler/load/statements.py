@@ -3,84 +3,50 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count
 
-from streamspec.compiler.faults import Faults, fault
-from streamspec.compiler.load.code import Code
-from streamspec.compiler.load.document import Items, Table, Text
+from streamspec.compiler.load.document import Text
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.load.names import Names
+from streamspec.compiler.load.macros import Macro
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.terms import Statement
-from streamspec.compiler.model.types import KEY, STR
+from streamspec.compiler.model.types import BOOL, INT, KEY, STR
 
-MAX_ACTION_DEPTH = 8
 MAX_STATEMENTS = 200
-
-
-@dataclass(frozen=True)
-class Action:
-    parameters: list[str]
-    body: list[tuple[Code, ast.stmt]]
-
-
-def parsed(texts: Items) -> list[tuple[Code, ast.stmt]]:
-    return [(code, node) for code in map(Code, texts) for node in code.statements()]
-
-
-def read_actions(
-    section: Table, names: Names, broken: set[str], faults: Faults
-) -> dict[str, Action]:
-    actions = {}
-    for head, body in section.items():
-        name = head.partition("(")[0].strip()
-        with faults.caught():
-            names.claim(Text.of(name, head.at), "an action", "call")
-            actions[name] = Action(_parameters(head), parsed(body))
-            if not actions[name].body:
-                raise fault(head.at, f"the action {name!r} has no statements")
-        if name not in actions or not actions[name].body:
-            actions.pop(name, None)
-            broken.add(name)
-    return actions
-
-
-def _parameters(head: Text) -> list[str]:
-    match Code(head).expression():
-        case ast.Name():
-            return []
-        case ast.Call(ast.Name(), arguments, []):
-            parameters = [node.id for node in arguments if isinstance(node, ast.Name)]
-            if len(set(parameters)) == len(arguments):
-                return parameters
-    raise fault(head.at, "an action is declared as name(parameter, ...)")
+"""Of one written statement, with its actions written out."""
 
 
 @dataclass(frozen=True)
 class Expander:
-    actions: dict[str, Action]
+    actions: dict[str, Macro]
 
     def expand(self, reader: Reader, node: ast.stmt) -> list[Statement]:
-        statements = list(islice(self._read(reader, node, ()), MAX_STATEMENTS + 1))
-        if len(statements) > MAX_STATEMENTS:
-            raise reader.code.fault(node, f"this expands to more than {MAX_STATEMENTS} statements")
-        return statements
+        def check_room(taken: int) -> None:
+            if taken >= MAX_STATEMENTS:
+                raise reader.code.fault(node, f"this expands to more than {taken} statements")
 
-    def _read(
-        self, reader: Reader, node: ast.stmt, callers: tuple[str, ...]
-    ) -> Iterator[Statement]:
+        return list(self._read(reader, node, map(check_room, count())))
+
+    def _read(self, reader: Reader, node: ast.stmt, room: Iterator[None]) -> Iterator[Statement]:
         match node:
             case ast.Expr(ast.Call(ast.Name(name)) as call) if name in self.actions:
-                if name in callers or len(callers) == MAX_ACTION_DEPTH:
-                    why = "uses itself" if name in callers else "is nested too deeply"
-                    raise reader.code.fault(call, f"the action {name!r} {why}")
-                action = self.actions[name]
-                reader.check_arity(call, name, action.parameters)
-                _check_simple(reader, call, nested=bool(callers))
-                bound = {p: (reader, a) for p, a in zip(action.parameters, call.args, strict=True)}
-                for code, inner in action.body:
-                    inside = replace(reader, code=code, bound=bound)
-                    yield from self._read(inside, inner, (*callers, name))
+                for inside, inner in reader.expanded(call, "action", name, self.actions[name]):
+                    yield from self._read(inside, inner, room)
+            case ast.If(test, then, otherwise):
+                next(room)
+                reader.require_version_2(node, "a conditional statement")
+                guard = replace(reader, in_guard=True).value(test, BOOL)
+                one, other = (
+                    tuple(one for inner in branch for one in self._read(reader, inner, room))
+                    for branch in (then, otherwise)
+                )
+                yield from _settled(terms.If(guard, one, other, reader.code.at(node)))
+            case _:
+                next(room)
+                yield from self._simple(reader, node)
+
+    def _simple(self, reader: Reader, node: ast.stmt) -> Iterator[Statement]:
+        match node:
             case ast.Expr(ast.Call(ast.Name(name)) as call):
                 yield from self._call(reader, call, name)
             case ast.Expr(ast.Call(ast.Attribute(receiver, input)) as call):
@@ -102,7 +68,7 @@ class Expander:
     def _call(self, reader: Reader, call: ast.Call, name: str) -> list[Statement]:
         spec = reader.spec
         if output := spec.all_outputs.get(name):
-            emit = terms.Emit(name, reader.arguments(call, output), output.fragment)
+            emit = terms.Emit(name, reader.fields_of(call, output), output.fragment)
             guard = _only_if(reader, output.only_if if name in spec.outputs else "")
             return [*_collecting(reader, call, emit, guard), terms.only_if(guard, emit)]
         effects = {name: one for name, one in spec.functions.items() if not one.gives}
@@ -111,6 +77,8 @@ class Expander:
             return [terms.only_if(_only_if(reader, effects[name].only_if), effect)]
         if name in spec.host_methods:
             raise reader.code.fault(call, f"the result of {name!r} is not used")
+        if name == "drop" and name not in reader.broken:
+            return _drop(reader, call)
         known = [*spec.outputs, *effects, *self.actions]
         raise reader.missing(call, "output, effect or action", name, known)
 
@@ -133,27 +101,40 @@ def _collecting(
 def _only_if(reader: Reader, written: str) -> terms.Expression:
     if not isinstance(written, Text):
         return terms.TRUE
-    return replace(reader.on(written), fields={}, bound={}).guard()
+    return replace(reader.on(written), fields={}, bound={}, callers=()).guard()
 
 
-def _check_simple(reader: Reader, call: ast.Call, nested: bool) -> None:
-    """Repeating a parameter at each level of actions would make them expand exponentially."""
-    for argument in call.args if nested else ():
-        uses = [n for n in ast.walk(argument) if isinstance(n, ast.Name) and n.id in reader.bound]
-        if len(uses) > 2:
-            raise reader.code.fault(argument, "an argument may use at most two parameters")
+def _settled(decision: terms.If) -> tuple[Statement, ...]:
+    """An action's argument may have made the decision already."""
+    if isinstance(decision.guard, terms.Constant):
+        return decision.then if decision.guard.constant else decision.otherwise
+    return (decision,) if decision.then or decision.otherwise else ()
+
+
+def _drop(reader: Reader, call: ast.Call) -> list[Statement]:
+    reader.require_version_2(call, "drop()")
+    reader.check_arity(call, "drop", ["text"])
+    dropped = reader.value(call.args[0], STR)
+    if isinstance(dropped, terms.Variable) and reader.spec.variables[dropped.name].role == "buffer":
+        return [terms.Drop(dropped), terms.Assign(dropped.name, terms.Constant(STR, ""))]
+    if dropped not in (terms.TEXT, terms.HELD):
+        raise reader.code.fault(call, "drop() takes text, held or a buffer")
+    return [terms.Drop(dropped)]
 
 
 def _change(reader: Reader, node: ast.AugAssign) -> Statement:
     name = reader.name(node.target, "variable", reader.spec.variables)
-    variable, sign = reader.spec.variables[name], 1 if isinstance(node.op, ast.Add) else -1
-    if variable.role == "buffer" and sign > 0:
+    variable, is_added = reader.spec.variables[name], isinstance(node.op, ast.Add)
+    if variable.role == "buffer" and is_added:
         append = terms.Append(name, reader.value(node.value, STR))
         return terms.only_if(_only_if(reader, variable.only_if), append)
     match node.value:
         case ast.Constant(int(by)) if variable.type.kind in ("range", "int") and by < 1 << 63:
             if not variable.type.optional:
-                return terms.Count(name, sign * by)
+                return terms.Count(name, by if is_added else -by)
+        case amount if variable.type == INT:
+            change = ast.copy_location(ast.BinOp(node.target, node.op, amount), node)
+            return terms.Assign(name, reader.value(change, INT))
     raise reader.code.fault(node, "a buffer takes '+= text'; a range or an int, '+= 1' or '-= 1'")
 
 

@@ -15,8 +15,8 @@ MAX_ROWS_FOR_AN_INPUT = 100
 
 def table_faults(spec: Spec, unsure: Collection[str] = ()) -> Iterator[Fault]:
     """`unsure` states have lost a row to another fault, so their gaps mean nothing."""
+    yield from pattern_faults(spec)
     for state in spec.states.values():
-        yield from _pattern_overlaps(state)
         for row in state.all_rows():
             if state.final and row.to not in (None, state.name):
                 yield Fault(row.at, f"this row leaves the final state '{state.name}'")
@@ -31,6 +31,12 @@ def table_faults(spec: Spec, unsure: Collection[str] = ()) -> Iterator[Fault]:
                 yield Fault(rows[0].at, f"these guards have more than {MAX_CASES:,} cases")
     if spec.is_scanner:
         yield from _partial_refusals(spec)
+
+
+def pattern_faults(spec: Spec) -> Iterator[Fault]:
+    """All that another spelling of the same rows can get wrong."""
+    for state in spec.states.values():
+        yield from _pattern_overlaps(state)
 
 
 def _when(values: dict[str, Any]) -> str:

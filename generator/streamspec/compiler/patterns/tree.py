@@ -133,3 +133,15 @@ def certain_captures(node: Node) -> list[str]:
     own = [node.name] if isinstance(node, Capture) else []
     inside = parts(node) if isinstance(node, Series | Capture) else ()
     return own + [name for part in inside for name in certain_captures(part)]
+
+
+def can_match(node: Node) -> bool:
+    """False for an absent marker, and for what cannot do without one."""
+    match node:
+        case Symbols(ranges):
+            return bool(ranges)
+        case Choice(items):
+            return any(map(can_match, items))
+        case Repeat(least=0):
+            return True
+    return all(map(can_match, parts(node)))

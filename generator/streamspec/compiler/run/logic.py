@@ -1,5 +1,6 @@
 """Whether a guard can be true, whatever the machine has done before."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, islice
 from types import SimpleNamespace
@@ -25,7 +26,7 @@ def satisfy(guard: Expression) -> dict[str, Any] | None:
     tests = list(dict.fromkeys(term for term in guard.walk() if isinstance(term, Matches)))
     exclusive = [(str(a), str(b)) for a, b in combinations(tests, 2) if _excludes(a, b)]
     exclusive += [(str(t), f"empty({t.operand})") for t in tests if tree.shortest(t.pattern.tree)]
-    freed, chooser = _freed(guard), Chooser()
+    freed, chooser = _freed(guard, _numbers_to_try(guard)), Chooser()
     run: Any = SimpleNamespace(host=chooser)
     ways = chooser.every_way()
     for _ in islice(ways, MAX_CASES):
@@ -49,7 +50,13 @@ def _excludes(one: Matches, other: Matches) -> bool:
     return one.operand == other.operand and overlap(one.pattern, other.pattern) is None
 
 
-def _freed(term: Expression) -> Expression:
+def _numbers_to_try(guard: Expression) -> tuple[int, ...]:
+    """One from each stretch into which the guard's literals cut the integers."""
+    literals = {t.constant for t in guard.walk() if isinstance(t, terms.Constant) and t.type == INT}
+    return tuple(sorted({number + step for number in literals for step in (-1, 0, 1)}))
+
+
+def _freed(term: Expression, numbers: tuple[int, ...]) -> Expression:
     match term:
         case terms.Compare(left=left, sign=sign, right=right) if left.type.kind == "key":
             sides = (left, right) if sign[0] == "i" else sorted((left, right), key=str)
@@ -58,9 +65,14 @@ def _freed(term: Expression) -> Expression:
             )
             return same if sign in ("==", "is") else terms.negation(same)
         case terms.Compare(left=left, right=right) if INT in (left.type, right.type):
-            return Free(BOOL, str(term), BOOL.values)
+            if isinstance(right, terms.Constant):
+                return replace(term, left=Free(INT, str(left), numbers))
+            difference = Free(INT, " - ".join(sorted(map(str, (left, right)))), (-1, 0, 1))
+            zero = terms.Constant(INT, 0)
+            left, right = (difference, zero) if str(left) <= str(right) else (zero, difference)
+            return replace(term, left=left, right=right)
         case terms.Constant():
             return term
         case terms.Logic() | terms.Not() | terms.Compare() | terms.OneOf():
-            return term.with_parts(_freed)
+            return term.with_parts(lambda part: _freed(part, numbers))
     return Free(term.type, str(term), term.type.values)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from streamspec.compiler.faults import Position
 from streamspec.compiler.model.terms.base import (
     Expression,
     Machine,
@@ -144,6 +145,8 @@ class If(Statement):
     guard: Expression
     then: tuple[Statement, ...]
     otherwise: tuple[Statement, ...] = ()
+    at: Position | None = field(default=None, compare=False)
+    """Where it is written, unless it stands for an `only_if`."""
 
     def apply(self, run: Machine, scope: Scope) -> None:
         for statement in self.then if self.guard.value(run, scope) else self.otherwise:

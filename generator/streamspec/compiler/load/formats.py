@@ -1,0 +1,137 @@
+"""Reads what makes a scanner a model format, and the formats that only respell another."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from streamspec.compiler.faults import Faults, fault, unknown
+from streamspec.compiler.load import names
+from streamspec.compiler.load.declarations import about, scalar
+from streamspec.compiler.load.document import Table, Text
+from streamspec.compiler.load.patterns import PatternReader, check_reads_something, with_patterns
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Declared, Format, Row, Spec, State
+from streamspec.compiler.model.types import STR
+from streamspec.compiler.patterns.pattern import Pattern
+
+_OWN_KEYS = {"streamspec", "format", "family", "about", "models", "parsers", "confirmed"}
+_OWN_SECTIONS = {"markers", "patterns", "options", "examples"}
+
+
+def read_format(name: str, file: Table, family: Spec | None = None) -> Format:
+    models = tuple(model.lower() for model in file.get("models", ()))
+    parsers = tuple(map(str, file.get("parsers", ())))
+    return Format(name.replace("_", "-"), models, parsers, file.get("confirmed", True), family)
+
+
+def respelled(file: Table, base: Spec, spelling: Table, faults: Faults) -> tuple[Spec, Table]:
+    """`base` is the family, or another respelling of it, and `spelling` its `patterns` section.
+
+    Gives the format without its examples, and its own such section.
+    """
+    for key in file.keys() - _OWN_KEYS - _OWN_SECTIONS:
+        faults.add(key.at, f"a format takes its {key!r} from its family")
+    if not base.is_scanner:
+        raise fault(file["family"].at, "a family must be a scanner")
+    family = (base.format and base.format.family) or base
+    spelling = _overridden(spelling, file, faults)
+    patterns = _patterns(spelling, family, faults)
+    spec = replace(
+        family,
+        version=int(file["streamspec"]),
+        name=_module_name(file["format"]),
+        path=file.at.file,
+        about=about(file),
+        variables={**base.variables, **_options(file, base)},
+        patterns=patterns,
+        states=_states(family, patterns, faults),
+        properties=tuple(
+            replace(one, guard=_term(one.guard, patterns), given=_term(one.given, patterns))
+            for one in family.properties
+        ),
+        examples=(),
+        sources=(file.at.file, *base.sources),
+        is_private=False,
+        format=read_format(file["format"], file, family),
+    )
+    return spec, spelling
+
+
+def _module_name(name: Text) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
+        raise fault(name.at, f"{name[:80]!r} cannot name a format: use a-z, digits and '-'")
+    return names.module_name(Text.of(name.replace("-", "_"), name.at))
+
+
+def _overridden(spelling: Table, file: Table, faults: Faults) -> Table:
+    own = {**file.get("markers", {}), **file.get("patterns", {})}
+    regexes = " ".join(entry.get("regex", "") for entry in own.values())
+    section = Table(file.at, spelling.items())
+    for name, entry in own.items():
+        if name not in spelling and f"{{{name}}}" not in regexes:
+            faults.add(name.at, unknown("marker or pattern of the family", name, spelling))
+        old = section.pop(name, {})
+        kept = {key: old[key] for key in ("fallback_of", "about") if key in old}
+        section[name] = Table(entry.at, (kept | entry).items())
+    return section
+
+
+def _patterns(spelling: Table, family: Spec, faults: Faults) -> dict[str, Pattern]:
+    reader, patterns = PatternReader(spelling, family.variables, broken=()), {}
+    read = {pattern.name for state in family.states.values() for pattern in state.patterns}
+    for name, entry in spelling.items():
+        with faults.caught():
+            patterns[str(name)] = reader.pattern(name, entry)
+            if name in read:
+                check_reads_something(patterns[name], name.at)
+    faults.raise_any()
+    return patterns
+
+
+def _options(file: Table, base: Spec) -> dict[str, Declared]:
+    """Here `name: value` gives one of the family's options another default."""
+    options = {}
+    for name, entry in file.get("options", {}).items():
+        if name not in base.options:
+            raise fault(name.at, unknown("option of the family", name, base.options))
+        if entry.keys() != {"type"} or not isinstance(entry["type"], Text):
+            raise fault(entry.at, f"a format only gives an option its value: '{name}: VALUE'")
+        option = base.options[name]
+        options[str(name)] = replace(option, initial=scalar(entry["type"], option.type))
+    return options
+
+
+def _states(family: Spec, patterns: Mapping[str, Pattern], faults: Faults) -> dict[str, State]:
+    @cache
+    def row(old: Row) -> Row:
+        lacking = set[str]()
+        if old.input in patterns:
+            lacking = {*family.patterns[old.input].groups.values()}
+            lacking -= {*patterns[old.input].groups.values()}
+        if not lacking and not any(isinstance(term, terms.Matches) for term in old.terms()):
+            return old
+        changed = partial(_term, patterns=patterns, lacking=lacking)
+        return replace(
+            old,
+            guard=old.guard and changed(old.guard),
+            statements=tuple(map(changed, old.statements)),
+            rescan=old.rescan and changed(old.rescan),
+        )
+
+    def state(old: State) -> State:
+        rows = {input: tuple(map(row, some)) for input, some in old.rows.items()}
+        attributes = {name: _term(guard, patterns) for name, guard in old.attributes.items()}
+        return with_patterns(replace(old, rows=rows, attributes=attributes), patterns, faults)
+
+    return {name: state(old) for name, old in family.states.items()}
+
+
+def _term(term: terms.Term, patterns: Mapping[str, Pattern], lacking: Collection[str] = ()) -> Any:
+    """With the format's patterns. A capture that the format lacks is empty."""
+    if isinstance(term, terms.Field) and term.name in lacking:
+        return terms.Constant(STR, "")
+    if isinstance(term, terms.Matches):
+        term = replace(term, pattern=patterns[term.pattern.name])
+    return term.with_parts(lambda part: _term(part, patterns, lacking))
