@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: accumulator
 about: >-
   Rebuilds one response from wire events. A stream succeeds only with one `message_start`, first,
@@ -48,163 +48,137 @@ functions:
   adopt_calls: {about: Takes the calls of the turn's assistant message., turn: any}
   adopt_results: {about: Takes the turn's results for the ids that have none yet., turn: any}
 
+guards:
+  has_nameless_call: any_in(calls, nameless)
+
 actions:
-  introduce(): version = protocol; model_name = model; provider_name = provider
+  record_start(): version = protocol; model_name = model; provider_name = provider
+  free_id(): 'if calls[call].state == ended: del calls[call]'
   blame_nameless():
     - calls.close()
     - violation = f'{input} ended the tool call {nameless_id()}, which has no name'
-  take_turn(): calls.close(); adopt_results(turn)
-  take_calls(): adopt_calls(turn); has_calls = brings_calls
 
 attributes:
   complete: A terminal event has come.
 
 defaults:
   - {input: error, do: failure = reported; Reported(reported), to: failed}
+  - {input: any, about: An event that is out of place is discarded.}
 
-groups:
-  content:
-    - {input: text_delta, do: answer += text}
-    - {input: usage, about: The latest counts replace the others., do: latest_usage = counts}
-    - {input: tool_result, do: "add_result(id, result)"}
-    - input: tool_call_start
-      if: calls[call].state in (unseen, nameless)
-      do: calls[call].start(id, name); has_calls = True
-    - input: tool_call_start
-      about: The last call with this id ends as it stands, and another begins.
-      if: calls[call].state in (named, ended)
-      do: calls[call].close(); del calls[call]; calls[call].start(id, name)
-    - input: tool_call_delta
-      if: calls[call].state != ended
-      do: calls[call].delta(id, arguments); has_calls = True
-    - input: tool_call_delta
-      if: calls[call].state == ended
-      do: del calls[call]; calls[call].delta(id, arguments)
-    - input: tool_call_end
-      if: calls[call].state != ended
-      do: calls[call].end(id, name, arguments); del calls[call]; has_calls = True
-    - input: tool_call_end
-      if: calls[call].state == ended
-      do: del calls[call]; calls[call].end(id, name, arguments); del calls[call]
-    - input: turn_complete
-      about: A turn only fills in what did not stream.
-      if: not has_calls and empty(answer)
-      do: take_turn(); take_calls(); answer += text
-    - {input: turn_complete, if: not has_calls and not empty(answer), do: take_turn(); take_calls()}
-    - input: turn_complete
-      if: has_calls and empty(answer) and not any_in(calls, nameless)
-      do: take_turn(); answer += text
-    - input: turn_complete
-      if: has_calls and not empty(answer) and not any_in(calls, nameless)
-      do: take_turn()
-
-  discard:
-    - input: [message_start, text_delta, tool_call_start, tool_call_delta, tool_call_end,
-              tool_result, usage, turn_complete, message_stop]
-
+states:
   unstarted:
     - {input: message_stop, to: headless}
     - {input: finish, do: Cut('the stream ended before message_start')}
-
-states:
   waiting:
+    parent: unstarted
     about: Nothing has come.
     rows:
-      - {use: unstarted}
-      - {input: message_start, if: supported(protocol), do: introduce(), to: streaming}
       - input: message_start
-        about: The start is recorded, so that its version can be read.
-        if: not supported(protocol)
-        do: introduce(); violation = f'protocol version {decimal(protocol)} is not supported'
-        to: spoiled
-      - input: [text_delta, tool_call_start, tool_call_delta, tool_call_end, tool_result, usage,
-                turn_complete]
-        do: violation = f'{input} came before message_start'
-        to: early
-  streaming:
-    about: The stream has started, and is well formed so far.
-    rows:
-      - {use: content}
-      - {input: turn_complete, if: otherwise, do: blame_nameless(), to: spoiled}
-      - {input: message_start, do: violation = 'a second message_start came', to: spoiled}
-      - input: message_stop
-        if: not any_in(calls, nameless)
-        do: calls.close(); finish_reason = reason
-        to: stopped
-      - {input: message_stop, if: "any_in(calls, nameless)", do: blame_nameless(), to: broken}
-      - {input: finish, do: Cut('the stream ended without a terminal event')}
-  stopped:
-    about: The stream is whole. Only here does `finish` succeed.
-    attributes: {complete: true}
-    rows:
-      - input: finish
-        do: Assembled(answer, latest_usage, model_name, provider_name, finish_reason)
-      - input: [message_start, text_delta, tool_call_start, tool_call_delta, tool_call_end,
-                tool_result, usage, turn_complete, message_stop]
-        do: violation = f'{input} came after message_stop'
-        to: broken
+        about: Any start is recorded, so that its version can be read.
+        do: record_start()
+        cases:
+          - {if: supported(protocol), to: streaming}
+          - if: otherwise
+            do: violation = f'protocol version {decimal(protocol)} is not supported'
+            to: spoiled
+      - {input: any, do: "violation = f'{input} came before message_start'", to: early}
   early:
+    parent: unstarted
     about: Events have come, but no start.
-    cluster: violated
     rows:
-      - {use: unstarted}
-      - {use: discard, except: [message_start, message_stop]}
-      - {input: message_start, do: introduce(), to: spoiled}
+      - {input: message_start, do: record_start(), to: spoiled}
+
+  started:
+    - {input: text_delta, do: answer += text}
+    - {input: usage, about: The latest counts replace the others., do: latest_usage = counts}
+    - {input: tool_result, do: 'add_result(id, result)'}
+    - input: tool_call_start
+      about: A named call with this id ends as it stands, and another begins.
+      do:
+        - 'if calls[call].state == named: calls[call].close()'
+        - free_id(); calls[call].start(id, name); has_calls = True
+    - input: tool_call_delta
+      do: free_id(); calls[call].delta(id, arguments); has_calls = True
+    - input: tool_call_end
+      do: free_id(); calls[call].end(id, name, arguments); del calls[call]; has_calls = True
+    - input: turn_complete
+      about: A turn only fills in what did not stream.
+      do: |
+        calls.close(); adopt_results(turn)
+        if not has_calls:
+            adopt_calls(turn); has_calls = brings_calls
+        if empty(answer):
+            answer += text
+  streaming:
+    parent: started
+    about: The stream is well formed so far.
+    rows:
+      - {input: turn_complete, if: has_nameless_call, do: blame_nameless(), to: spoiled}
+      - {input: message_start, do: violation = 'a second message_start came', to: spoiled}
+      - {input: message_stop, if: has_nameless_call, do: blame_nameless(), to: broken}
+      - {input: message_stop, if: otherwise, do: calls.close(); finish_reason = reason, to: stopped}
+      - {input: finish, do: Cut('the stream ended without a terminal event')}
   spoiled:
-    about: The stream has started and cannot succeed. Its text and usage can still be read.
-    cluster: violated
+    parent: started
+    about: The stream cannot succeed. Its text and usage can still be read.
     rows:
-      - {use: content}
-      - {input: turn_complete, if: otherwise, do: calls.close()}
-      - {input: message_start}
+      - {input: turn_complete, if: has_nameless_call, do: calls.close()}
       - {input: message_stop, to: broken}
       - {input: finish, do: Malformed(violation)}
+
+  terminated: {attributes: {complete: true}}
+  stopped:
+    parent: terminated
+    about: The stream is whole. Only here does `finish` succeed.
+    rows:
+      - {input: finish, do: 'Assembled(answer, latest_usage, model_name, provider_name, finish_reason)'}
+      - {input: any, do: "violation = f'{input} came after message_stop'", to: broken}
   headless:
+    parent: terminated
     about: The stream stopped without having started.
-    cluster: violated
-    attributes: {complete: true}
-    rows:
-      - {use: discard}
-      - {input: finish, do: Malformed('message_stop came before any message_start')}
+    rows: [{input: finish, do: Malformed('message_stop came before any message_start')}]
   broken:
+    parent: terminated
     about: The stream started and stopped, but broke the protocol.
-    cluster: violated
-    attributes: {complete: true}
-    rows:
-      - {use: discard}
-      - {input: finish, do: Malformed(violation)}
+    rows: [{input: finish, do: Malformed(violation)}]
   failed:
+    parent: terminated
     about: The sender reported an error, which outranks all else.
     final: true
-    attributes: {complete: true}
     rows:
-      - {use: discard}
       - {input: error, about: The first error is the one kept., do: Reported(reported)}
       - {input: finish, do: Reported(failure)}
 
 properties:
   success_needs_a_start_and_a_terminal_event:
+    about: There is a response only after both `message_start` and `message_stop`.
     always: not seen(Assembled) or (seen(message_start) and seen(message_stop))
   an_error_is_never_reported_as_a_cut:
-    about: Nor as a broken protocol, nor as a success.
+    about: After an error event, `finish` reports no cut, no broken protocol and no success.
     never: error (Cut | Malformed | Assembled)
   a_stopped_stream_is_never_reported_as_a_cut:
+    about: After `message_stop`, `finish` does not say that the events ran out.
     never: message_stop Cut
   only_an_error_is_reported_as_one:
+    about: A sender's error is reported exactly if an error event has come.
     always: seen(Reported) == seen(error)
   complete_means_a_terminal_event:
+    about: The stream is complete exactly if `message_stop` or an error has come.
     always: complete == (seen(message_stop) or seen(error))
   only_an_error_interrupts:
-    about: No other event is refused or has an output.
+    about: No event but an error is refused or has an output.
     after: [message_start, text_delta, tool_call_start, tool_call_delta, tool_call_end,
             tool_result, usage, turn_complete, message_stop]
     then: not refused and not emitted()
   finish_always_answers:
+    about: In every state, `finish` gives a response or a reason why there is none.
     after: finish
     then: emitted()
   success_leaves_no_call_open:
+    about: In a whole stream every call has ended.
     always: state != stopped or every(calls, state == ended)
   a_stream_can_succeed:
+    about: Some sequence of events makes a whole stream.
     reachable: state == stopped
 
 examples:

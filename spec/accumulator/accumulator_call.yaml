@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: accumulator_call
 about: One tool call in a stream of wire events, from the first event that mentions it to its end.
 initial: unseen
@@ -21,19 +21,9 @@ functions:
 rejections:
   CallEnded: The call has ended, so its id now belongs to another.
 
-actions:
-  settle(final_name, final_text): record(place, final_name, final_text); buffered = ''
-
-groups:
-  open:
-    - {input: delta, do: buffered += arguments}
-    - {input: start, about: The text so far is kept., do: tool = name, to: named}
-    - input: end
-      about: The end restates the whole call.
-      if: not empty(arguments)
-      do: settle(name, arguments)
-      to: ended
-    - {input: end, if: empty(arguments), do: "settle(name, buffered)", to: ended}
+defaults:
+  - {input: close}
+  - {input: any, reject: CallEnded}
 
 states:
   unseen:
@@ -43,31 +33,42 @@ states:
       about: A whole call at once.
       do: place = reserve(id); record(place, name, arguments)
       to: ended
-    - {input: close}
+
+  open:
+    exit: buffered = ''
+    rows:
+      - {input: delta, do: buffered += arguments}
+      - {input: start, about: The text so far is kept., do: tool = name, to: named}
+      - input: end
+        to: ended
+        cases:
+          - {if: empty(arguments), do: 'record(place, name, buffered)'}
+          - {if: otherwise, about: The end restates the whole call., do: 'record(place, name, arguments)'}
   nameless:
+    parent: open
     about: Arguments have come before any name.
-    rows:
-      - {use: open}
-      - {input: close, about: A call without a name is never recorded., do: buffered = '', to: ended}
+    rows: [{input: close, about: A call without a name is never recorded., to: ended}]
   named:
-    - {use: open}
-    - {input: close, do: "settle(tool, buffered)", to: ended}
-  ended:
-    final: true
-    rows:
-      - {input: [start, delta, end], reject: CallEnded}
-      - {input: close}
+    parent: open
+    rows: [{input: close, do: 'record(place, tool, buffered)', to: ended}]
+
+  ended: {final: true}
 
 properties:
   recorded_at_most_once:
+    about: A call is put in the response once at most.
     order: record?
   a_recorded_call_was_named:
+    about: Only a call that had a start or an end, and so a name, is recorded.
     always: not seen(record) or seen(start) or seen(end)
   a_named_call_is_never_lost:
+    about: A call that had a start or an end is recorded by the time that it has ended.
     always: state != ended or seen(record) or not (seen(start) or seen(end))
   an_ended_call_holds_no_text:
+    about: An ended call has let go of its argument text.
     always: state != ended or empty(buffered)
   ending_ends:
+    about: After its `end` event a call has ended.
     after: end
     then: state == ended
 

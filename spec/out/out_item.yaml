@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: out_item
 about: >-
   What a decoder may do with one wire index. The content is a draft, which `out_part` or `out_call`
@@ -9,7 +9,7 @@ types:
   Form: [prose, thought, single, fixed, named_call]
 
 registers:
-  vouched: {type: bool, about: It is to be finished when the reply ends.}
+  finishes_at_end: {type: bool, was: vouched, about: 'The end of the reply finishes it, where it closes others.'}
 slots:
   draft: any
 
@@ -22,7 +22,7 @@ inputs:
     form: Form
     block: any
     item: any
-  gather: {about: Open a call that will be built from fragments., at: int}
+  open_call: {was: gather, about: Open a call that will be built from fragments., at: int}
   fragment: {id: str, name: str, arguments: str}
   push: {text: str}
   restate: {text: str}
@@ -30,9 +30,11 @@ inputs:
   lead: {}
   edit: {}
   cite: {citations: any, replacing: bool}
-  stop: {complete: bool}
-  vouch: {}
-  conclude: {about: 'The reply has ended; `cut` if at a token limit.', cut: bool}
+  close_or_finish: {was: stop, about: 'Finish it if the provider declared it `complete`, or else close it.', complete: bool}
+  abandon: {about: 'Close it as unfit for use. Without `keep` it is no part of the response.', keep: bool}
+  finish_at_end: {was: vouch}
+  cut_short: {about: The provider has cut the reply short.}
+  end_reply: {was: conclude, about: '`cut` if at a token limit, which explains an open call.', cut: bool}
 
 outputs:
   Editable: {about: The caller may edit this draft's item., draft: any}
@@ -50,96 +52,95 @@ facts:
 functions:
   new_draft: {about: Takes the next position., at: int, block: any, item: any, gives: any}
   new_call: {about: Takes the next position., at: int, gives: any}
-  absorb: {draft: any, id: str, name: str, arguments: str}
+  absorb: {about: Adds a fragment to a call., draft: any, id: str, name: str, arguments: str}
   append: {draft: any, text: str}
   replace: {draft: any, text: str}
-  set_fallback: {draft: any, value: any}
+  set_fallback: {about: Stores the arguments for a call that gets no text., draft: any, value: any}
   nominate: {about: Asks that the block lead the response., draft: any}
   attach: {draft: any, citations: any, replacing: bool}
-  cut_off: {draft: any}
-  seal: {draft: any, complete: bool}
-
-groups:
-  opened:
-    - {input: [open, gather], reject: AlreadyOpen}
-    - {input: lead, do: nominate(draft)}
-    - {input: edit, do: Editable(draft)}
-    - {input: cite, do: 'attach(draft, citations, replacing)'}
-    - {input: stop, do: 'seal(draft, complete)', to: ended}
-    - {input: vouch, do: vouched = True}
-  growing:
-    - {input: push, do: 'append(draft, text)'}
-    - {input: restate, do: 'replace(draft, text)'}
-  no_call:
-    - {input: fragment, reject: NotACall}
-    - {input: announce}
-    - {input: conclude, do: 'seal(draft, vouched)', to: ended}
+  cut_off: {about: Makes a call invalid if it has no text yet., draft: any}
+  mark_abandoned: {draft: any, keep: bool, default: nothing}
+  seal: {about: 'Finishes the draft if `complete`, or else closes it.', draft: any, complete: bool}
 
 defaults:
-  - input: [open, gather, fragment, push, restate, announce, lead, edit, cite, stop, vouch, conclude]
-    reject: NotOpen
+  - {input: any, reject: NotOpen}
 
 states:
   unopened:
-    - {input: open, if: form == fixed, do: 'draft = new_draft(at, block, item)', to: solid}
-    - {input: open, if: form == named_call, do: 'draft = new_draft(at, block, item)', to: call}
-    - {input: open, if: otherwise, do: 'draft = new_draft(at, block, item)', to: growing}
-    - {input: gather, do: draft = new_call(at), to: call}
+    - input: open
+      do: draft = new_draft(at, block, item)
+      cases:
+        - {if: form == named_call, to: call}
+        - {if: form == fixed, to: takes_no_fragments}
+        - {if: otherwise, to: growing}
+    - {input: open_call, do: draft = new_call(at), to: call}
+
+  opened:
+    - {input: [open, open_call], reject: AlreadyOpen}
+    - {input: push, do: 'append(draft, text)'}
+    - {input: restate, do: 'replace(draft, text)'}
+    - {input: fragment, reject: NotACall}
+    - {input: [announce, cut_short], about: These concern only a call.}
+    - {input: lead, do: nominate(draft)}
+    - {input: edit, do: Editable(draft)}
+    - {input: cite, do: 'attach(draft, citations, replacing)'}
+    - {input: close_or_finish, do: 'seal(draft, complete)', to: ended}
+    - {input: abandon, do: 'mark_abandoned(draft, keep); seal(draft, False)', to: ended}
+    - {input: finish_at_end, do: finishes_at_end = True}
+    - {input: end_reply, do: 'seal(draft, finishes_at_end)', to: ended}
   growing:
+    parent: opened
     about: Text, reasoning or a base64 image.
-    rows: [{use: opened}, {use: growing}, {use: no_call}]
-  solid:
+  takes_no_fragments:
+    parent: opened
     about: An opaque item, or an image that is held elsewhere.
     rows:
-      - {use: opened}
-      - {use: no_call}
       - {input: push, if: empty(text)}
       - {input: push, if: otherwise, reject: TakesNoFragments}
       - {input: restate}
   call:
-    - {use: opened}
-    - {use: growing}
-    - {input: fragment, do: 'absorb(draft, id, name, arguments)'}
-    - {input: announce, do: 'set_fallback(draft, value)'}
-    - {input: conclude, if: cut, do: 'cut_off(draft); seal(draft, vouched)', to: ended}
-    - input: conclude
-      if: not cut
-      do: ['seal(draft, vouched)', Lapse('a tool call was still open when the reply ended')]
-      to: ended
+    parent: opened
+    rows:
+      - {input: fragment, do: 'absorb(draft, id, name, arguments)'}
+      - {input: announce, do: 'set_fallback(draft, value)'}
+      - {input: cut_short, do: cut_off(draft)}
+      - input: end_reply
+        to: ended
+        cases:
+          - {if: cut, do: 'cut_off(draft); seal(draft, finishes_at_end)'}
+          - if: otherwise
+            do: seal(draft, finishes_at_end); Lapse('a tool call was still open when the reply ended')
+
   ended:
     about: Closed or finished. Late edits and citations still reach it.
     final: true
     rows:
-      - {input: edit, if: has_item(draft), do: Editable(draft)}
-      - {input: edit, if: otherwise}
+      - {input: edit, do: 'if has_item(draft): Editable(draft)'}
       - {input: cite, do: 'attach(draft, citations, replacing)'}
 
 properties:
   content_is_written_between_opening_and_sealing:
-    order: (open | gather) (append | replace | absorb | set_fallback | nominate)* cut_off? seal
+    about: An item opens once and ends once, and its content changes only in between.
+    order: (open | open_call) (append | replace | absorb | set_fallback | nominate | cut_off)* mark_abandoned? seal
     whole: true
   an_item_that_was_opened_takes_citations:
+    about: A citation reaches its item whether that is open or has ended.
     after: cite
     if: state != unopened
     then: emitted(attach)
   an_open_item_can_be_edited:
+    about: An edit of an open item is always passed on.
     after: edit
-    if: state in (growing, solid, call)
+    if: state == opened
     then: emitted(Editable)
-  a_growing_item_stays_one:
-    after: any
-    if: state == growing
-    then: state == growing or emitted(seal)
-  a_solid_item_stays_one:
-    after: any
-    if: state == solid
-    then: state == solid or emitted(seal)
   a_call_stays_one:
+    about: A call remains a call until it is closed or finished.
     after: any
     if: state == call
     then: state == call or emitted(seal)
   the_end_of_the_reply_ends_the_item:
-    after: [stop, conclude]
+    about: Closing, finishing, abandoning and the end of the reply each leave the item ended.
+    after: [close_or_finish, abandon, end_reply]
     if: state != unopened
     then: state == ended
 
@@ -153,28 +154,38 @@ examples:
     - {send: announce(1), effects: nothing}
     - {send: lead(), effects: nominate}
     - {send: "fragment('', '', 'a')", refused: NotACall}
-    - {send: stop(True), effects: "seal(_, True)"}
+    - {send: close_or_finish(True), effects: "seal(_, True)"}
     - {send: push('a'), refused: NotOpen}
-    - {send: stop(True), refused: NotOpen}
+    - {send: close_or_finish(True), refused: NotOpen}
   an opaque item takes no fragments:
-    - {send: "open(0, fixed, 'b', 'i')", state: solid}
+    - {send: "open(0, fixed, 'b', 'i')", state: takes_no_fragments}
     - {send: push('a'), refused: TakesNoFragments}
-    - {send: restate('a'), effects: nothing, state: solid}
-    - {send: conclude(False), effects: "seal('new_draft(0, b, i)', False)", expect: nothing}
+    - {send: restate('a'), effects: nothing, state: takes_no_fragments}
+    - {send: end_reply(False), effects: "seal('new_draft(0, b, i)', False)", expect: nothing}
   a call left open casts doubt on the reply:
     - {send: "open(0, named_call, 'b', 'i')", state: call}
     - {send: announce(1), effects: "set_fallback('new_draft(0, b, i)', 1)"}
-    - {send: conclude(False), effects: "seal(_, False)", expect: Lapse}
+    - {send: end_reply(False), effects: "seal(_, False)", expect: Lapse}
   unless a token limit cut it off:
-    - {send: gather(3)}
+    - {send: open_call(3)}
     - {send: "fragment('c', 'f', '{')", effects: "absorb('new_call(3)', 'c', 'f', '{')"}
-    - {send: conclude(True), effects: "cut_off; seal(_, False)", expect: nothing}
-  an item that is vouched for is finished with the reply:
+    - {send: end_reply(True), effects: "cut_off; seal(_, False)", expect: nothing}
+  an item may ask to be finished with the reply:
     - {send: "open(0, single, 'b', 'i')"}
-    - {send: vouch()}
-    - {send: conclude(False), effects: "seal(_, True)"}
+    - {send: finish_at_end()}
+    - {send: end_reply(False), effects: "seal(_, True)"}
   a late edit needs an item:
     - {send: "open(0, thought, 'b', 'i')"}
-    - {send: stop(False), effects: "seal(_, False)"}
+    - {send: close_or_finish(False), effects: "seal(_, False)"}
     - {send: edit(), expect: nothing}
     - {send: edit(), facts: {has_item: true}, expect: Editable}
+  an abandoned item is closed:
+    - {send: "open(0, prose, 'b', 'i')"}
+    - {send: cut_short(), effects: nothing, state: growing}
+    - send: abandon(True)
+      effects: mark_abandoned('new_draft(0, b, i)', True); seal('new_draft(0, b, i)', False)
+      state: ended
+  a filter cuts a call and still casts doubt:
+    - {send: open_call(3)}
+    - {send: cut_short(), effects: cut_off('new_call(3)')}
+    - {send: end_reply(False), expect: Lapse('a tool call was still open when the reply ended')}

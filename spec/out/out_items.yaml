@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: out_items
 about: >-
   The items of one completion, by wire index. It opens them, routes each call fragment to its call,
@@ -14,7 +14,7 @@ types:
 registers:
   current: {type: 'key?', about: The index of the run.}
   latest: {type: 'key?', about: The index of the call that the last fragment went to.}
-  run_form: Form
+  run_form: {type: Form, about: What the run opened as.}
 
 inputs:
   open: {index: key, form: Form, block: any, item: any}
@@ -25,7 +25,8 @@ inputs:
   lead: {index: key}
   edit: {index: key}
   cite: {index: key, citations: any, replacing: bool}
-  stop: {about: 'Finish the item if `complete`, or else close it.', index: key, complete: bool}
+  close_or_finish: {was: stop, about: 'Finish the item if `complete`, or else close it.', index: key, complete: bool}
+  abandon: {index: key, keep: bool}
   finish_open: {}
   fragment: {index: key, id: str, name: str, arguments: str}
   loose_fragment:
@@ -36,6 +37,7 @@ inputs:
     arguments: str
   run: {form: Form, block: any, text: str}
   end_run: {}
+  cut_short: {about: The provider has cut the reply short.}
   end: {about: '`cut` if a token limit ended the reply.', cut: bool}
 
 rejections:
@@ -54,128 +56,138 @@ functions:
   fresh_index: {gives: key}
   drop_citations: {about: Warns that they have no item.}
 
-actions:
-  reopen: del items[index]; items[index].open(index, form, block, item)
-  feed(call_at): items[call_at].fragment(id, name, arguments); latest = call_at
-  new_call_at(call_at): items[call_at].gather(call_at); feed(call_at)
-  displace:
-    - items[index].stop(progress(items[index].draft) != partial)
-    - del items[index]
-    - new_call_at(index)
-  begin_run:
-    - current = fresh_index()
-    - run_form = form
-    - items[current].open(current, form, block, None)
-    - items[current].push(text)
-  forget_run: current = None; run_form = prose
+guards:
+  is_free(at): items[at].state in (unopened, ended)
+  is_call(at): items[at].state == call
+  has_room: not is_full()
+  fits(given_form, given_text): given_form != fixed or empty(given_text)
+  # Some providers send a new id, and no name, with each piece of one call.
+  begins_another_call: >-
+    is_call(index) and has_other_id(items[index].draft, id)
+    and (not empty(name) or progress(items[index].draft) == complete)
+  names_an_open_call: not empty(id) and is_call(holder)
+  # Blank arguments count as complete only when the fragment names a tool.
+  continues_latest: >-
+    empty(id) and is_call(latest) and (progress(items[latest].draft) == partial
+    or progress(items[latest].draft) == blank and empty(name))
 
-groups:
-  indexed:
-    - {input: [open, whole], if: 'items[index].state in (growing, solid, call)', reject: AlreadyOpen}
+actions:
+  open_item: del items[index]; items[index].open(index, form, block, item)
+  add_to_call(at): items[at].fragment(id, name, arguments); latest = at
+  start_call(at): items[at].open_call(at); add_to_call(at)
+  replace_call:
+    - items[index].close_or_finish(progress(items[index].draft) != partial)
+    - del items[index]
+    - start_call(index)
+  start_run:
+    - current = fresh_index(); run_form = form
+    - items[current].open(current, form, block, None); items[current].push(text)
+  finish_run: items[current].close_or_finish(True)
+
+states:
+  writing:
+    - {input: [open, whole], if: not is_free(index), reject: AlreadyOpen}
     - input: open
-      if: items[index].state in (unopened, ended) and not is_full() and index != latest
-      do: reopen()
-    - input: open
-      about: The index now names a newer block than the call that the last fragment went to.
-      if: items[index].state in (unopened, ended) and not is_full() and index == latest
-      do: reopen(); latest = None
-    - {input: open, if: otherwise, reject: TooManyItems}
+      if: otherwise
+      cases:
+        - if: has_room
+          about: The index may now name a newer block than the call that the last fragment went to.
+          do: [open_item(), 'if index == latest: latest = None']
+        - {if: otherwise, reject: TooManyItems}
     - input: whole
-      if: items[index].state in (unopened, ended) and (form != fixed or empty(text))
-      do: reopen(); items[index].push(text); items[index].stop(True)
-    - {input: whole, if: otherwise, reject: TakesNoFragments}
-    - {input: push, if: not empty(text), do: 'items[index].push(text)'}
-    - {input: push, if: otherwise}
+      if: otherwise
+      cases:
+        - {if: 'fits(form, text)', do: 'open_item(); items[index].push(text); items[index].close_or_finish(True)'}
+        - {if: otherwise, reject: TakesNoFragments}
+    - {input: push, do: 'if not empty(text): items[index].push(text)'}
     - {input: restate, do: 'items[index].restate(text)'}
     - {input: announce, do: 'items[index].announce(value)'}
     - {input: lead, do: 'items[index].lead()'}
     - {input: edit, do: 'items[index].edit()'}
     - {input: cite, if: 'items[index].state == unopened', do: drop_citations()}
     - {input: cite, if: otherwise, do: 'items[index].cite(citations, replacing)'}
+    - {input: close_or_finish, do: 'items[index].close_or_finish(complete)'}
+    - {input: abandon, do: 'items[index].abandon(keep)'}
+    - {input: finish_open, do: items.close_or_finish(True), to: no_run}
+    - {input: cut_short, do: items.cut_short()}
 
-  routing:
     - input: fragment
-      about: Some providers send a new id, and no name, with each piece of one call.
-      if: >-
-        items[index].state == call and (not has_other_id(items[index].draft, id)
-        or empty(name) and progress(items[index].draft) != complete)
-      do: feed(index)
-    - {input: fragment, if: 'items[index].state in (growing, solid)', reject: NotACall}
+      if: is_call(index)
+      cases:
+        - {if: begins_another_call, do: replace_call()}
+        - {if: otherwise, do: add_to_call(index)}
     - input: fragment
-      if: items[index].state in (unopened, ended) and not is_full()
-      do: del items[index]; new_call_at(index)
-    - input: fragment
-      if: items[index].state in (unopened, ended) and is_full()
-      reject: TooManyItems
-    - {input: loose_fragment, if: 'not empty(id) and items[holder].state == call', do: feed(holder)}
-    - input: loose_fragment
-      about: Blank arguments count as complete only when the fragment names a tool.
-      if: >-
-        empty(id) and items[latest].state == call and (progress(items[latest].draft) == partial
-        or progress(items[latest].draft) == blank and empty(name))
-      do: feed(latest)
-    - input: loose_fragment
-      if: >-
-        is_full() and (not empty(id) and items[holder].state != call
-        or empty(id) and (items[latest].state != call or progress(items[latest].draft) == complete
-        or progress(items[latest].draft) == blank and not empty(name)))
-      reject: TooManyItems
-    - {input: loose_fragment, if: otherwise, do: 'latest = fresh_index(); new_call_at(latest)'}
+      if: is_free(index)
+      cases:
+        - {if: has_room, do: 'del items[index]; start_call(index)'}
+        - {if: otherwise, reject: TooManyItems}
+    - {input: fragment, if: otherwise, reject: NotACall}
 
-states:
+    - {input: loose_fragment, if: names_an_open_call, do: add_to_call(holder)}
+    - {input: loose_fragment, if: continues_latest, do: add_to_call(latest)}
+    - input: loose_fragment
+      if: otherwise
+      cases:
+        - {if: has_room, do: latest = fresh_index(); start_call(latest)}
+        - {if: otherwise, reject: TooManyItems}
+
   no_run:
-    - {use: indexed}
-    - {use: routing}
-    - {input: fragment, about: Another call takes the index., if: otherwise, do: displace()}
-    - {input: stop, do: 'items[index].stop(complete)'}
-    - {input: finish_open, do: items.stop(True)}
-    - {input: run, if: form == fixed and not empty(text), reject: TakesNoFragments}
-    - {input: run, if: (form != fixed or empty(text)) and not is_full(), do: begin_run(), to: running}
-    - {input: run, if: otherwise, reject: TooManyItems}
-    - {input: end_run}
-    - {input: end, do: items.conclude(cut), to: over}
+    parent: writing
+    rows:
+      - {input: run, if: 'not fits(form, text)', reject: TakesNoFragments}
+      - input: run
+        if: otherwise
+        cases:
+          - {if: has_room, do: start_run(), to: running}
+          - {if: otherwise, reject: TooManyItems}
+      - {input: end_run}
+      - {input: end, do: items.end_reply(cut), to: over}
+
   running:
-    - {use: indexed}
-    - {use: routing}
-    - input: fragment
-      about: Another call takes the index of the run.
-      if: >-
-        index == current and items[index].state == call and has_other_id(items[index].draft, id)
-        and (not empty(name) or progress(items[index].draft) == complete)
-      do: displace(); forget_run()
-      to: no_run
-    - {input: fragment, about: Another call takes the index., if: otherwise, do: displace()}
-    - {input: stop, if: index != current, do: 'items[index].stop(complete)'}
-    - {input: stop, if: otherwise, do: 'items[index].stop(complete); forget_run()', to: no_run}
-    - {input: finish_open, do: items.stop(True); forget_run(), to: no_run}
-    - {input: run, if: 'form == run_form and form in (prose, thought)', do: 'items[current].push(text)'}
-    - {input: run, if: form == fixed and not empty(text), reject: TakesNoFragments}
-    - {input: run, if: otherwise, do: 'items[current].stop(True); begin_run()'}
-    - {input: end_run, do: 'items[current].stop(True); forget_run()', to: no_run}
-    - {input: end, do: 'items[current].vouch(); items.conclude(cut); forget_run()', to: over}
+    parent: writing
+    about: The run lasts until it is ended, or its item is.
+    exit: current = None; run_form = prose
+    rows:
+      - input: run
+        cases:
+          - {if: 'form == run_form and form in (prose, thought)', do: 'items[current].push(text)'}
+          - {if: 'not fits(form, text)', reject: TakesNoFragments}
+          - {if: otherwise, do: finish_run(); start_run()}
+      - {input: end_run, do: finish_run(), to: no_run}
+      - {input: close_or_finish, if: index == current, do: 'items[index].close_or_finish(complete)', to: no_run}
+      - {input: abandon, if: index == current, do: 'items[index].abandon(keep)', to: no_run}
+      - {input: fragment, if: index == current and begins_another_call, do: replace_call(), to: no_run}
+      - {input: end, do: 'items[current].finish_at_end(); items.end_reply(cut)', to: over}
+
   over:
     final: true
     rows: [{input: any, reject: ReplyEnded}]
 
 properties:
   the_run_is_an_open_item:
-    always: (state == running) == (items[current].state in (growing, solid, call))
+    about: There is a run exactly while its index names an open item.
+    always: (state == running) == (not is_free(current))
   the_end_leaves_nothing_open:
+    about: Once the reply has ended, so has every item.
     always: state != over or every(items, state == ended)
   finish_open_leaves_nothing_open:
+    about: After `finish_open` every item has ended.
     after: finish_open
     then: every(items, state == ended)
   nothing_is_written_after_the_end:
+    about: Once the reply has ended, every input is refused.
     after: any
     if: state == over
     then: refused
   a_citation_never_fails_a_reply:
+    about: Before the end, a citation is accepted whatever its index.
     after: cite
     if: state != over
     then: not refused
   an_accepted_fragment_reaches_an_open_call:
+    about: A call fragment is refused, or is added to a call that is then open and the latest.
     after: [fragment, loose_fragment]
-    then: refused or emitted(absorb) and items[latest].state == call
+    then: refused or emitted(absorb) and is_call(latest)
 
 examples:
   an ended index can be used again:
@@ -190,7 +202,7 @@ examples:
     - {send: "restate(0, 'y')", effects: "replace(_, 'y')"}
     - {send: lead(0), effects: nominate}
     - {send: edit(0), expect: Editable}
-    - {send: "stop(0, False)", effects: "seal(_, False)", state: no_run}
+    - {send: "close_or_finish(0, False)", effects: "seal(_, False)", state: no_run}
     - {send: "cite(0, 'c', True)", effects: "attach(_, 'c', True)"}
     - {send: "whole(0, prose, 'b', None, 'z')", effects: "append('new_draft(0, b, None)', 'z'); seal(_, True)"}
     - {send: "whole(0, fixed, 'c', None, 'z')", refused: TakesNoFragments}
@@ -224,7 +236,7 @@ examples:
       facts: {has_other_id: true, progress: blank}
       effects: seal(_, True); absorb
       state: no_run
-    - {send: "stop(0, True)"}
+    - {send: "close_or_finish(0, True)"}
     - {send: "fragment(0, 'f', '', '8')", effects: absorb}
   with no index, the id or else the latest call decides:
     - {send: "loose_fragment(None, 'a', 'f', '1')", effects: "absorb('new_call(100)', 'a', 'f', '1')"}
@@ -236,7 +248,7 @@ examples:
     - {send: "loose_fragment(None, '', 'h', '6')", facts: {progress: blank}, effects: "absorb('new_call(103)', _, _, _)"}
   a call opened at the index of the latest is not the latest:
     - {send: "fragment(0, 'a', 'f', '')"}
-    - {send: "stop(0, True)"}
+    - {send: "close_or_finish(0, True)"}
     - {send: "open(0, named_call, 'b', None)", then: 'items[0].state == call'}
     - {send: "loose_fragment(None, '', '', '1')", effects: "absorb('new_call(100)', _, _, _)"}
   a run lasts while its kind does:
@@ -252,8 +264,8 @@ examples:
     - {send: "run(prose, 't', 'a')"}
     - {send: "fragment(0, 'a', 'f', '')", state: running}
     - {send: "fragment(0, 'b', 'g', '')", facts: {has_other_id: true}, effects: seal; absorb, state: running}
-    - {send: "stop(0, False)", effects: "seal('new_call(0)', False)", state: running}
-    - {send: "stop(100, False)", effects: "seal('new_draft(100, t, None)', False)", state: no_run}
+    - {send: "close_or_finish(0, False)", effects: "seal('new_call(0)', False)", state: running}
+    - {send: "close_or_finish(100, False)", effects: "seal('new_draft(100, t, None)', False)", state: no_run}
     - {send: "run(named_call, 'c', '')"}
     - {send: "fragment(101, 'b', 'g', '')", facts: {has_other_id: true}, effects: seal; absorb, state: no_run}
     - {send: "run(prose, 't', 'a')"}
@@ -269,3 +281,12 @@ examples:
     - {send: "fragment(1, '', '', '1')", facts: {is_full: true}, refused: TooManyItems}
     - {send: "loose_fragment(None, 'b', '', '1')", facts: {is_full: true}, refused: TooManyItems}
     - {send: "loose_fragment(None, '', '', '1')", facts: {is_full: true}, effects: absorb}
+  abandoning an item ends the run only if it is the run:
+    - {send: "open(0, prose, 'a', None)"}
+    - {send: "run(prose, 't', 'a')"}
+    - {send: "abandon(0, False)", effects: "mark_abandoned('new_draft(0, a, None)', False); seal", state: running}
+    - {send: "abandon(100, True)", effects: "mark_abandoned('new_draft(100, t, None)', True); seal", state: no_run}
+  a cut reaches every open call:
+    - {send: "fragment(0, 'a', 'f', '')"}
+    - {send: "fragment(1, 'b', 'f', '')"}
+    - {send: cut_short(), effects: cut_off('new_call(0)'); cut_off('new_call(1)'), state: no_run}

@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: out_reply
 about: One reply, from its first frame to its end or its failure. Whichever comes first stands.
 initial: reading
@@ -38,17 +38,20 @@ states:
   failed:
     final: true
     rows:
-      - {input: [end, fail, exhaust]}
       - {input: result, do: Failure(failure)}
+      - {input: any}
 
 properties:
   only_the_provider_ends_a_reply:
+    about: A reply has a response only if the decoder ended it.
     always: state != ended or seen(end)
   a_failed_reply_has_no_response:
+    about: Asking a failed reply for its response gives its error.
     after: result
     if: state == failed
     then: emitted(Failure)
   no_frame_is_read_after_the_outcome:
+    about: After an end, a failure or the last frame, no more frames are wanted.
     after: [end, fail, exhaust]
     then: not wants_frames
 

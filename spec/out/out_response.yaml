@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: out_response
 about: >-
   What the blocks of one completion add up to: their order, which of them may be replayed, and
@@ -37,53 +37,55 @@ functions:
   rank_first: {draft: any}
   include: {draft: any, replayable: bool}
 
-groups:
-  writing:
-    - {input: order_by_index, to: by_index}
-    - {input: lead, if: not has_leader, do: rank_first(draft); has_leader = True}
-    - {input: lead, if: has_leader, about: 'The first stays, even if its block is dropped.'}
-    - {input: end, if: has_error or not states_finish_reasons, to: intact}
-    - input: end
-      if: not has_error and states_finish_reasons and empty(reason)
-      do: Doubt('the reply ended with no finish reason')
-      to: intact
-    - {input: end, if: otherwise, do: Doubt(lapse), to: intact}
-    - {input: review, reject: NotEnded}
-
 defaults:
-  - {input: [opened, order_by_index, lead, end], reject: ReplyEnded}
+  - {input: any, reject: ReplyEnded}
 
 states:
-  by_position:
-    - {use: writing}
-    - {input: opened}
-  by_index:
-    - {use: writing}
-    - {input: opened, do: rank_by_index(draft)}
+  writing:
+    - {input: order_by_index, to: by_index}
+    - input: lead
+      about: The first stays, even if its block is dropped.
+      do: 'if not has_leader: rank_first(draft); has_leader = True'
+    - input: end
+      to: intact
+      cases:
+        - {if: has_error or not states_finish_reasons}
+        - if: otherwise
+          do: |
+            if empty(reason):
+                Doubt('the reply ended with no finish reason')
+            else:
+                Doubt(lapse)
+    - {input: review, reject: NotEnded}
+  by_position: {parent: writing, rows: [{input: opened}]}
+  by_index: {parent: writing, rows: [{input: opened, do: rank_by_index(draft)}]}
+
   intact:
     about: No block so far was closed incomplete.
     rows:
-      - {input: review, if: is_kept and not is_broken, do: 'include(draft, True)'}
-      - {input: review, if: is_kept and is_broken, do: 'include(draft, False)', to: broken}
-      - {input: review, if: not is_kept and not is_broken}
-      - {input: review, if: not is_kept and is_broken, to: broken}
+      - {input: review, if: is_broken, do: 'if is_kept: include(draft, False)', to: broken}
+      - {input: review, if: otherwise, do: 'if is_kept: include(draft, True)'}
   broken:
     about: Each later block may depend on the incomplete one.
     final: true
     rows:
-      - {input: review, if: is_kept, do: 'include(draft, False)'}
-      - {input: review, if: not is_kept}
+      - {input: review, do: 'if is_kept: include(draft, False)'}
 
 properties:
   one_block_leads_at_most:
+    about: No second block is put in front.
     order: rank_first?
   only_a_request_sorts_by_index:
+    about: While the reply is written, blocks go by index exactly if the decoder has asked for that.
     always: (state != by_index or seen(order_by_index)) and (state != by_position or not seen(order_by_index))
   the_order_is_settled_before_the_response_is_built:
+    about: Blocks are ranked before the end, and included only after it.
     order: (rank_by_index | rank_first)* end Doubt? include*
   a_wire_with_no_reasons_is_never_doubted:
+    about: On a wire that states no finish reasons, the writer adds no error of its own.
     always: states_finish_reasons or not seen(Doubt)
   the_end_breaks_nothing:
+    about: The end by itself stops no block from replaying.
     after: end
     then: refused or state == intact
 

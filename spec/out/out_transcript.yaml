@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: out_transcript
 about: Checks the recorded events of one part of a reply.
 initial: unstarted
@@ -22,29 +22,30 @@ rejections:
   WrongKind: The part started as another kind.
   NeverEnded: The part never ends.
 
+defaults:
+  - {input: start, reject: Reused}
+  - {input: whole}
+
 states:
   unstarted:
     - {input: start, do: kind = given, to: started}
     - {input: [fragment, end], reject: NotStarted}
-    - {input: whole}
   started:
-    - {input: start, reject: Reused}
     - {input: fragment, if: given == kind}
     - {input: end, if: given == kind, to: ended}
     - {input: [fragment, end], if: otherwise, reject: WrongKind}
     - {input: whole, reject: NeverEnded}
   ended:
     final: true
-    rows:
-      - {input: start, reject: Reused}
-      - {input: [fragment, end], reject: AlreadyEnded}
-      - {input: whole}
+    rows: [{input: [fragment, end], reject: AlreadyEnded}]
 
 properties:
   only_start_fragments_end_is_accepted:
+    about: The accepted events of a part are one start, its fragments and one end.
     order: start fragment* end
     whole: true
   a_complete_recording_has_no_open_part:
+    about: A recording that claims to be whole is refused exactly if the part is still open.
     after: whole
     then: refused == (state == started)
 

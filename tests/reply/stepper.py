@@ -27,12 +27,12 @@ class Stepper:
     def __getattr__(self, method):
         """A refusal is caught within its step, so the reply goes on."""
 
-        def call(*arguments):
+        def call(*arguments, **keywords):
             results, refusals = [], []
 
             def step(out):
                 try:
-                    results.append(getattr(out, method)(*arguments))
+                    results.append(getattr(out, method)(*arguments, **keywords))
                 except ProviderError as refusal:
                     refusals.append(refusal)
 
@@ -46,8 +46,10 @@ class Stepper:
     def piece(self, index, id=None, name=None, arguments=None):
         self.fragment(index, CallFragment(id, name, arguments))
 
-    def end(self, reason="stop", **fields):
-        self.events += self.driver.push(lambda out: out.end(Finish(reason=reason, **fields)))
+    def end(self, reason="stop", cut=False, **fields):
+        self.events += self.driver.push(
+            lambda out: out.end(Finish(reason=reason, **fields), cut=cut)
+        )
         return self.driver.result()
 
     def new_events(self):

@@ -78,12 +78,36 @@ def test_frames_pushed_after_the_end_are_ignored(out):
     assert (out.driver.wants_frames, out.driver.result()) == (False, reply)
 
 
-def test_a_call_cut_off_before_any_text_is_invalid(out):
+@pytest.mark.parametrize(
+    ("reason", "cut"), [("length", False), ("content_filter", False), ("refusal", True)]
+)
+def test_a_call_cut_off_before_any_text_is_invalid(out, reason, cut):
     out.open(0, Block.Call("c", "f"), None)
     out.announce(0, {})
-    (call,) = out.end("length").choice
+    (call,) = out.end(reason, cut).choice
     assert (call.arguments, call.invalid_arguments, call.argument_text) == ({}, "", "")
     assert out.events == [Start(0, "tool_call", "f"), End(0, call)]
+
+
+@pytest.mark.parametrize("text", ["", '{"a":1}'])
+def test_an_abandoned_call_is_invalid_whatever_its_text(out, text):
+    out.piece(0, "c", "f", text)
+    assert out.driver.call_id(0) == "c"
+    out.abandon(0)
+    (call,) = out.end().choice
+    assert (call.invalid_arguments, out.events[-1]) == (text, End(0, call))
+    assert len(out.events) == (3 if text else 2)
+
+
+@pytest.mark.parametrize("block", [Block.Text(), Block.Call("c", "f")])
+def test_a_block_abandoned_without_keep_ends_and_leaves_no_trace(out, block):
+    out.open(0, block, {"n": 0})
+    out.push(0, "{}")
+    out.abandon(0, keep=False)
+    assert (type(out.events[-1]), out.driver.partial().choice) == (End, [])
+    out.whole(1, Block.Call("c", "g"), {"n": 1}, "{}")
+    (call,) = out.end().choice
+    assert (call.id, call.name, call.native) == ("c", "g", {"n": 1})
 
 
 def test_a_token_limit_leaves_other_calls_valid(out):
@@ -97,6 +121,7 @@ def test_a_token_limit_leaves_other_calls_valid(out):
     [
         (True, "stop", False, None, None),
         (True, "length", True, None, None),
+        (True, "content_filter", True, None, "a tool call was still open when the reply ended"),
         (True, None, False, None, "the reply ended with no finish reason"),
         (True, "stop", True, None, "a tool call was still open when the reply ended"),
         (True, None, True, "boom", "boom"),

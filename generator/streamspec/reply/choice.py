@@ -1,4 +1,4 @@
-"""The blocks of a response, ranked and included as `spec/out_response.yaml` directs."""
+"""The blocks of a response, ranked and included as the machine `out_response` directs."""
 
 import math
 from collections.abc import Iterable

@@ -40,8 +40,10 @@ class Completion:
         self._drafts: list[Draft] = []
         self._open = 0
 
-    def end(self, finish: Finish) -> None:
-        outputs = self.items.end(cut=finish.reason == "length")
+    def end(self, finish: Finish, cut: bool) -> None:
+        if finish.reason == "content_filter":
+            self.items.cut_short()
+        outputs = self.items.end(cut or finish.reason == "length")
         lapse = next((output.problem for output in outputs if isinstance(output, Lapse)), "")
         for doubt in self.response.end(finish.error is not None, finish.reason or "", lapse):
             finish = structs.replace(finish, error=doubt.problem)
@@ -60,11 +62,17 @@ class Completion:
                 fragments[self._drafts[entry.part]].append(entry.text)
         choice = []
         for draft in self.choice.in_order({*ended, *fragments}):
+            if draft.machine.is_unwanted:
+                continue
             if draft not in ended and isinstance(draft, PartDraft):
                 choice.append(draft.holding("".join(fragments[draft]), replayable=False))
             elif draft.machine.is_kept:
                 choice.append(draft.completed(replayable=False))
         return choice
+
+    def call_id(self, part: int) -> str:
+        draft = self._drafts[part]
+        return draft.id if isinstance(draft, CallDraft) else ""
 
     def is_full(self) -> bool:
         return self._open >= MAX_OPEN_ITEMS
@@ -132,7 +140,10 @@ class Completion:
     def cut_off(self, draft: CallDraft) -> None:
         draft.machine.cut_off()
 
+    def mark_abandoned(self, draft: Draft, keep: bool) -> None:
+        draft.machine.abandon(keep)
+
     def seal(self, draft: Draft, complete: bool) -> None:
         self._open -= 1
         self.ids.of_open_calls.pop(draft.index, None)
-        draft.machine.stop(complete)
+        draft.machine.close_or_finish(complete)

@@ -243,6 +243,10 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
             aborted=failure is None and (self.wants_frames or self._taken < len(self._log)),
         )
 
+    def call_id(self, part: int) -> str:
+        """The id that a call has so far, or `""`. The one in its `End` is final."""
+        return self._completion.call_id(part)
+
     def _annotate(self, error: ProviderError) -> None:
         error.partial = self.partial()
 

@@ -57,11 +57,18 @@ class Out(Writer[Completion]):
 
     def close(self, index: int) -> None:
         """End an item that was never declared complete. Neither it nor a later block replays."""
-        _send(self._write().items.stop, index, False)
+        _send(self._write().items.close_or_finish, index, False)
 
     def finish(self, index: int) -> None:
         """End an item that was declared complete. Its JSON becomes the block's native."""
-        _send(self._write().items.stop, index, True)
+        _send(self._write().items.close_or_finish, index, True)
+
+    def abandon(self, index: int, keep: bool = True) -> None:
+        """Close an item that is unfit for use: a call is then invalid whatever its text.
+
+        Without `keep` the block is left out of the reply, and later blocks still replay.
+        """
+        _send(self._write().items.abandon, index, keep)
 
     def finish_open(self) -> None:
         """Finish every open item, for a wire whose end vouches for them."""
@@ -147,9 +154,12 @@ class Out(Writer[Completion]):
         """Pass JSON that the decoder does not model on to the consumer."""
         self._write().log.append(Unknown(copied(payload)))
 
-    def end(self, finish: Finish | Fields | None = None) -> Flow:
-        """End the reply: finish the run and close all else. The step must return the result."""
-        self._write().end(Finish() if finish is None else as_record(Finish, finish))
+    def end(self, finish: Finish | Fields | None = None, cut: bool = False) -> Flow:
+        """End the reply: finish the run and close all else. The step must return the result.
+
+        `cut` says that the provider stopped the reply early, as the reason `length` does.
+        """
+        self._write().end(Finish() if finish is None else as_record(Finish, finish), cut)
         return self._end()
 
 
