@@ -1,4 +1,16 @@
-from streamspec.cli import main
+import sys
+
+
+def main() -> None:
+    try:
+        from streamspec import cli
+
+        cli.main()
+    except ModuleNotFoundError as error:
+        if (error.name or "streamspec").startswith("streamspec"):
+            raise
+        sys.exit(f"This command needs {error.name}, which `pip install streamspec` brings.")
+
 
 if __name__ == "__main__":
     main()

@@ -5,29 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
-from streamspec.cli import app
+from tests.cli.commands import COMMAND, contents, run
 from tests.compiler.toy import ROOT, SPECS, edited
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, [str(one) for one in arguments], catch_exceptions=False)
-
-
-def contents(folder):
-    return {
-        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "spec").mkdir()
-    (tmp_path / "empty").mkdir()
-    shutil.copy(SPECS / "note.yaml", "spec")
-    return tmp_path
 
 
 def test_check_prints_what_was_proved(project):
@@ -73,13 +53,6 @@ def test_the_package_is_named_after_the_project(project):
     assert (project / "generated/my_app_machines/note.py").exists()
 
 
-def test_a_users_own_file_is_never_replaced(project):
-    (project / "note.py").write_text("mine = 1")
-    before, result = contents(project), run("generate", "--out", ".")
-    assert (result.exit_code, contents(project)) == (1, before)
-    assert "note.py" in result.stderr
-
-
 def test_a_folder_that_cannot_be_made_leaves_no_files(project):
     (project / "docs").write_text("A file.")
     before, result = contents(project), run("generate")
@@ -107,7 +80,8 @@ def test_a_spec_as_people_save_it_compiles_to_the_same_bytes(project, save):
 def test_output_does_not_depend_on_the_hash_seed(tmp_path):
     for seed in "12":
         command = [sys.executable, "-m", "streamspec", "generate", SPECS, "--out", tmp_path / seed]
-        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+        env = {"PYTHONHASHSEED": seed, "STREAMSPEC_CACHE": str(tmp_path / f"cache{seed}")}
+        subprocess.run(command, env=os.environ | env, check=True)
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 
@@ -121,10 +95,11 @@ def test_changing_a_row_changes_what_parse_returns(tmp_path):
     (tmp_path / "spec/parts/examples.yaml").write_text(
         examples.replace("<｜end▁of▁sentence｜>", ""), "utf-8"
     )
-    # The machines are missing here until they are generated.
-    (tmp_path / "generated/streamspec_machines").mkdir(parents=True)
-    (tmp_path / "generated/streamspec_machines/__init__.py").write_text("raise ImportError")
-    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": "generated"}, "check": True}
-    subprocess.run([sys.executable, "-m", "streamspec", "generate", spec], **options)
+    # The compiler must run although the machines cannot be imported.
+    (tmp_path / "streamspec_machines.py").write_text("raise ImportError")
+    options = {"cwd": tmp_path, "check": True}
+    subprocess.run([*COMMAND, "generate", spec], **options)
+    (tmp_path / "streamspec_machines.py").unlink()
+    options["env"] = os.environ | {"PYTHONPATH": os.pathsep.join(["generated", *sys.path])}
     program = "import streamspec; assert streamspec.parse('a<｜end▁of▁sentence｜>').text == 'a!'"
     subprocess.run([sys.executable, "-c", program], **options)

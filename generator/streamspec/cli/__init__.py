@@ -53,8 +53,12 @@ def main() -> None:
 
 def _for_any_text(stream: TextIO | None) -> TextIO:
     """A file or a pipe gets UTF-8 in any locale. A terminal gets escapes for what it lacks."""
-    stream = stream or io.StringIO()
+    if stream is None:
+        return io.StringIO()
     if isinstance(stream, io.TextIOWrapper):
         encoding = stream.encoding if stream.isatty() else "utf-8"
+        if isinstance(stream.buffer, io.RawIOBase):
+            # With `python -u`, the rest of a write that a full disk cuts short is lost in silence.
+            stream = io.TextIOWrapper(io.BufferedWriter(stream.buffer), line_buffering=True)
         stream.reconfigure(encoding=encoding, errors="backslashreplace")
     return stream

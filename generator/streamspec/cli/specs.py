@@ -32,7 +32,7 @@ def found_specs(given: list[Path] | None) -> Found:
     from streamspec.compiler.build.project import distinct
     from streamspec.compiler.emit.catalog import SPEC_FOLDER
 
-    files, left_out = [], {}
+    files, left_out = list[Path](), dict[Path, str]()
     for path in given or [SPEC_FOLDER]:
         found = find_specs(path) if path.is_dir() else Found([path] if given else [])
         if not found.specs:

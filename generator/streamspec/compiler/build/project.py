@@ -81,7 +81,7 @@ def _touched(others: list[Listing], built: list[Built], layout: Layout) -> Itera
             yield one
 
 
-def _files_of(listings: list[Listing], left_out: Iterable[Path]) -> Iterator[Path]:
+def _files_of(listings: Iterable[Listing], left_out: Iterable[Path]) -> Iterator[Path]:
     for file in (Path(one.spec) for one in listings):
         if not file.is_file():
             # What was generated before is no draft: it has moved, and its faults count.

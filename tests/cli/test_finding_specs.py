@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.cli.commands import edit, run, save
+from tests.compiler.toy import SPECS
+
+NOTE = (SPECS / "note.yaml").read_text()
+MEMO = NOTE.replace("machine: note", "machine: memo")
+FAULTY = {
+    "not YAML": "streamspec: 1\nstates: [",
+    "misspelt name": MEMO.replace("machine:", "machin:"),
+    "no version": MEMO.replace("streamspec: 1", ""),
+    "false claim": MEMO.replace("Start Delta* End", "End Start"),
+    "same name": NOTE,
+}
+
+pytestmark = pytest.mark.usefixtures("project")
+
+
+def checked():
+    result = run("check")
+    assert result.exit_code == 0
+    return [line.partition(":")[0] for line in result.stdout.splitlines() if line[0] != " "]
+
+
+def test_subfolders_are_searched_and_parts_and_other_files_are_skipped():
+    save("spec/a/b/memo.yml", MEMO)
+    save("spec/parts/part.yaml", "streamspec: 1\nabout: |\n  machine: no")
+    save("spec/a/settings.yaml", "format: json")
+    os.mkfifo("spec/a/pipe.yaml")
+    os.symlink("..", "spec/a/up")
+    assert (checked(), run("check").stderr) == (["note", "memo"], "")
+
+
+@pytest.mark.parametrize("folder", [".hidden", "env/lib", "node_modules"])
+def test_hidden_and_installed_folders_are_not_searched(folder):
+    save("spec/env/pyvenv.cfg", "")
+    save(f"spec/{folder}/memo.yaml", MEMO)
+    assert checked() == ["note"]
+
+
+@pytest.mark.parametrize("text", FAULTY.values(), ids=FAULTY)
+def test_a_faulty_spec_in_a_subfolder_is_a_fault(text):
+    edit("spec/note.yaml", "streamspec: 1", "streamspec: 2")
+    save("spec/old/memo.yaml", text)
+    result = run("check")
+    assert (result.exit_code, result.stderr[:19]) == (1, "spec/old/memo.yaml:")
+
+
+@pytest.mark.parametrize("text", FAULTY.values(), ids=FAULTY)
+def test_below_specs_in_language_1_it_is_left_out_with_a_word(text):
+    save("spec/old/memo.yaml", text)
+    result = run("generate")
+    assert (result.exit_code, checked()) == (0, ["note"])
+    assert "Left out spec/old/memo.yaml" in result.stderr
+
+
+def test_but_not_if_it_was_generated_before():
+    save("spec/memo.yaml", MEMO)
+    run("generate")
+    Path("spec/memo.yaml").unlink()
+    save("spec/old/memo.yaml", FAULTY["false claim"])
+    assert run("generate").exit_code == 1
+    assert Path("docs/machines/memo.md").exists()
+
+
+@pytest.mark.parametrize("command", ["check", "generate", "audit", "mutate"])
+@pytest.mark.parametrize("loop", ["memo.yaml", "part"])
+def test_a_loop_of_links_is_reported(command, loop):
+    os.symlink(loop, f"spec/{loop}")
+    if loop == "part":
+        edit("spec/note.yaml", "initial:", "include: [part]\ninitial:")
+    result = run(command)
+    assert result.exit_code == 1
+    assert f"spec/{loop}: Too many levels of symbolic links" in result.stderr
