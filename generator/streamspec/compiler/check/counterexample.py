@@ -3,13 +3,16 @@
 from itertools import count
 from typing import Any
 
-from streamspec.compiler.check.explore import Edge, Graph
+from streamspec.compiler.check.graph import Edge, Graph
 from streamspec.compiler.model.spec import Spec
 
 
 def described_run(graph: Graph, path: list[Edge], start: int = 0) -> str:
     """One indented line for the start, and one for each step. `start` serves an empty path."""
-    spec, first = graph.sliced.spec, graph.runs[path[0].source if path else start]
+    spec, first = (
+        graph.sliced.spec,
+        graph.packing.unpack(graph.packed[path[0].source if path else start]),
+    )
     options = ", ".join(f"{name}={first.values[name]}" for name in spec.options)
     lines = [f"starts in {first.state}" + f" with {options}" * bool(options)]
     numbers, names = count(), list[int]()
@@ -22,10 +25,11 @@ def described_run(graph: Graph, path: list[Edge], start: int = 0) -> str:
                 value = called[value] = called[value] if value in called else next(numbers)
             is_text = label in fields and fields[label].is_text
             (given if label in fields else assumed).append(_pick(spec, label, value, is_text))
-        names = [called[key] if key in called else next(numbers) for key in edge.keys]
+        names = [called[key] if key in called else next(numbers) for key in edge.move.keys]
         line = f"{position}. {edge.row.input}({', '.join(given)})"
         line += f" where {', '.join(assumed)}" * bool(assumed)
-        result = f"refused with {edge.refused}" if edge.refused else edge.row.result or "nothing"
+        refused = edge.move.refused
+        result = f"refused with {refused}" if refused else edge.row.result or "nothing"
         lines.append(f"{line}: {result}  [{edge.row.at.brief}]")
     return "".join(f"\n    {line}" for line in lines)
 

@@ -2,72 +2,44 @@
 
 A configuration is the state, the tracked variables, the instances and, after a peek, what is known
 of the text. Keys are only ever compared, so they are renumbered in order of use.
+
+Rows read few of the variables. So the interpreter runs them once for each value of those, and what
+it did is replayed on every other configuration that agrees there.
 """
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable
 from itertools import product
 from typing import Any, NamedTuple
 
+from streamspec.compiler.check.graph import Edge, Graph, Move
 from streamspec.compiler.check.liveness import dead_variables
+from streamspec.compiler.check.outcomes import Notary, NotedRun, Outcome, Outcomes, outcomes
+from streamspec.compiler.check.packing import Packing
 from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.faults import Position, fault
 from streamspec.compiler.model.spec import Row, Spec
-from streamspec.compiler.model.terms import Broken, Expression, Scope
-from streamspec.compiler.run.interpreter import Rejected, Run
-from streamspec.compiler.run.stubs import FIRST_NEW_KEY, Chooser
+
+__all__ = ["MAX_CONFIGURATIONS", "MAX_STEPS", "Edge", "Graph", "explore"]
 
 MAX_CONFIGURATIONS = 50_000
 MAX_STEPS = 500_000
 
 
-class Edge(NamedTuple):
-    source: int
-    target: int
-    row: Row
-    """As loaded, not as sliced."""
-    events: tuple[str, ...]
-    refused: str | None
+class _Jump(NamedTuple):
+    kept: int
+    written: int
+    move: Move
     picks: tuple[tuple[str, Any], ...]
-    """The values chosen for the fields and facts that the step read."""
-    keys: tuple[int, ...]
-    """What the keys of the target were called during the step."""
+    problem: str
 
 
-@dataclass
-class Graph:
-    sliced: Slice
-    runs: list[Run] = field(default_factory=list)
-    edges: list[list[Edge]] = field(default_factory=list)
-    entered_by: list[Edge | None] = field(default_factory=list)
-    """The last edge of a shortest path; `None` for a start."""
-    broken: dict[Row, tuple[Edge, str]] = field(default_factory=dict)
-    steps: int = 0
+class _Offer(NamedTuple):
+    """An input that a state can get, and its jumps by the value of the bits that its rows read."""
 
-    @property
-    def starts(self) -> list[int]:
-        return [node for node, edge in enumerate(self.entered_by) if edge is None]
-
-    def all_edges(self) -> Iterator[Edge]:
-        for edges in self.edges:
-            yield from edges
-
-    def path_to(self, node: int) -> list[Edge]:
-        path = []
-        while edge := self.entered_by[node]:
-            path.append(edge)
-            node = edge.source
-        return path[::-1]
-
-    def outcomes(self, guard: Expression, node: int, **scope: Any) -> set[bool]:
-        """What a guard can be in a configuration, over all answers of the host."""
-        run = self.runs[node]
-        host = run.host
-        assert isinstance(host, Chooser)
-        return {guard.value(run, dict(scope)) for _ in host.every_way()}
+    input: str
+    mask: int
+    jumps: dict[int, list[_Jump]]
 
 
 def explore(spec: Spec) -> Graph:
@@ -76,30 +48,58 @@ def explore(spec: Spec) -> Graph:
 
 class _Explorer:
     def __init__(self, spec: Spec) -> None:
-        self.graph = Graph(Slice(spec))
-        self._spec, self._host = self.graph.sliced.spec, Chooser()
-        self._nodes: dict[Hashable, int] = {}
-        self._peeked: list[Peeked | None] = []
+        sliced, host = Slice(spec, notes=True), Notary()
+        self._spec = sliced.spec
+        self._packing = packing = Packing(NotedRun(self._spec, host))
+        self.graph = Graph(sliced, packing)
         self._peeks = Peeks(self._spec)
-        self._resets = {
-            state: {name: self._spec.variables[name].initial for name in names}
-            for state, names in dead_variables(self._spec).items()
-        }
-        self._has_keys = bool(spec.children or spec.key_registers)
-        self._key_fields = {
-            input: [(name, type) for name, type in one.fields.items() if type.kind == "key"]
-            for input, one in spec.inputs.items()
-        }
-        options = self._spec.options
+        dead = dead_variables(self._spec)
+        self._live = {state: ~packing.mask(names) for state, names in dead.items()}
+        self._nodes: dict[int, int] = {}
+        self._masks: dict[tuple[Row, ...], int] = {}
+        self._outcomes: dict[Hashable, Outcomes] = {}
+        self._moves: dict[Hashable, Move] = {}
+        self._tries = 0
+        options, place = self._spec.options, packing.place(spec.initial, None)
         for values in product(*(option.type.values for option in options.values())):
-            self._node(Run(self._spec, self._host, dict(zip(options, values, strict=True))), None)
-        for node, run in enumerate(self.graph.runs):
-            edges: dict[Hashable, Edge] = {}
-            for input in self._peeks.inputs(self._spec.states[run.state], self._peeked[node]):
-                for _ in self._host.every_way():
-                    if edge := self._step(node, input):
-                        edges.setdefault(edge[:5], edge)
-            self.graph.edges.append(list(edges.values()))
+            run = NotedRun(self._spec, host, dict(zip(options, values, strict=True)))
+            if (start := packing.pack(run) & self._live[spec.initial] | place) not in self._nodes:
+                self._add(start, None)
+        self._search()
+        self.graph.moves = list(self._moves.values())
+
+    def _search(self) -> None:
+        graph, nodes, place_mask = self.graph, self._nodes, self._packing.place_mask
+        places: dict[int, tuple[list[_Offer], bool]] = {}
+        for source, packed in enumerate(graph.packed):
+            if (place := packed & place_mask) not in places:
+                places[place] = self._place(packed)
+            offers, is_waiting = places[place]
+            edges = []
+            for input, mask, known in offers:
+                if (jumps := known.get(packed & mask)) is None:
+                    jumps = known[packed & mask] = self._jumps(packed, input, mask)
+                for kept, written, move, picks, problem in jumps:
+                    after = packed if problem else packed & kept | written
+                    target = nodes.get(after)
+                    edge = Edge(source, len(nodes) if target is None else target, move, picks)
+                    edges.append(edge)
+                    if target is None:
+                        self._add(after, edge)
+                    if problem:
+                        graph.broken.setdefault(move.row, (edge, problem))
+            graph.edges.append(edges)
+            graph.waiting.append(is_waiting)
+            graph.steps += len(edges)
+            if max(graph.steps, self._tries) > MAX_STEPS:
+                raise self._too_large(f"it takes more than {MAX_STEPS:,} steps")
+
+    def _add(self, packed: int, edge: Edge | None) -> None:
+        if len(self._nodes) == MAX_CONFIGURATIONS:
+            raise self._too_large(f"it has more than {MAX_CONFIGURATIONS:,} configurations")
+        self._nodes[packed] = len(self._nodes)
+        self.graph.packed.append(packed)
+        self.graph.entered_by.append(edge)
 
     def _too_large(self, limit: str) -> Exception:
         advice = "use fewer or smaller registers, or explore fewer keys"
@@ -107,70 +107,46 @@ class _Explorer:
             Position(self._spec.path), f"the spec is too large to prove: {limit}; {advice}"
         )
 
-    def _node(self, run: Run, peeked: Peeked | None) -> int:
-        run.values.update(self._resets[run.state])
-        instances = [
-            (name, key, *one.values.values())
-            for name, keyed in run.instances.items()
-            for key, one in keyed.items()
-        ]
-        identity = (peeked, *run.values.values(), *instances)
-        node = self._nodes.setdefault(identity, len(self._nodes))
-        if node == len(self.graph.runs):
-            if node == MAX_CONFIGURATIONS:
-                raise self._too_large(f"it has more than {MAX_CONFIGURATIONS:,} configurations")
-            self.graph.runs.append(run)
-            self.graph.entered_by.append(None)
-            self._peeked.append(peeked)
-        return node
+    def _place(self, packed: int) -> tuple[list[_Offer], bool]:
+        state, peeked = self._spec.states[self._packing.state(packed)], self._packing.peeked(packed)
+        offers = []
+        for input in self._peeks.inputs(state, peeked):
+            if (rows := state.rows[input]) not in self._masks:
+                guards = (row.guard for row in rows if row.guard)
+                statements = (one for row in rows for one in row.statements)
+                self._masks[rows] = self._packing.read_by([*guards, *statements])
+            offers.append(_Offer(input, self._masks[rows], {}))
+        can_end = any(offer.input == "eof" for offer in offers)
+        return offers, peeked is None or (can_end and bool(self._peeks.held(state, peeked)))
 
-    def _step(self, source: int, input: str) -> Edge | None:
-        graph, host = self.graph, self._host
-        graph.steps += 1
-        if graph.steps > MAX_STEPS:
-            raise self._too_large(f"it takes more than {MAX_STEPS:,} steps")
-        before = graph.runs[source]
-        run, state, problem = before.copy(), self._spec.states[before.state], ""
-        host.next_key, log = FIRST_NEW_KEY, run.log
-        try:
-            run.take(input, self._keys_for(input, run))
-        except Rejected as rejection:
-            log.refused = rejection.name
-        except Broken as error:
-            problem = str(error)
-        if self._has_keys and not run.is_within_bounds:
-            return None
-        # Only a key that is None can break a step before a row has been chosen.
-        taken = log.rows[0][1] if log.rows else state.rows[input][0]
-        row = graph.sliced.origin[taken]
-        events = [] if row.rescan else [log.refused or input]
-        events += [event.name for event in log.events]
-        keys = _renumber(run) if self._has_keys else ()
-        is_new = len(graph.runs)
-        peeked = self._peeks.after(state, row, self._peeked[source])
-        target = source if problem else self._node(run, peeked)
-        edge = Edge(source, target, row, tuple(events), log.refused, tuple(host.picks), keys)
-        if target == is_new:
-            graph.entered_by[target] = edge
-        if problem:
-            graph.broken.setdefault(row, (edge, problem))
-        return edge
+    def _jumps(self, packed: int, input: str, mask: int) -> list[_Jump]:
+        graph, packing, spec = self.graph, self._packing, self._spec
+        state, peeked = spec.states[packing.state(packed)], packing.peeked(packed)
+        is_end = spec.is_scanner and input == "eof" and spec.version > 1
+        held = self._peeks.held(state, peeked) if is_end else None
+        question = state.rows[input], held, packed & mask
+        if (found := self._outcomes.get(question)) is None:
+            before, most = packing.unpack(packed, mask), MAX_STEPS - self._tries
+            found = self._outcomes[question] = outcomes(packing, before, input, held, most)
+            self._tries += found.tries
+        for row, number, answer in found.forks:
+            graph.branches[state.name, graph.sliced.origin[row]].add((number, answer))
+        jumps: dict[Hashable, _Jump] = {}
+        for outcome, picks in found.picks.items():
+            move = self._move(state.name, peeked, outcome)
+            to = state.name if outcome.refused else move.row.to or state.name
+            place = packing.place(to, self._peeks.after(state, move.row, peeked))
+            kept, written = outcome.kept & self._live[to], outcome.written & self._live[to] | place
+            jump = _Jump(kept, written, move, picks, outcome.problem)
+            jumps.setdefault((kept, written, move, outcome.problem), jump)
+        return list(jumps.values())
 
-    def _keys_for(self, input: str, run: Run) -> Scope:
-        scope: Scope = {}
-        for name, type in self._key_fields.get(input, ()):
-            known = list(dict.fromkeys([*run.keys_in_use(), *scope.values()]))
-            keys = [key for key in known if key is not None]
-            scope[name] = self._host.pick(name, (*keys, len(keys), *[None] * type.optional))
-        return scope
-
-
-def _renumber(run: Run) -> tuple[int, ...]:
-    keys = run.keys_in_use()
-    if keys != list(range(len(keys))):
-        number: dict[int | None, Any] = {None: None, **{key: n for n, key in enumerate(keys)}}
-        for name, keyed in run.instances.items():
-            run.instances[name] = {number[key]: one for key, one in keyed.items()}
-        for name in run.spec.key_registers:
-            run.values[name] = number[run.values[name]]
-    return tuple(keys)
+    def _move(self, state: str, peeked: Peeked | None, outcome: Outcome) -> Move:
+        row = self.graph.sliced.origin[outcome.row]
+        is_reread = peeked is not None and (
+            row.input == "text" or self._spec.patterns.get(row.input) in peeked.sure
+        )
+        parts = state, row, outcome.events, outcome.refused, outcome.transfers, is_reread
+        if (identity := (*parts, outcome.keys)) not in self._moves:
+            self._moves[identity] = Move(*parts, outcome.keys)
+        return self._moves[identity]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from streamspec.compiler.check.image import Probe
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec
 
@@ -55,6 +56,7 @@ def _flow(statements: Iterable[terms.Statement]) -> tuple[set[str], set[str]]:
     """What may be read before it is set, and what is sure to be set."""
     uses, sets = set[str](), set[str]()
     for statement in statements:
+        statement = statement.fork if isinstance(statement, Probe) else statement
         if isinstance(statement, terms.If):
             one, other = _flow(statement.then), _flow(statement.otherwise)
             uses |= (_reads([statement.guard]) | one[0] | other[0]) - sets

@@ -47,6 +47,12 @@ class Peeks:
             *["eof", *self._spec.inputs] * may_wait,
         ]
 
+    def held(self, state: State, known: Peeked | None) -> bool | None:
+        """Whether `eof` finds text held there, if that is certain."""
+        if known is not None:
+            return known is not _NOTHING_LEFT
+        return None if any(pattern.hold_back for pattern in state.patterns) else False
+
     def after(self, state: State, row: Row, known: Peeked | None) -> Peeked | None:
         if not row.peek:
             return _NOTHING_LEFT if row.rescan == _NO_TEXT else None

@@ -1,19 +1,16 @@
 """Proves a spec's own claims on its graph, or finds the shortest run that breaks one."""
 
-from collections.abc import Callable, Hashable, Iterator
-from functools import cache
-from typing import TypeVar
+from collections.abc import Iterator
 
+from streamspec.compiler.check.conservation import conserved
 from streamspec.compiler.check.counterexample import described_run
-from streamspec.compiler.check.explore import MAX_STEPS, Edge, Graph
+from streamspec.compiler.check.graph import Graph, Move
+from streamspec.compiler.check.search import Search
 from streamspec.compiler.check.slicing import observed
-from streamspec.compiler.faults import Fault, fault
+from streamspec.compiler.faults import Fault
 from streamspec.compiler.model.spec import Property
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.automaton import Progress
-
-_Memory = TypeVar("_Memory", bound=Hashable)
-_Events = tuple[str, ...]
 
 
 def property_faults(graph: Graph) -> Iterator[Fault]:
@@ -22,47 +19,23 @@ def property_faults(graph: Graph) -> Iterator[Fault]:
             yield Fault(claim.at, f"the property '{claim.name}' is false: {reason}")
 
 
-def _search(
-    graph: Graph,
-    claim: Property,
-    start: _Memory,
-    remember: Callable[[_Memory, _Events], _Memory],
-    is_bad: Callable[[int, _Memory], bool],
-) -> str:
-    """Follows every run together with what a claim remembers of its events."""
-    entered_by: dict[tuple[int, _Memory], tuple[Edge, _Memory] | None]
-    entered_by = {(node, start): None for node in graph.starts}
-    pending, remember = list(entered_by), cache(remember)
-    for node, memory in pending:
-        if is_bad(node, memory):
-            path = []
-            while step := entered_by[node, memory]:
-                edge, memory = step
-                path.append(edge)
-                node = edge.source
-            return f"the shortest run that breaks it{described_run(graph, path[::-1], node)}"
-        for edge in graph.edges[node]:
-            if (following := (edge.target, remember(memory, edge.events))) not in entered_by:
-                entered_by[following] = edge, memory
-                pending.append(following)
-        if len(pending) > MAX_STEPS:
-            raise fault(claim.at, f"this takes more than {MAX_STEPS:,} steps to prove")
-    return ""
+def _events(move: Move) -> tuple[str, ...]:
+    return move.events if move.row.rescan else (move.refused or move.row.input, *move.events)
 
 
 def _always(graph: Graph, claim: Property) -> str:
-    watched = frozenset(observed(claim.guard.walk()))
-    return _search(
+    watched, fails = frozenset(observed(claim.guard.walk())), graph.can_be(False, claim.guard)
+    search = Search(
         graph,
-        claim,
+        claim.at,
         frozenset[str](),
-        lambda seen, events: seen | watched.intersection(events),
-        lambda node, seen: False in graph.outcomes(claim.guard, node, seen=seen),
+        lambda seen, move: [seen | watched.intersection(_events(move))],
     )
+    return search.first(lambda node, seen: fails(node, seen=seen))
 
 
 def _goals(graph: Graph, claim: Property) -> list[int]:
-    return [node for node in range(len(graph.runs)) if True in graph.outcomes(claim.guard, node)]
+    return list(filter(graph.can_be(True, claim.guard), range(len(graph.packed))))
 
 
 def _reachable(graph: Graph, claim: Property) -> str:
@@ -70,11 +43,11 @@ def _reachable(graph: Graph, claim: Property) -> str:
 
 
 def _can_reach(graph: Graph, claim: Property) -> str:
-    sources: list[list[int]] = [[] for _ in graph.runs]
+    sources: list[list[int]] = [[] for _ in graph.packed]
     for edge in graph.all_edges():
         sources[edge.target].append(edge.source)
     pending = _goals(graph, claim)
-    stuck = set(range(len(graph.runs))).difference(pending)
+    stuck = set(range(len(graph.packed))).difference(pending)
     for node in pending:
         rescued = stuck.intersection(sources[node])
         stuck -= rescued
@@ -98,37 +71,26 @@ def _sequence(graph: Graph, claim: Property) -> str:
     assert claim.sequence
     symbols = {event: symbol for symbol, event in enumerate(claim.sequence.watched)}
 
-    def advance(progress: Progress, events: _Events) -> Progress:
-        for event in events:
+    def advance(progress: Progress, move: Move) -> list[Progress]:
+        for event in _events(move):
             progress = progress.after(symbols[event]) if event in symbols else progress
-        return progress
+        return [progress]
 
     def is_bad(node: int, progress: Progress) -> bool:
         if claim.kind == "never":
             return progress.accepts
-        return progress.is_dead or (
-            claim.whole and graph.runs[node].is_final and not progress.accepts
-        )
+        return progress.is_dead or (claim.whole and graph.is_final(node) and not progress.accepts)
 
-    return _search(graph, claim, Progress.of([monitored(claim)]), advance, is_bad)
+    return Search(graph, claim.at, Progress.of([monitored(claim)]), advance).first(is_bad)
 
 
 def _after(graph: Graph, claim: Property) -> str:
-    watched = frozenset(observed(claim.guard.walk()))
-
-    @cache
-    def applies(node: int) -> bool:
-        return True in graph.outcomes(claim.given, node)
-
-    @cache
-    def fails(node: int, events: _Events, refused: bool) -> bool:
-        return False in graph.outcomes(claim.guard, node, emitted=events, refused=refused)
-
+    applies, fails = graph.can_be(True, claim.given), graph.can_be(False, claim.guard)
     is_vacuous = True
     for edge in graph.all_edges():
         if edge.row.input in claim.inputs and not edge.row.rescan and applies(edge.source):
             is_vacuous = False
-            if fails(edge.target, edge.events if watched else (), bool(edge.refused)):
+            if fails(edge.target, emitted=_events(edge.move), refused=bool(edge.move.refused)):
                 path = [*graph.path_to(edge.source), edge]
                 return f"the shortest run that breaks it{described_run(graph, path)}"
     return "it speaks of a step that no run takes" * is_vacuous
@@ -141,4 +103,5 @@ _PROVERS = {
     "order": _sequence,
     "never": _sequence,
     "after": _after,
+    "conserves": conserved,
 }

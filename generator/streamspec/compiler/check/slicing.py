@@ -6,46 +6,37 @@ Text becomes a flag, "not empty". Whatever depends on data (a fact, a field, a p
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from streamspec.compiler.check.annotation import annotated
+from streamspec.compiler.check.image import Fork, Opaque, Probe, Transfer, Unseen
+from streamspec.compiler.faults import Position
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Property, Row, Spec
-from streamspec.compiler.model.terms import FALSE, TRUE, Expression, Free, Scope, Statement, Term
+from streamspec.compiler.model.terms import FALSE, TRUE, Expression, Free, Statement, Term
 from streamspec.compiler.model.types import BOOL, INT, KEY, Type
 from streamspec.compiler.patterns import tree
 
-
-@dataclass(frozen=True)
-class Opaque(Expression):
-    """Data. All that is left of it is the duty to show that its keys are not `None`."""
-
-    keys: tuple[Expression, ...]
-    result: Expression = FALSE
-
-    def value(self, run: terms.Machine, scope: Scope) -> Any:
-        for key in self.keys:
-            key.value(run, scope)
-        return self.result.value(run, scope)
-
-
-@dataclass(frozen=True)
-class Unseen(Statement):
-    """A change that nothing observes. It must still come after any refusal."""
-
-    data: Expression
-
-    def apply(self, run: terms.Machine, scope: Scope) -> None:
-        self.data.value(run, scope)
+_HOST = "the host"
+_AT_ANY_TIME = -1
+_NOTHING = Unseen(Opaque(BOOL, ()))
 
 
 class Slice:
-    """`tracked` names the variables, fields and functions that matter, across the whole family."""
+    """`tracked` names the variables, fields and functions that matter, in the children too.
 
-    def __init__(self, spec: Spec) -> None:
-        self._labels = count()
+    With `notes`, the rows also say which way their forks go, and where their text does.
+    """
+
+    def __init__(self, spec: Spec, notes: bool = False) -> None:
+        self._whole, self._notes = spec, notes
+        self._labels = count(1)
+        self._changed_at: dict[str, int] = {}
+        self._assigned = {term.variable for term in spec.terms() if isinstance(term, terms.Assign)}
+        self._is_guessed: Callable[[str], bool] = _never
         self._watched = set(_watched(spec))
         self.origin: dict[Row, Row] = {}
         self.tracked = {
@@ -54,6 +45,7 @@ class Slice:
             for name, variable in member.variables.items()
             if variable.type.kind in ("range", "key")
         }
+        self.tracked.update(name for claim in spec.properties for name in claim.through)
         while True:
             known = len(self.tracked)
             self.spec = self._sliced(spec, spec.properties)
@@ -62,10 +54,17 @@ class Slice:
 
     def ignores(self, statement: Statement, spec: Spec) -> bool:
         """Whether no guard and no property depends on a statement of `spec`."""
-        return isinstance(self._statement(statement, spec), Unseen)
+        moves_text = any(
+            isinstance(term, Transfer) and term.kind != "read"
+            for input in ("text", "eof")
+            for one in annotated(Row(Position(spec.path), input, TRUE, (statement,)), spec)
+            for term in one.walk()
+        )
+        return not moves_text and isinstance(self._statement(statement, spec), Unseen)
 
     def _sliced(self, spec: Spec, claims: tuple[Property, ...] = ()) -> Spec:
         rows = {row: self._row(row, spec) for row in spec.rows()}
+        self._changed_at = {}
         self.origin |= {sliced: row for row, sliced in rows.items()}
         states = {
             name: replace(
@@ -96,16 +95,61 @@ class Slice:
         )
 
     def _row(self, row: Row, spec: Spec) -> Row:
-        statements = self._seen(row.statements, spec)
+        self._changed_at = {}
         guard = None if row.guard is None else self._finite(row.guard)
-        return replace(row, guard=guard, statements=statements)
+        statements = annotated(row, spec) if self._notes and spec is self._whole else row.statements
+        return replace(row, guard=guard, statements=self._seen(statements, spec))
 
     def _seen(self, statements: tuple[Statement, ...], spec: Spec) -> tuple[Statement, ...]:
         """With children every change stays, since a refusal must come before it."""
-        sliced = (self._statement(statement, spec) for statement in statements)
-        return tuple(one for one in sliced if spec.children or one != Unseen(Opaque(BOOL, ())))
+        seen = []
+        for statement in statements:
+            sliced = self._statement(statement, spec)
+            if spec.children or sliced != _NOTHING:
+                seen.append(sliced)
+            self._changed_at |= dict.fromkeys(_changed_by(statement), next(self._labels))
+        return tuple(seen)
+
+    def _if(self, test: terms.If, spec: Spec) -> Statement:
+        before = self._changed_at.copy()
+        then, after_then = self._seen(test.then, spec), self._changed_at
+        self._changed_at = before.copy()
+        otherwise, after_otherwise = self._seen(test.otherwise, spec), self._changed_at
+        self._changed_at = before
+        sliced: Statement
+        keys = self._opaque(test.guard)
+        if keys != _NOTHING.data or not all(isinstance(one, Probe) for one in then + otherwise):
+            guard = self._finite(test.guard, later=True)
+            sliced = replace(test, guard=guard, then=then, otherwise=otherwise)
+        elif isinstance(test, Fork):
+            sliced = Probe(replace(test, guard=self._probed(test), then=then, otherwise=otherwise))
+        else:
+            sliced = _NOTHING
+        self._changed_at = {
+            name: max(after_then.get(name, 0), after_otherwise.get(name, 0))
+            for name in (*after_then, *after_otherwise)
+        }
+        return sliced
+
+    def _probed(self, fork: Fork) -> Expression:
+        """An option that never changes and that nothing else reads can be guessed at no loss.
+
+        Version 1 guesses more, so that no spec of it grows too large to prove.
+        """
+        spec = self._whole
+
+        def is_guessed(name: str) -> bool:
+            is_fixed = name in spec.options and name not in self._assigned
+            return name not in self.tracked and name != "state" and (is_fixed or spec.version == 1)
+
+        self._is_guessed = is_guessed
+        guard = self._finite(fork.guard, later=True)
+        self._is_guessed = _never
+        return guard
 
     def _statement(self, statement: Statement, spec: Spec) -> Statement:
+        if not isinstance(statement, terms.If) and any(map(_calls_host, statement.walk())):
+            self._changed_at[_HOST] = _AT_ANY_TIME
         match statement:
             case terms.Assign(name, given) if name in self.tracked:
                 return terms.Assign(name, self._as(spec.variables[name].type, given, later=True))
@@ -119,10 +163,10 @@ class Slice:
                 return terms.Emit(name, (piece, self._opaque(statement)), 0)
             case terms.Effect(name) if name in self._watched:
                 return terms.Effect(name, (self._opaque(statement),))
-            case terms.If(guard, then, otherwise):
-                then, otherwise = self._seen(then, spec), self._seen(otherwise, spec)
-                if then or otherwise:
-                    return terms.If(self._finite(guard, later=True), then, otherwise)
+            case terms.If():
+                return self._if(statement, spec)
+            case Transfer():
+                return statement
             case terms.Send(children, key, input, arguments):
                 fields = spec.children[children].spec.inputs[input].fields
                 arguments = tuple(
@@ -148,20 +192,27 @@ class Slice:
         return Opaque(result.type, keys, result) if keys or result is FALSE else result
 
     def _free(self, term: Expression, choices: tuple[Any, ...], later: bool) -> Expression:
-        """A question has one answer in a step, unless a statement may have changed its subject."""
-        label = str(term)
+        """A question has one answer in a row, until a statement may have changed its subject."""
+        label, parts = str(term), list(term.walk())
         self.tracked.add(label.partition("(")[0])
-        changing = terms.Variable | terms.Full
-        if any(
-            isinstance(part, terms.Function) or (later and isinstance(part, changing))
-            for part in term.walk()
-        ):
-            label += f"#{next(self._labels)}"
+        changes = [self._changed_at.get(name, 0) for name in _subjects(parts)]
+        if self._whole.version == 1:
+            is_new = later and any(isinstance(one, terms.Variable | terms.Full) for one in parts)
+            changes = [_AT_ANY_TIME] * is_new
+        if _AT_ANY_TIME in changes or any(map(_calls_host, parts)):
+            changes = [next(self._labels)]
+        if any(changes):
+            label += f"#{max(changes)}"
         return self._opaque(term, Free(term.type, label, choices))
 
     def _finite(self, term: Expression, later: bool = False) -> Expression:
         """`later` is true in a statement, and false in a guard."""
         match term:
+            case terms.Variable(type, name) if self._is_guessed(name):
+                label = f"{name}#{self._changed_at.get(name, 0)}"
+                return Free(type, label, type.values or BOOL.values)
+            case terms.Member() if self._is_guessed(term.variable.name):
+                return self._free(term, term.type.values or BOOL.values, later)
             case terms.Variable(name=name) | terms.Attribute(name=name):
                 self.tracked.add(name)
                 return term
@@ -195,6 +246,36 @@ class Slice:
             case terms.Variable() | terms.Member():
                 return self._finite(text, later)
         return self._free(text, BOOL.values, later)
+
+
+def _never(name: str) -> bool:
+    return False
+
+
+def _calls_host(term: Term) -> bool:
+    return isinstance(term, terms.Function)
+
+
+def _subjects(parts: Iterable[Term]) -> Iterator[str]:
+    """What the answer to a question depends on."""
+    for part in parts:
+        match part:
+            case terms.Variable(name=name) | terms.Full(buffer=name) | terms.Member(children=name):
+                yield name
+            case terms.Fact():
+                yield _HOST
+
+
+def _changed_by(statement: Statement) -> Iterator[str]:
+    match statement:
+        case terms.If():
+            return
+        case terms.Assign() | terms.Append() | terms.Count():
+            yield statement.variable
+        case terms.Send() | terms.Forget():
+            yield statement.children
+    if isinstance(statement, terms.Effect | terms.Send) or any(map(_calls_host, statement.walk())):
+        yield _HOST
 
 
 def _watched(spec: Spec) -> Iterator[str]:

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from streamspec.compiler.check.branches import dead_branches
 from streamspec.compiler.check.counterexample import described_run
-from streamspec.compiler.check.explore import Edge, Graph
+from streamspec.compiler.check.graph import Edge, Graph
 from streamspec.compiler.faults import Fault
 from streamspec.compiler.model.spec import Row, Spec
 
 
 def live_rows(graph: Graph) -> list[tuple[str, Row]]:
     """Each row that can be taken, with each state that takes it."""
-    pairs = ((graph.runs[edge.source].state, edge.row) for edge in graph.all_edges())
+    pairs = ((move.state, move.row) for move in graph.moves)
     return list(dict.fromkeys(pairs))
 
 
@@ -21,6 +22,7 @@ def structure_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
         run = described_run(graph, [*graph.path_to(edge.source), edge])
         yield Fault(row.at, f"{problem}. The shortest such run:{run}")
     yield from _dead(spec, graph)
+    yield from dead_branches(graph)
 
 
 def _dead(spec: Spec, graph: Graph) -> Iterator[Fault]:
@@ -93,5 +95,5 @@ def _circle(graph: Graph, counts: Callable[[Edge], bool]) -> list[Edge]:
 
 
 def _endless(what: str, graph: Graph, circle: list[Edge]) -> Fault:
-    states = " -> ".join(graph.runs[edge.source].state for edge in [*circle, circle[0]])
+    states = " -> ".join(edge.move.state for edge in [*circle, circle[0]])
     return Fault(circle[0].row.at, f"this {what} can repeat for ever: {states}")

@@ -126,6 +126,9 @@ _PROPERTY = Keys(
         "after": _names("The inputs that `then` is claimed for, or `any`."),
         "if": Scalar(about="A guard that holds before the step."),
         "then": Scalar(about="A guard that holds after the step."),
+        "conserves": Scalar(about="`text`: each piece that a scanner reads is handed on once."),
+        "into": _names("The outputs, effects and functions that conserved text may end in."),
+        "through": _names("The buffers that conserved text may wait in."),
     }
 )
 _ANSWERS = _section(Scalar(), "The host's answers, by name or by call.")

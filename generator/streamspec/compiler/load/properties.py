@@ -16,7 +16,7 @@ from streamspec.compiler.patterns import tree
 MAX_SEQUENCE_TOKENS = 400
 MAX_SEQUENCE_DEPTH = 20
 
-_COMPANIONS = {"order": {"whole"}, "after": {"if", "then"}}
+_COMPANIONS = {"order": {"whole"}, "after": {"if", "then"}, "conserves": {"into", "through"}}
 _REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 
 
@@ -33,6 +33,8 @@ def read_property(name: Text, entry: Table, reader: Reader) -> Property:
     if kind in ("order", "never"):
         sequence = _SequenceReader(entry[kind], reader).sequence()
         return replace(claim, sequence=sequence, whole=entry.get("whole", False))
+    if kind == "conserves":
+        return _conserves(claim, entry, reader)
     if kind == "after":
         return _after(claim, entry, reader)
     reader = replace(reader.on(entry[kind]), place="always" if kind == "always" else "property")
@@ -40,6 +42,9 @@ def read_property(name: Text, entry: Table, reader: Reader) -> Property:
 
 
 def _written(kind: str, entry: Table) -> str:
+    if kind == "conserves":
+        lists = (f"{key} {', '.join(entry[key])}" for key in ("into", "through") if entry.get(key))
+        return one_line(f"conserves: {entry[kind]} {'; '.join(lists)}")
     if kind != "after":
         return one_line(f"{kind}{' (whole)' * entry.get('whole', False)}: {entry[kind]}")
     given = f" if {entry['if']}" if "if" in entry else ""
@@ -60,6 +65,26 @@ def _after(claim: Property, entry: Table, reader: Reader) -> Property:
         given=given,
         guard=replace(reader.on(entry["then"]), place="then").guard(),
     )
+
+
+def _conserves(claim: Property, entry: Table, reader: Reader) -> Property:
+    spec = reader.spec
+    if entry["conserves"] != "text" or not spec.is_scanner:
+        raise fault(entry["conserves"].at, "only a scanner's 'text' can be conserved")
+    if not entry.get("into"):
+        raise fault(claim.at, "'conserves' needs 'into': where the text may end")
+    buffers = [name for name, one in spec.variables.items() if one.role == "buffer"]
+    for key, what, known in (
+        ("into", "output or function", [*spec.outputs, *spec.functions]),
+        ("through", "buffer", buffers),
+    ):
+        for name in entry.get(key, ()):
+            if name in reader.broken:
+                raise already_reported()
+            if name not in known:
+                raise fault(name.at, unknown(what, name, known))
+    into, through = (tuple(map(str, entry.get(key, ()))) for key in ("into", "through"))
+    return replace(claim, into=into, through=through)
 
 
 class _SequenceReader:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from streamspec.compiler.check.slicing import Opaque
+from streamspec.compiler.check.image import Opaque
 from streamspec.compiler.emit.escape import printable
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Spec

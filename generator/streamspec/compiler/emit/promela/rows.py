@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from streamspec.compiler.check.slicing import Unseen
+from streamspec.compiler.check.image import Unseen
 from streamspec.compiler.emit.promela.expressions import Writer, comment
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Signature

@@ -1,0 +1,102 @@
+"""Adds to a row what exploration should note of it: its forks, and where its text goes."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+
+from streamspec.compiler.check.image import Fork, Transfer
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Property, Row, Spec
+from streamspec.compiler.model.terms import Expression, Statement, Term
+from streamspec.compiler.model.types import BOOL
+
+
+def annotated(row: Row, spec: Spec) -> tuple[Statement, ...]:
+    ledgers = [Ledger(one, row, spec) for one in spec.properties if one.kind == "conserves"]
+    ifs = count()
+
+    def noted(statements: Iterable[Statement]) -> Iterator[Statement]:
+        for statement in statements:
+            if isinstance(statement, terms.If):
+                number, guard = next(ifs), statement.guard
+                then, otherwise = tuple(noted(statement.then)), tuple(noted(statement.otherwise))
+                yield Fork(guard, then, otherwise, number=number)
+                continue
+            for ledger in ledgers:
+                yield from ledger.during(statement)
+            yield statement
+
+    return (
+        *(one for ledger in ledgers for one in ledger.before()),
+        *noted(row.statements),
+        *(one for ledger in ledgers for one in ledger.after()),
+    )
+
+
+class Ledger:
+    """How one row moves the text that a `conserves` property follows."""
+
+    def __init__(self, claim: Property, row: Row, spec: Spec) -> None:
+        self._claim, self._row = claim, row
+        # A declared input's field is no part of the stream, whatever it is called.
+        self._read = "" if row.input in spec.inputs else "held" if row.input == "eof" else "text"
+
+    def before(self) -> Iterator[Statement]:
+        if self._read and not self._row.reject:
+            read = Transfer(self._claim.name, "peek" if self._row.peek else "read", (self._read,))
+            yield terms.If(_has_text(terms.HELD), (read,)) if self._read == "held" else read
+
+    def after(self) -> Iterator[Statement]:
+        if self._row.rescan:
+            yield from self._handing(self.carried(self._row.rescan))
+
+    def during(self, statement: Statement) -> Iterator[Statement]:
+        match statement:
+            case terms.Emit(name, arguments, int(at)):
+                # The other fields are skipped along with an empty fragment.
+                piece, others = arguments[at], arguments[:at] + arguments[at + 1 :]
+                yield from self._handing(self._ended(terms.Effect(name, (piece,))))
+                if rest := tuple(self._handing(self._ended(terms.Effect(name, others)))):
+                    yield terms.If(_has_text(piece), rest)
+            case terms.Drop(given):
+                yield from self._handing(self.carried(given))
+            case _:
+                yield from self._handing(self._ended(statement))
+        if isinstance(statement, terms.Assign | terms.Append):
+            is_append = isinstance(statement, terms.Append)
+            if statement.variable in self._claim.through:
+                sources = tuple(self.carried(statement.given))
+                moved = Transfer(self._claim.name, "assign", sources, statement.variable)
+                yield replace(moved, kind="append") if is_append else moved
+
+    def carried(self, value: Expression) -> Iterator[str]:
+        """The followed text that a value holds whole."""
+        match value:
+            case terms.Field(name=name) if name == self._read:
+                yield name
+            case terms.Variable(name=name) if name in self._claim.through:
+                yield name
+            case terms.Join(pieces=parts) | terms.Build(arguments=parts):
+                for part in parts:
+                    yield from self.carried(part)
+            case terms.Escaped(operand=operand):
+                yield from self.carried(operand)
+
+    def _ended(self, term: Term) -> Iterator[str]:
+        for part in term.walk():
+            match part:
+                case (
+                    terms.Emit(name=name, arguments=arguments)
+                    | terms.Effect(name=name, arguments=arguments)
+                    | terms.Function(name=name, arguments=arguments)
+                ) if name in self._claim.into:
+                    for argument in arguments:
+                        yield from self.carried(argument)
+
+    def _handing(self, sources: Iterable[str]) -> Iterator[Statement]:
+        if handed := tuple(sources):
+            yield Transfer(self._claim.name, "hand", handed)
+
+
+def _has_text(text: Expression) -> Expression:
+    return terms.negation(terms.Empty(BOOL, text))

@@ -1,0 +1,106 @@
+"""Proves that a scanner hands on each piece of text exactly once.
+
+The text that a row reads, and that in each buffer of `through`, is *owed* until it is handed on.
+It is then *spent* until the buffer is cleared. Every other variable is a view, and owes nothing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from streamspec.compiler.check.annotation import Ledger
+from streamspec.compiler.check.graph import Graph, Move
+from streamspec.compiler.check.image import Transfer
+from streamspec.compiler.check.search import Search
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Property, Row, Spec
+from streamspec.compiler.model.terms import TRUE, Expression
+
+_READ = frozenset({"text", "held"})
+
+
+class _Account(NamedTuple):
+    owed: frozenset[str] = frozenset()
+    spent: frozenset[str] = frozenset()
+    problem: str = ""
+
+
+class Gap(NamedTuple):
+    """A place where a spec says that text need not come out exactly once."""
+
+    row: Row
+    when: Expression
+    """The tests inside the row that lead there."""
+    what: Expression
+    is_rescan: bool
+    """A view is read again, on the spec's word that its text was dropped. Otherwise a `drop`."""
+
+
+def gaps(spec: Spec) -> Iterator[Gap]:
+    """Each once, in the order of the rows. There are none without a `conserves` property."""
+    claims, listed = [one for one in spec.properties if one.kind == "conserves"], set()
+    for row in spec.rows() if claims else ():
+        found = [
+            Gap(row, when, statement.given, is_rescan=False)
+            for when, statement in terms.guarded(row.statements)
+            if isinstance(statement, terms.Drop)
+        ]
+        again = row.rescan
+        if isinstance(again, terms.Variable) and not all(
+            any(Ledger(claim, row, spec).carried(again)) for claim in claims
+        ):
+            found.append(Gap(row, TRUE, again, is_rescan=True))
+        for gap in found:
+            if (identity := (row.at, *gap[1:])) not in listed:
+                listed.add(identity)
+                yield gap
+
+
+def conserved(graph: Graph, claim: Property) -> str:
+    def remember(account: _Account, move: Move) -> list[_Account]:
+        transfers = [one for one in move.transfers if one.claim == claim.name]
+        account = _settled(account, transfers)
+        has_ended = move.row.input == "eof" and not (move.row.rescan or move.refused)
+        is_final = graph.sliced.spec.states[move.row.to or move.state].final
+        if account.owed and not account.problem and (has_ended or is_final):
+            return [_Account(problem=f"'{min(account.owed)}' can still hold text at the end")]
+        return [account]
+
+    search = Search(graph, claim.at, _Account(), remember)
+    for node, account in search:
+        if account.problem:
+            at = search.path_to(node, account)[-1].row.at.brief
+            return (
+                f"{account.problem}, at {at}. The shortest such run{search.run_to(node, account)}"
+            )
+    return ""
+
+
+def _settled(account: _Account, transfers: list[Transfer]) -> _Account:
+    owed, spent, peeked = set(account.owed), set(account.spent), set[str]()
+    for transfer in transfers:
+        sources, buffer = transfer.sources, transfer.buffer
+        if transfer.kind in ("read", "peek"):
+            (owed if transfer.kind == "read" else peeked).update(sources)
+            continue
+        carries = not owed.isdisjoint(sources)
+        for source in sources:
+            if source in peeked:
+                return _Account(problem="a row that peeks hands on 'text', which is read again")
+            if source in spent:
+                advice = "" if source in _READ else " without being cleared"
+                return _Account(problem=f"'{source}' is handed on twice{advice}")
+            if source in owed:
+                owed.remove(source)
+                spent.add(source)
+        if transfer.kind == "append" and buffer in spent:
+            return _Account(problem=f"'{buffer}' is appended to after it was handed on, uncleared")
+        if transfer.kind == "assign":
+            if buffer in owed:
+                return _Account(problem=f"'{buffer}' is overwritten while it holds text")
+            spent.discard(buffer)
+        if buffer and carries:
+            owed.add(buffer)
+    for lost in owed & _READ:
+        peek = "" if lost == "held" else ", peek"
+        return _Account(problem=f"'{lost}' is lost (hand it on{peek} or drop({lost}))")
+    return _Account(frozenset(owed), frozenset(spent - _READ))

@@ -1,0 +1,106 @@
+"""What exploration finds: the configurations of a sliced spec, and the rows between them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from streamspec.compiler.check.image import Transfer
+from streamspec.compiler.check.packing import Packing
+from streamspec.compiler.check.slicing import Slice
+from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.terms import Expression
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import Chooser
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Move:
+    """One way through a row in a state. Equal moves are one object, which many edges share."""
+
+    state: str
+    row: Row
+    """As loaded, not as sliced."""
+    events: tuple[str, ...]
+    """The watched outputs and effects."""
+    refused: str | None
+    transfers: tuple[Transfer, ...]
+    is_reread: bool
+    """An earlier row has peeked at this text, as the same input or as a pattern."""
+    keys: tuple[int, ...]
+    """What the keys of the target were called during the move."""
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    move: Move
+    picks: tuple[tuple[str, Any], ...]
+    """The values chosen for the fields and facts that the row read."""
+
+    @property
+    def row(self) -> Row:
+        return self.move.row
+
+
+@dataclass
+class Graph:
+    sliced: Slice
+    packing: Packing
+    packed: list[int] = field(default_factory=list)
+    """The configurations. A node is an index into this."""
+    edges: list[list[Edge]] = field(default_factory=list)
+    entered_by: list[Edge | None] = field(default_factory=list)
+    """The last edge of a shortest path; `None` for a start."""
+    moves: list[Move] = field(default_factory=list)
+    waiting: list[bool] = field(default_factory=list)
+    """By node: whether a scanner can wait for text there, as it cannot in the middle of a peek."""
+    broken: dict[Row, tuple[Edge, str]] = field(default_factory=dict)
+    branches: dict[tuple[str, Row], set[tuple[int, bool]]] = field(
+        default_factory=lambda: defaultdict(set)
+    )
+    """By state and row: each answer that the row's n-th `If`, in `walk()` order, can get."""
+    steps: int = 0
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [self.packing.unpack(packed) for packed in self.packed]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [node for node, edge in enumerate(self.entered_by) if edge is None]
+
+    def state(self, node: int) -> str:
+        return self.packing.state(self.packed[node])
+
+    def is_final(self, node: int) -> bool:
+        return self.sliced.spec.states[self.state(node)].final
+
+    def all_edges(self) -> Iterator[Edge]:
+        for edges in self.edges:
+            yield from edges
+
+    def path_to(self, node: int) -> list[Edge]:
+        path = []
+        while edge := self.entered_by[node]:
+            path.append(edge)
+            node = edge.source
+        return path[::-1]
+
+    def can_be(self, wanted: bool, guard: Expression) -> Callable[..., bool]:
+        """Tests a node, with keywords for the scope: can some answers of the host give this?"""
+        mask, known = self.packing.read_by([guard]), dict[Hashable, bool]()
+
+        def test(node: int, **scope: Any) -> bool:
+            question = (self.packed[node] & mask, *scope.values())
+            if question not in known:
+                run = self.packing.unpack(self.packed[node], mask)
+                run.host = host = Chooser()
+                answers = (guard.value(run, dict(scope)) for _ in host.every_way())
+                known[question] = wanted in answers
+            return known[question]
+
+        return test

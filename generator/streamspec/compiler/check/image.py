@@ -1,0 +1,56 @@
+"""The terms that only the checker's finite image of a spec holds."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.terms import FALSE, Expression, Scope, Statement
+
+
+@dataclass(frozen=True)
+class Opaque(Expression):
+    """Data. All that is left of it is the duty to show that its keys are not `None`."""
+
+    keys: tuple[Expression, ...]
+    result: Expression = FALSE
+
+    def value(self, run: terms.Machine, scope: Scope) -> Any:
+        for key in self.keys:
+            key.value(run, scope)
+        return self.result.value(run, scope)
+
+
+@dataclass(frozen=True)
+class Unseen(Statement):
+    """A change that nothing observes. It must still come after any refusal."""
+
+    data: Expression
+
+    def apply(self, run: terms.Machine, scope: Scope) -> None:
+        self.data.value(run, scope)
+
+
+@dataclass(frozen=True)
+class Fork(terms.If):
+    """The n-th `If` of a row, whose answers are recorded."""
+
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Probe(Statement):
+    """Forks on which nothing observed depends, so that their answers need not multiply the runs."""
+
+    fork: Fork
+
+
+@dataclass(frozen=True)
+class Transfer(Statement):
+    """A move of text, as one `conserves` property sees it."""
+
+    claim: str
+    kind: Literal["read", "peek", "hand", "append", "assign"]
+    sources: tuple[str, ...]
+    """`text`, `held` or buffers, each as often as it is handed on."""
+    buffer: str = ""
+    """What is appended or assigned to."""
