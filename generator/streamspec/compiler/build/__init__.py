@@ -108,7 +108,7 @@ def _summary(checked: Checked) -> str:
     figures = [
         _counted(len(spec.states), "state"),
         _counted(len({row.at for row in spec.rows()}), "row"),
-        _counted(len(checked.graph.runs), "configuration"),
+        _counted(len(checked.graph.packed), "configuration"),
         _counted(len(spec.examples), "example"),
         *[f"holds back at most {checked.hold_back} characters"] * spec.is_scanner,
     ]

@@ -83,7 +83,7 @@ class _Machine:
         spec = self._spec
         yield len(spec.states), "state"
         yield len({row.at for row in spec.rows()}), "row"
-        yield len(self._checked.graph.runs), "explored configuration"
+        yield len(self._checked.graph.packed), "explored configuration"
         yield len(spec.examples), "example"
 
     def _at(self, at: Position) -> tuple[int, int]:
