@@ -34,6 +34,11 @@ def test_subfolders_are_searched_and_parts_and_other_files_are_skipped():
     assert (checked(), run("check").stderr) == (["note", "memo"], "")
 
 
+def test_a_folder_may_be_named_in_any_encoding():
+    save(os.fsdecode(b"spec/caf\xe9/memo.yaml"), MEMO)
+    assert run("generate").exit_code == run("generate", "--check").exit_code == 0
+
+
 @pytest.mark.parametrize("folder", [".hidden", "env/lib", "node_modules"])
 def test_hidden_and_installed_folders_are_not_searched(folder):
     save("spec/env/pyvenv.cfg", "")

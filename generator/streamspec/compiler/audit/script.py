@@ -7,7 +7,7 @@ from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.faults import Faults, Position, fault
 from streamspec.compiler.load.code import Code
 from streamspec.compiler.load.document import Table, Text
-from streamspec.compiler.load.examples import read_example
+from streamspec.compiler.load.examples import read_examples
 from streamspec.compiler.load.expressions import Reader
 from streamspec.compiler.model.spec import Spec
 
@@ -40,10 +40,10 @@ def read_script(
     }
     name = Text.of(file.name, start)
     with faults.caught():
-        reader = Reader(spec, frozenset(), Code(name))
-        example = read_example(name, Table(start, entries.items()), reader, faults)
+        reader = Reader(spec, frozenset(), Code(name), guards={}, parents={})
+        examples = read_examples({name: Table(start, entries.items())}, reader, faults)
     faults.raise_any()
-    return Witness.of(example)
+    return Witness.of(examples[0])
 
 
 def _settings(flag: str, settings: list[str]) -> Iterable[tuple[Text, Text]]:

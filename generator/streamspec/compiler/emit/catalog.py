@@ -6,10 +6,11 @@ so that one spec can be generated without loading the others.
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -93,13 +94,13 @@ def claim_faults(listings: Iterable[Listing]) -> Iterator[Fault]:
 
 
 def catalog(listings: list[Listing]) -> str:
-    return render("catalog.json", lines=[msgspec.json.encode(one).decode() for one in listings])
+    return render("catalog.json", lines=[json.dumps(asdict(one)) for one in listings])
 
 
 def read_catalog(text: str) -> list[Listing] | None:
     try:
-        return msgspec.json.decode(text, type=_Catalog).specs
-    except msgspec.DecodeError:
+        return msgspec.convert(json.loads(text), _Catalog).specs
+    except (ValueError, msgspec.ValidationError):
         return None
 
 
