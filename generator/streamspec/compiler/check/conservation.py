@@ -59,9 +59,8 @@ def conserved(graph: Graph, claim: Property) -> str:
     def remember(account: _Account, move: Move) -> list[_Account]:
         transfers = [one for one in move.transfers if one.claim == claim.name]
         account = _settled(account, transfers)
-        has_ended = move.row.input == "eof" and not (move.row.rescan or move.refused)
         is_final = graph.sliced.spec.states[move.row.to or move.state].final
-        if account.owed and not account.problem and (has_ended or is_final):
+        if account.owed and not account.problem and (move.ends_text or is_final):
             return [_Account(problem=f"'{min(account.owed)}' can still hold text at the end")]
         return [account]
 

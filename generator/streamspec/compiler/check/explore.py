@@ -116,8 +116,7 @@ class _Explorer:
                 statements = (one for row in rows for one in row.statements)
                 self._masks[rows] = self._packing.read_by([*guards, *statements])
             offers.append(_Offer(input, self._masks[rows], {}))
-        can_end = any(offer.input == "eof" for offer in offers)
-        return offers, peeked is None or (can_end and bool(self._peeks.held(state, peeked)))
+        return offers, self._peeks.may_wait(state, peeked)
 
     def _jumps(self, packed: int, input: str, mask: int) -> list[_Jump]:
         graph, packing, spec = self.graph, self._packing, self._spec
@@ -147,6 +146,7 @@ class _Explorer:
             row.input == "text" or self._spec.patterns.get(row.input) in peeked.sure
         )
         parts = state, row, outcome.events, outcome.refused, outcome.transfers, is_reread
-        if (identity := (*parts, outcome.keys)) not in self._moves:
-            self._moves[identity] = Move(*parts, outcome.keys)
+        is_waiting = self._peeks.may_wait(self._spec.states[state], peeked)
+        if (identity := (*parts, is_waiting, outcome.keys)) not in self._moves:
+            self._moves[identity] = Move(*identity)
         return self._moves[identity]

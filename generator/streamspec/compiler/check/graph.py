@@ -30,8 +30,19 @@ class Move:
     transfers: tuple[Transfer, ...]
     is_reread: bool
     """An earlier row has peeked at this text, as the same input or as a pattern."""
+    is_waiting: bool
+    """A scanner can have been waiting for text just before."""
     keys: tuple[int, ...]
     """What the keys of the target were called during the move."""
+
+    @property
+    def all_events(self) -> tuple[str, ...]:
+        return (self.refused or self.row.input, *self.events)
+
+    @property
+    def ends_text(self) -> bool:
+        """Whether `finish()` returns after it."""
+        return self.row.input == "eof" and not (self.row.rescan or self.refused)
 
 
 class Edge(NamedTuple):

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+from streamspec.compiler.check.spelling import may_meet
 from streamspec.compiler.model.spec import Row, Spec, State
 from streamspec.compiler.model.terms import Constant
 from streamspec.compiler.model.types import STR
-from streamspec.compiler.patterns.pattern import Pattern, overlap
+from streamspec.compiler.patterns.pattern import Pattern
 
 _NO_TEXT = Constant(STR, "")
 
@@ -30,6 +31,7 @@ class Peeks:
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._known: dict[Hashable, Peeked] = {}
+        self._waits: dict[Hashable, bool] = {}
         self._after: dict[Hashable, Peeked] = {}
 
     def inputs(self, state: State, known: Peeked | None) -> Iterable[str]:
@@ -47,6 +49,14 @@ class Peeks:
             *["eof", *self._spec.inputs] * may_wait,
         ]
 
+    def may_wait(self, state: State, known: Peeked | None) -> bool:
+        """Whether a call can return here, with any peeked text held."""
+        if known is None or known is _NOTHING_LEFT:
+            return known is None
+        if (state.name, known) not in self._waits:
+            self._waits[state.name, known] = "eof" in self.inputs(state, known)
+        return self._waits[state.name, known]
+
     def held(self, state: State, known: Peeked | None) -> bool | None:
         """Whether `eof` finds text held there, if that is certain."""
         if known is not None:
@@ -61,7 +71,7 @@ class Peeks:
         return self._after[step]
 
     def _learned(self, state: State, row: Row, known: Peeked | None) -> Peeked:
-        ahead = self._patterns_ahead(row.to or state.name)
+        ahead = self.patterns_ahead(row.to or state.name)
         known, winner = known or Peeked(ahead), self._spec.patterns.get(row.input)
 
         def is_possible(one: Pattern) -> bool:
@@ -69,23 +79,19 @@ class Peeks:
                 return (
                     winner is not None
                     and (one is winner or one.yields_to(winner))
-                    and _meet(one, winner)
+                    and may_meet(one, winner)
                 )
-            return winner is None or _meet(one, winner)
+            return winner is None or may_meet(one, winner)
 
         possible = frozenset(filter(is_possible, known.possible & ahead))
         settled = {one for one in state.patterns if not (winner and one.yields_to(winner))}
         sets = possible, possible & {*known.sure, winner}, possible & (known.settled | settled)
         return self._known.setdefault(sets, Peeked(*sets))
 
-    def _patterns_ahead(self, first: str) -> frozenset[Pattern]:
+    def patterns_ahead(self, first: str) -> frozenset[Pattern]:
         """Those of every state that further peeks can lead to."""
         states, names = self._spec.states, [first]
         for name in names:
             targets = {row.to for row in states[name].all_rows() if row.peek and row.to}
             names += targets.difference(names)
         return frozenset(pattern for name in names for pattern in states[name].patterns)
-
-
-def _meet(one: Pattern, other: Pattern) -> bool:
-    return one is other or overlap(one, other) is not None

@@ -1,61 +1,44 @@
 """Proves a spec's own claims on its graph, or finds the shortest run that breaks one."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 from streamspec.compiler.check.conservation import conserved
-from streamspec.compiler.check.counterexample import described_run
 from streamspec.compiler.check.graph import Graph, Move
 from streamspec.compiler.check.search import Search
 from streamspec.compiler.check.slicing import observed
-from streamspec.compiler.faults import Fault
+from streamspec.compiler.check.steps import NOTHING, Events, Steps, Unread
+from streamspec.compiler.faults import Fault, Position
 from streamspec.compiler.model.spec import Property
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.automaton import Progress
 
+NEVER_TRUE = "no run makes it true"
+NEVER_TAKEN = "it speaks of a step that no run takes"
+
+
+class _Step(NamedTuple):
+    """Where a run stands towards the step that an `after` property is tested on."""
+
+    unread: Unread = NOTHING
+    """Of that step or, before it, of a `finish()`."""
+    is_next: bool = False
+    emitted: frozenset[str] | None = None
+    """`None` before the step."""
+    refused: bool = False
+
 
 def property_faults(graph: Graph) -> Iterator[Fault]:
+    for claim, reason in false_claims(graph):
+        yield Fault(claim.at, f"the property '{claim.name}' is false: {reason}")
+
+
+def false_claims(graph: Graph) -> Iterator[tuple[Property, str]]:
+    prover = _Prover(graph)
     for claim in graph.sliced.spec.properties:
-        if reason := _PROVERS[claim.kind](graph, claim):
-            yield Fault(claim.at, f"the property '{claim.name}' is false: {reason}")
-
-
-def _events(move: Move) -> tuple[str, ...]:
-    return move.events if move.row.rescan else (move.refused or move.row.input, *move.events)
-
-
-def _always(graph: Graph, claim: Property) -> str:
-    watched, fails = frozenset(observed(claim.guard.walk())), graph.can_be(False, claim.guard)
-    search = Search(
-        graph,
-        claim.at,
-        frozenset[str](),
-        lambda seen, move: [seen | watched.intersection(_events(move))],
-    )
-    return search.first(lambda node, seen: fails(node, seen=seen))
-
-
-def _goals(graph: Graph, claim: Property) -> list[int]:
-    return list(filter(graph.can_be(True, claim.guard), range(len(graph.packed))))
-
-
-def _reachable(graph: Graph, claim: Property) -> str:
-    return "" if _goals(graph, claim) else "no run makes it true"
-
-
-def _can_reach(graph: Graph, claim: Property) -> str:
-    sources: list[list[int]] = [[] for _ in graph.packed]
-    for edge in graph.all_edges():
-        sources[edge.target].append(edge.source)
-    pending = _goals(graph, claim)
-    stuck = set(range(len(graph.packed))).difference(pending)
-    for node in pending:
-        rescued = stuck.intersection(sources[node])
-        stuck -= rescued
-        pending += rescued
-    if not stuck:
-        return ""
-    run = described_run(graph, graph.path_to(min(stuck)), min(stuck))
-    return f"it cannot become true after this run{run}"
+        if reason := prover.refutation(claim):
+            yield claim, reason
 
 
 def monitored(claim: Property) -> tree.Node:
@@ -67,41 +50,124 @@ def monitored(claim: Property) -> tree.Node:
     return tree.Series((anything, claim.sequence.tree, anything))
 
 
-def _sequence(graph: Graph, claim: Property) -> str:
-    assert claim.sequence
-    symbols = {event: symbol for symbol, event in enumerate(claim.sequence.watched)}
+class _Prover:
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._spec = graph, graph.sliced.spec
+        self._steps = Steps(self._spec)
 
-    def advance(progress: Progress, move: Move) -> list[Progress]:
-        for event in _events(move):
-            progress = progress.after(symbols[event]) if event in symbols else progress
-        return [progress]
+    def refutation(self, claim: Property) -> str:
+        match claim.kind:
+            case "always":
+                return self._always(claim)
+            case "reachable":
+                return "" if self._goals(claim) else NEVER_TRUE
+            case "can_reach":
+                return self._can_reach(claim)
+            case "order" | "never":
+                return self._sequence(claim)
+            case "after":
+                return self._after(claim)
+            case "conserves":
+                return conserved(self._graph, claim)
 
-    def is_bad(node: int, progress: Progress) -> bool:
-        if claim.kind == "never":
-            return progress.accepts
-        return progress.is_dead or (claim.whole and graph.is_final(node) and not progress.accepts)
+    def _is_seen(self, node: int, unread: Unread) -> bool:
+        """Whether a caller can look at the machine here."""
+        return self._steps.are_rows or (self._graph.waiting[node] and not unread.is_ending)
 
-    return Search(graph, claim.at, Progress.of([monitored(claim)]), advance).first(is_bad)
+    @cached_property
+    def _runs(self) -> Search[Unread]:
+        def remember(unread: Unread, move: Move) -> list[Unread]:
+            return [left for left, _ in self._steps.calls(unread, move, places_eof=False)]
 
+        return Search(self._graph, Position(self._spec.path), NOTHING, remember)
 
-def _after(graph: Graph, claim: Property) -> str:
-    applies, fails = graph.can_be(True, claim.given), graph.can_be(False, claim.guard)
-    is_vacuous = True
-    for edge in graph.all_edges():
-        if edge.row.input in claim.inputs and not edge.row.rescan and applies(edge.source):
-            is_vacuous = False
-            if fails(edge.target, emitted=_events(edge.move), refused=bool(edge.move.refused)):
-                path = [*graph.path_to(edge.source), edge]
-                return f"the shortest run that breaks it{described_run(graph, path)}"
-    return "it speaks of a step that no run takes" * is_vacuous
+    @cached_property
+    def _seen(self) -> list[int]:
+        """The nodes that a caller can look at, nearest first."""
+        return [node for node, unread in self._runs if self._is_seen(node, unread)]
 
+    def _always(self, claim: Property) -> str:
+        watched = frozenset(observed(claim.guard.walk()))
+        fails = self._graph.can_be(False, claim.guard)
+        if not watched:
+            node = next(filter(fails, self._seen), None)
+            return "" if node is None else self._runs.breach(node, NOTHING)
+        Memory = tuple[Unread, frozenset[str]]
 
-_PROVERS = {
-    "always": _always,
-    "reachable": _reachable,
-    "can_reach": _can_reach,
-    "order": _sequence,
-    "never": _sequence,
-    "after": _after,
-    "conserves": conserved,
-}
+        def remember(memory: Memory, move: Move) -> list[Memory]:
+            ways = self._steps.calls(memory[0], move, places_eof=False)
+            return [(left, memory[1] | watched.intersection(events)) for left, events in ways]
+
+        return Search(self._graph, claim.at, (NOTHING, frozenset[str]()), remember).first(
+            lambda node, memory: self._is_seen(node, memory[0]) and fails(node, seen=memory[1])
+        )
+
+    def _goals(self, claim: Property) -> list[int]:
+        return list(filter(self._graph.can_be(True, claim.guard), self._seen))
+
+    def _can_reach(self, claim: Property) -> str:
+        able = self._runs.leading_to(self._goals(claim), NOTHING)
+        for node in self._seen:
+            if node not in able:
+                return f"it cannot become true after this run{self._runs.run_to(node, NOTHING)}"
+        return ""
+
+    def _sequence(self, claim: Property) -> str:
+        assert claim.sequence
+        graph, steps = self._graph, self._steps
+        symbols = {event: symbol for symbol, event in enumerate(claim.sequence.watched)}
+        ends_at_finish = claim.whole and not steps.are_rows
+        Memory = tuple[Unread, Progress, bool]
+
+        def remember(memory: Memory, move: Move) -> Iterator[Memory]:
+            for left, events in steps.calls(memory[0], move, places_eof="eof" in symbols):
+                progress = memory[1]
+                for event in events:
+                    progress = progress.after(symbols[event]) if event in symbols else progress
+                yield left, progress, ends_at_finish and move.ends_text
+
+        def is_bad(node: int, memory: Memory) -> bool:
+            unread, progress, has_ended = memory
+            if claim.kind == "never":
+                return progress.accepts
+            if progress.is_dead or progress.accepts or not claim.whole:
+                return progress.is_dead
+            return has_ended or (graph.is_final(node) and self._is_seen(node, unread))
+
+        start = NOTHING, Progress.of([monitored(claim)]), False
+        return Search(graph, claim.at, start, remember).first(is_bad)
+
+    def _after(self, claim: Property) -> str:
+        graph, steps, outputs = self._graph, self._steps, self._spec.all_outputs
+        applies, fails = graph.can_be(True, claim.given), graph.can_be(False, claim.guard)
+        named = set(observed(claim.guard.walk()))
+        # `emitted()` cannot tell apart the outputs that have no mention of their own.
+        others = [name for name in outputs if name not in named and "" in named]
+        noted = {name: name for name in named} | dict.fromkeys(others, min(others, default=""))
+
+        def going_on(step: _Step, unread: Unread, events: Events, move: Move) -> _Step:
+            emitted = frozenset(noted[event] for event in events if event in noted)
+            return _Step(unread, False, emitted.union(step.emitted or ()), bool(move.refused))
+
+        def remember(step: _Step, move: Move) -> Iterator[_Step]:
+            if step.is_next:
+                for unread, events in steps.first(claim.inputs, step.unread, move):
+                    yield going_on(step, unread, events, move)
+            elif step.emitted is None:
+                for unread, _ in steps.calls(step.unread, move, places_eof=False):
+                    yield _Step(unread)
+            elif step.unread != NOTHING and (left := steps.after(step.unread, move)) is not None:
+                is_aside = move.row.input in self._spec.inputs
+                yield step if is_aside else going_on(step, left, move.all_events, move)
+
+        def arming(node: int, step: _Step) -> _Step | None:
+            is_before = step.emitted is None and not step.is_next
+            return _Step(step.unread, True) if is_before and applies(node) else None
+
+        search, is_taken = Search(graph, claim.at, _Step(), remember, arming), False
+        for node, step in search:
+            if step.emitted is not None and step.unread.may_be_over:
+                is_taken = True
+                if fails(node, emitted=step.emitted, refused=step.refused):
+                    return search.breach(node, step)
+        return "" if is_taken else NEVER_TAKEN

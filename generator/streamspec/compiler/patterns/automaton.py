@@ -123,3 +123,22 @@ def plainest(ranges: Ranges) -> str:
         if tree.contains(ranges, ord(character)):
             return character
     return "" if ranges[0][0] == tree.END else chr(ranges[0][0])
+
+
+def overhang(long: Node, short: Node) -> int:
+    """How many symbols, up to two, a match of `long` can take past the end of one of `short`."""
+    start: tuple[_Rest, _Rest] = ((long,), (short,))
+    pending, seen, most = [start], {start}, 0
+    for left, right in pending:
+        (_, left_moves), (right_accepts, right_moves) = _moves(left), _moves(right)
+        if right_accepts and left_moves:
+            most = 1
+            if any(_moves(rest)[1] for _, rest in left_moves):
+                return 2
+        for left_ranges, left_rest in left_moves:
+            for right_ranges, right_rest in right_moves:
+                pair = (left_rest, right_rest)
+                if pair not in seen and tree.intersection(left_ranges, right_ranges):
+                    seen.add(pair)
+                    pending.append(pair)
+    return most
