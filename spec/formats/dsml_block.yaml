@@ -1,35 +1,46 @@
-streamspec: 1
+streamspec: 2
 scanner: dsml_block
 about: >-
   One strict DSML block, found in other text. Think tags mean nothing here, and unfinished input is
   no error.
-include: [../parts/strict_block.yaml]
+include: [{part: ../parts/strict_block.yaml, with: {after_fault: failed}}, ../parts/markers.yaml]
 initial: search
 
 patterns:
   wrapper: '<｜{language}｜tool_calls｜?>'
 
+actions:
+  fail(message): problem = message; Malformed(problem, raw); in_call = False
+
 defaults:
-  - {input: eof, about: 'More may follow, so the end of the input decides nothing.'}
+  - {input: eof, about: 'More may follow, so the end of the input decides nothing.', do: drop(held)}
+  - {input: text, do: drop(text)}
 
 states:
-  search:
-    - {match: wrapper, do: open_block(), to: between}
-    - {input: text}
-  failing:
-    - {input: text, do: 'Malformed(problem, raw); in_call = False', to: failed}
-  outside: {final: true, rows: [{input: text}]}
-  failed: {final: true, rows: [{input: text}]}
+  search: [{match: wrapper, do: drop(text); open_block(), to: between}]
+  outside: {final: true}
+  failed: {final: true}
 
 properties:
   one_well_formed_block:
+    about: Parameters nest in calls and calls in one block, which closes or breaks once.
     order: >-
       BlockStart (CallStart (ParameterStart Value* ParameterEnd)* CallEnd)*
       (BlockEnd | (CallStart (ParameterStart Value* ParameterEnd)* (ParameterStart Value*)?)? Malformed)
     whole: true
-  done_means_closed: {always: (state == outside) == seen(BlockEnd)}
-  no_call_stays_open: {always: 'not (in_call and state in (outside, failed))'}
-  failed_means_reported: {always: (state == failed) == seen(Malformed)}
+  done_means_closed:
+    about: It is past the block exactly if the block has closed.
+    always: (state == outside) == seen(BlockEnd)
+  no_call_stays_open:
+    about: No call is pending once the block has closed or broken.
+    always: not (in_call and state in (outside, failed))
+  failed_means_reported:
+    about: It has failed exactly if it has reported why.
+    always: (state == failed) == seen(Malformed)
+  nothing_is_lost:
+    about: Each character is reported once as part of a value, or is dropped by a row that says so.
+    conserves: text
+    into: [Value]
 
 examples:
   text round the block is discarded:

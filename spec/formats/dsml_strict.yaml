@@ -1,21 +1,22 @@
-streamspec: 1
+streamspec: 2
 scanner: dsml_strict
 about: >-
   A model's whole output in the strict DSML format: prose, think tags and any number of blocks. It
   reports what it reads. Whether a block counts, and how it looks, is decided downstream.
-include: [../parts/strict_block.yaml]
+include: [{part: ../parts/strict_block.yaml, with: {after_fault: outside}}, ../parts/markers.yaml]
 initial: outside
 
 patterns:
   wrapper: '{opens}tool_calls｜?>'
   bare_invoke: {regex: '{opens}invoke', about: The model left the wrapper out.}
   opener_so_far: '<[｜DS]'
-  bracket: '<'
+markers:
+  bracket: <
 
 registers:
   thinking: bool
 buffers:
-  quote: {about: 'A wrapper in thinking and the blanks after it, as written.'}
+  quote: {limit: 4096, about: 'A wrapper in thinking and the blanks after it, as written.'}
 
 inputs:
   begin_in_think: {about: The prompt ended in `<think>`.}
@@ -36,18 +37,14 @@ rejections:
   TooLate: Thinking cannot begin inside a block or after the end.
 
 actions:
-  end_thinking(): thinking = False; ThinkEnd()
+  end_thinking: thinking = False; ThinkEnd()
+  # A block that breaks or is cut off shows that a `</think>` in one of its values was meant.
+  reconsider: 'if thinking and holds_think_close(raw): end_thinking()'
+  fail(message): problem = message; reconsider(); Malformed(problem, raw)
+  cut_off: reconsider(); Unfinished(raw)
 
 defaults:
   - {input: begin_in_think, reject: TooLate}
-  - {input: eof, about: The stream ends between tags or inside one., do: raw += held, rescan: "''", to: cut}
-
-groups:
-  think_close_in_block:
-    - {match: think_close, do: end_thinking()}
-  value_cut_off:
-    - {input: eof, if: 'starts(held, closes)', about: Half a closer never shows., do: raw += held, rescan: "''", to: cut}
-    - {input: eof, if: otherwise, do: add_to_value(held), rescan: "''", to: cut}
 
 states:
   outside:
@@ -55,54 +52,61 @@ states:
     attributes: {greedy: 'starts(held, opener_so_far)'}
     rows:
       - {input: text, do: Text(text)}
-      - {input: begin_in_think, match: think_open, do: thinking = True; ThinkStart()}
-      - {match: think_close, do: end_thinking()}
-      - {match: wrapper, if: not thinking, do: open_block(), to: between}
-      - {match: wrapper, if: thinking, do: quote = text; MaybeBlock(), to: maybe_quoted}
-      - {match: bare_invoke, do: open_block(); keep(text), to: in_tag}
+      - {input: begin_in_think, do: thinking = True; ThinkStart()}
+      - {match: think_open, do: drop(text); thinking = True; ThinkStart()}
+      - {match: think_close, do: drop(text); end_thinking()}
+      - {match: wrapper, if: thinking, do: quote += text; MaybeBlock(), to: maybe_quoted}
+      - {match: wrapper, if: otherwise, do: drop(text); open_block(), to: between}
+      - {match: bare_invoke, do: open_block(); add_to_tag(), to: in_tag}
       - {input: eof, do: Text(held), to: done}
 
   maybe_quoted:
     about: A model that thinks about the syntax may quote the wrapper. A real one is followed by a tag.
     attributes: {greedy: true}
     rows:
-      - {match: blank, do: quote += text}
-      - {match: bracket, do: "open_block(); raw += after_wrapper(quote); quote = ''", peek: true, to: between}
-      - {input: text, do: "Text(quote); quote = ''", peek: true, to: outside}
-      - {input: eof, do: "open_block(); quote = ''", rescan: "''", to: cut}
+      - {match: blank, if: not full(quote), do: quote += text}
+      - {match: bracket, do: open_block(); raw += after_wrapper(quote); drop(quote), peek: true, to: between}
+      - {input: text, match: blank, if: otherwise, do: "Text(quote); quote = ''", peek: true, to: outside}
+      - {input: eof, do: drop(quote); open_block(); Unfinished(raw), to: done}
 
-  between: [{use: think_close_in_block}]
-  in_tag: [{use: think_close_in_block}]
-  in_value: [{use: value_cut_off}]
-  in_shorthand_value: [{use: value_cut_off}]
-
-  failing:
-    about: The block is broken, so a `</think>` in one of its values was meant after all.
-    rows:
-      - {input: text, if: thinking and holds_think_close(raw), do: 'end_thinking(); Malformed(problem, raw)', to: outside}
-      - {input: text, if: otherwise, do: 'Malformed(problem, raw)', to: outside}
-
-  cut:
-    about: The same goes for a block that is cut off.
-    rows:
-      - {input: text, about: 'Never taken: the text has ended.'}
-      - {input: eof, if: thinking and holds_think_close(raw), do: end_thinking(); Unfinished(raw), to: done}
-      - {input: eof, if: otherwise, do: Unfinished(raw), to: done}
+  in_markup:
+    - {match: think_close, do: drop(text); end_thinking()}
+    - {input: eof, do: skip(held); cut_off(), to: done}
+  in_parameter:
+    - {input: eof, if: 'starts(held, closes)', about: Half a closer never shows., do: skip(held); cut_off(), to: done}
+    - {input: eof, if: otherwise, do: add_to_value(held); cut_off(), to: done}
 
   done: {final: true, rows: [{input: text, reject: AfterEnd}, {input: eof}]}
 
 properties:
   blocks_nest:
+    about: Parameters nest in calls and calls in blocks, and each block closes, breaks or is cut off once.
     order: >-
       (Text | ThinkStart | BlockStart (CallStart (ParameterStart Value* ParameterEnd)* CallEnd)*
       (BlockEnd | (CallStart (ParameterStart Value* ParameterEnd)* (ParameterStart Value*)?)?
       (Malformed | Unfinished)))*
     whole: true
-  nothing_follows_a_cut: {never: Unfinished .}
-  never_greedy_after_the_end: {always: not (seen(eof) and greedy)}
-  a_wrapper_in_thinking_is_greedy: {always: greedy or state != maybe_quoted}
-  a_block_starts_afresh: {after: [wrapper, bare_invoke, bracket], then: not emitted(BlockStart) or (empty(value) and not in_call)}
-  can_always_end: {can_reach: state == done}
+  nothing_follows_a_cut:
+    about: A block that is cut off is the last thing reported.
+    never: Unfinished .
+  never_greedy_after_the_end:
+    about: After the end of the stream, it never asks for greedy sampling.
+    always: not (seen(eof) and greedy)
+  a_wrapper_in_thinking_is_greedy:
+    about: Sampling should be greedy after a wrapper that may yet prove to be quoted.
+    always: greedy or state != maybe_quoted
+  a_block_starts_afresh:
+    about: No call or value of an earlier block is open when a block starts.
+    after: any
+    then: not emitted(BlockStart) or (empty(value) and not in_call)
+  can_always_end:
+    about: The stream can be finished in every state.
+    can_reach: state == done
+  nothing_is_lost:
+    about: Each character is reported once as text or as part of a value, or is markup that a row drops.
+    conserves: text
+    into: [Text, Value]
+    through: [quote]
 
 examples:
   think tags are removed:
@@ -150,3 +154,6 @@ examples:
       expect: BlockStart; BlockEnd('<｜DSML｜tool_calls></DSML｜tool_calls>')
     - {text: '<DSML｜invoke><b>', expect: BlockStart; CallStart; Malformed}
     - {text: '<think><DSML｜tool_calls><DSML｜f>', expect: ThinkStart; MaybeBlock; BlockStart; CallStart}
+  a wrapper in thinking waits for only so many blanks:
+    - {text: '<think><DSML｜tool_calls>'}
+    - {text: ' ', facts: {full: true}, expect: "Text('<DSML｜tool_calls> ')", state: outside}

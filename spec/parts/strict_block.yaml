@@ -1,16 +1,21 @@
-streamspec: 1
+streamspec: 2
 about: >-
-  The inside of a strict DSML block. A spec that includes this enters at `between` and supplies
-  `outside`, where a closed block leads, `failing`, which reads the offending character, and the
-  rows for `eof`.
+  The inside of a strict DSML block. A spec that includes this enters at `between`, and adds the rows
+  for `eof`.
 include: [markers.yaml]
+needs:
+  outside: The state that a closed block leads to.
+  after_fault: The state that a broken block leads to.
+  fail: The action that reports a broken block, given the message.
+offers: [opens, closes, open_block, skip, add_to_tag, add_to_value, raw, problem, in_call, between, in_tag, in_markup, in_parameter]
 
+markers:
+  tag_end: '>'
 patterns:
   opens: {regex: '<｜?{language}｜', about: The first bar is sometimes dropped.}
   closes: '</｜?{language}｜'
   closer_end: '{gap}｜?{gap}>'
   element: '[A-Za-z0-9_]{1,64}'
-  tag_end: '>'
   wrapper_tag: '{opens}tool_calls(?:{blank}|｜?>)'
   invoke_tag: '{opens}invoke(?:{blank}|>)'
   parameter_tag: '{opens}parameter(?:{blank}|>)'
@@ -31,7 +36,7 @@ registers:
 buffers:
   raw: {about: 'The block so far, with its opener in the standard spelling.'}
   tag: {limit: 4096}
-  name: {}
+  name: {about: Of the open parameter.}
   value: {limit: 16777216}
 slots:
   problem: str
@@ -48,6 +53,8 @@ outputs:
 
 facts:
   has_name: {tag: str, about: 'The tag has a `name` attribute, even an empty one.'}
+  is_nameless: {tag: str, default: empty(name_of(tag)), about: Its name is missing or empty.}
+  names_placeholder: {tag: str, default: 'matches(name_of(tag), placeholder)', about: Its name is copied from the prompt.}
   same: {one: str, other: str}
   is_short: {text: str, about: It takes at most 64 bytes of UTF-8.}
 functions:
@@ -59,136 +66,104 @@ functions:
 attributes:
   greedy: The model is writing markup, so a sampler should take its likeliest token.
 
-actions:
-  open_block(): raw = '<｜DSML｜tool_calls>'; tag = ''; value = ''; in_call = False; BlockStart()
-  keep(piece): raw += piece; tag += piece
-  start_call(): CallStart(name); in_call = True; tag = ''; name = ''
-  end_call(): CallEnd(); in_call = False
-  start_parameter(): is_string = says_string(tag); ParameterStart(name, tag); tag = ''
-  add_to_value(piece): raw += piece; value += piece; Value(piece)
-  end_parameter(closer): raw += closer; ParameterEnd(name, value, is_string); value = ''; name = ''
-  unexpected(): "problem = f'unexpected DSML tag: {excerpt(tag)}'"
-  oversized(piece): raw += piece; problem = 'parameter value is longer than 16777216 characters'
+# These ask about the tag whose `>` is being read.
+guards:
+  closes_block: matches(tag + text, wrapper_closer)
+  closes_call: matches(tag + text, invoke_closer)
+  repeats_wrapper: starts(tag + text, wrapper_tag)
+  opens_call: starts(tag + text, invoke_tag)
+  opens_parameter: starts(tag + text, parameter_tag)
+  is_shorthand: >-
+    starts(tag + text, marked_tag) and not has_name(tag + text)
+    and not (starts(tag + text, reserved_tag) or repeats_wrapper or opens_call or opens_parameter)
+  nameless: is_nameless(tag + text)
+  copied: not nameless and names_placeholder(tag + text)
+  named: not nameless and not names_placeholder(tag + text)
 
-groups:
-  value_text:
-    - {input: text, if: not full(value), do: add_to_value(text)}
-    - {input: text, if: full(value), do: oversized(text), peek: true, to: failing}
+actions:
+  open_block: raw = '<｜DSML｜tool_calls>'; in_call = False; BlockStart()
+  skip(markup): raw += markup; drop(markup)
+  add_to_tag: skip(text); tag += text
+  end_call: 'if in_call: CallEnd(); in_call = False'
+  start_call(called): end_call(); CallStart(called); in_call = True
+  start_parameter(called): name = called; is_string = says_string(tag); ParameterStart(name, tag)
+  add_to_value(piece): raw += piece; value += piece; Value(piece)
+  end_parameter: skip(text); ParameterEnd(name, value, is_string)
+  refuse_value: skip(text); fail('parameter value is longer than 16777216 characters')
 
 states:
+  in_markup: {attributes: {greedy: true}}
   between:
+    parent: in_markup
     about: Between two tags.
-    cluster: block
-    attributes: {greedy: true}
     rows:
-      - {match: blank, do: raw += text}
+      - {match: blank, do: skip(text)}
       - {input: text, peek: true, to: in_tag}
-
   in_tag:
+    parent: in_markup
     about: Everything through the next `>` is one tag, whatever it begins with.
-    cluster: block
-    attributes: {greedy: true}
+    exit: tag = ''
     rows:
-      - {input: text, if: not full(tag), do: keep(text)}
+      - {input: text, if: not full(tag), do: add_to_tag()}
       - input: text
-        if: full(tag)
-        do: "raw += text; problem = f'DSML tag is longer than 4096 characters: {excerpt(tag)}'"
-        peek: true
-        to: failing
-      - {match: tag_end, do: keep(text), peek: true, to: whole_tag}
+        if: otherwise
+        do: "skip(text); fail(f'DSML tag is longer than 4096 characters: {excerpt(tag)}')"
+        to: after_fault
+      - match: tag_end
+        do: add_to_tag()
+        cases:
+          - {if: closes_block, do: end_call(); BlockEnd(raw), to: outside}
+          - {if: closes_call, do: end_call(), to: between}
+          - {if: repeats_wrapper, to: between}
+          - {if: opens_call and named, do: start_call(name_of(tag)), to: between}
+          - {if: opens_parameter and named and in_call, do: start_parameter(name_of(tag)), to: in_value}
+          - {if: is_shorthand and not in_call, do: start_call(element_of(tag)), to: between}
+          - {if: is_shorthand and in_call, do: start_parameter(element_of(tag)), to: in_shorthand_value}
+          - if: opens_call and nameless or opens_parameter and named and not in_call
+            do: fail('tool invoke without name')
+            to: after_fault
+          - {if: opens_parameter and nameless, do: fail('tool parameter without name'), to: after_fault}
+          - if: opens_call and copied
+            do: >-
+              fail(f"tool name is the prompt's placeholder {name_of(tag)}, not a real tool;
+              substitute the actual tool name")
+            to: after_fault
+          - if: opens_parameter and copied
+            do: >-
+              fail(f"parameter name is the prompt's placeholder {name_of(tag)}, not a real parameter;
+              substitute the actual parameter name")
+            to: after_fault
+          - {if: otherwise, do: "fail(f'unexpected DSML tag: {excerpt(tag)}')", to: after_fault}
 
-  whole_tag:
-    about: What the tag is. This state and the next three all look at its final `>`.
-    cluster: block
+  in_parameter:
+    exit: value = ''; name = ''
     rows:
-      - {input: text, if: 'matches(tag, wrapper_closer) and in_call', do: end_call(); BlockEnd(raw), to: outside}
-      - {input: text, if: 'matches(tag, wrapper_closer) and not in_call', do: BlockEnd(raw), to: outside}
-      - input: text
-        if: matches(tag, invoke_closer) and in_call
-        do: end_call(); tag = ''
-        to: between
-      - input: text
-        about: A spare invoke closer and a repeated wrapper do no harm.
-        if: (matches(tag, invoke_closer) and not in_call) or starts(tag, wrapper_tag)
-        do: tag = ''
-        to: between
-      - {input: text, if: 'starts(tag, invoke_tag)', do: name = name_of(tag), peek: true, to: invoke}
-      - {input: text, if: 'starts(tag, parameter_tag)', do: name = name_of(tag), peek: true, to: parameter}
-      - input: text
-        if: >-
-          starts(tag, marked_tag) and not (starts(tag, reserved_tag) or starts(tag, wrapper_tag)
-          or starts(tag, invoke_tag) or starts(tag, parameter_tag))
-        do: name = element_of(tag)
-        peek: true
-        to: shorthand
-      - {input: text, if: otherwise, do: unexpected(), peek: true, to: failing}
-
-  invoke:
-    cluster: block
-    rows:
-      - {input: text, if: empty(name), do: problem = 'tool invoke without name', peek: true, to: failing}
-      - input: text
-        if: not empty(name) and matches(name, placeholder)
-        do: >-
-          problem = f"tool name is the prompt's placeholder {name}, not a real tool; substitute
-          the actual tool name"
-        peek: true
-        to: failing
-      - input: text
-        about: The previous invoke lacks its closer.
-        if: not empty(name) and not matches(name, placeholder) and in_call
-        do: CallEnd(); start_call()
-        to: between
-      - {input: text, if: otherwise, do: start_call(), to: between}
-
-  parameter:
-    cluster: block
-    rows:
-      - {input: text, if: empty(name), do: problem = 'tool parameter without name', peek: true, to: failing}
-      - input: text
-        if: not empty(name) and matches(name, placeholder)
-        do: >-
-          problem = f"parameter name is the prompt's placeholder {name}, not a real parameter;
-          substitute the actual parameter name"
-        peek: true
-        to: failing
-      - input: text
-        if: not empty(name) and not matches(name, placeholder) and not in_call
-        do: problem = 'tool invoke without name'
-        peek: true
-        to: failing
-      - {input: text, if: otherwise, do: start_parameter(), to: in_value}
-
-  shorthand:
-    about: The element is the name, of a parameter inside an invoke and of a tool outside one.
-    cluster: block
-    rows:
-      - {input: text, if: has_name(tag), do: unexpected(), peek: true, to: failing}
-      - {input: text, if: not has_name(tag) and in_call, do: start_parameter(), to: in_shorthand_value}
-      - {input: text, if: not has_name(tag) and not in_call, do: start_call(), to: between}
-
+      - {match: parameter_closer, do: end_parameter(), to: between}
+      - {input: text, if: not full(value), do: add_to_value(text)}
+      - {input: text, if: otherwise, do: refuse_value(), to: after_fault}
   in_value:
+    parent: in_parameter
     about: Only a parameter closer ends a value. Every other tag is content.
-    cluster: block
     attributes: {greedy: 'starts(held, closes) and is_short(held)'}
-    rows:
-      - {match: parameter_closer, do: end_parameter(text), to: between}
-      - {use: value_text}
-
   in_shorthand_value:
+    parent: in_parameter
     about: Its own closer or an invoke closer ends it too. The invoke stays open.
-    cluster: block
     attributes: {greedy: 'matches(held, parameter_closer_so_far) and is_short(held)'}
     rows:
-      - {match: [parameter_closer, invoke_closer], do: end_parameter(text), to: between}
-      - {match: other_closer, if: 'same(closed, name)', do: end_parameter(text), to: between}
-      - {match: other_closer, if: 'not same(closed, name) and not full(value)', do: add_to_value(text)}
-      - {match: other_closer, if: otherwise, do: "oversized('<')", peek: true, to: failing}
-      - {use: value_text}
+      - {match: invoke_closer, do: end_parameter(), to: between}
+      - {match: other_closer, if: 'same(closed, name)', do: end_parameter(), to: between}
+      - match: other_closer
+        if: otherwise
+        cases:
+          - {if: full(value), do: refuse_value(), to: after_fault}
+          - {if: otherwise, do: add_to_value(text)}
 
 properties:
-  markup_is_greedy: {always: 'greedy or state not in (between, in_tag)'}
+  markup_is_greedy:
+    about: Between the tags of a block and inside them, sampling should be greedy.
+    always: greedy or state != in_markup
   a_closer_clears_its_parameter:
+    about: Nothing of a parameter is kept once it has ended.
     after: any
     then: not emitted(ParameterEnd) or (state == between and empty(value) and empty(name))
 
@@ -226,18 +201,18 @@ examples:
       facts: {has_name: true}
       expect: "BlockStart; Malformed('unexpected DSML tag: excerpt(<DSML｜a>)', _)"
   an invoke needs a name:
-    - {text: '<｜DSML｜tool_calls><DSML｜invoke>', facts: {name_of: ''}, expect: "BlockStart; Malformed('tool invoke without name', _)"}
+    - {text: '<｜DSML｜tool_calls><DSML｜invoke>', facts: {is_nameless: true}, expect: "BlockStart; Malformed('tool invoke without name', _)"}
   a parameter needs a name:
-    - {text: '<｜DSML｜tool_calls><DSML｜parameter>', facts: {name_of: ''}, expect: "BlockStart; Malformed('tool parameter without name', _)"}
+    - {text: '<｜DSML｜tool_calls><DSML｜parameter>', facts: {is_nameless: true}, expect: "BlockStart; Malformed('tool parameter without name', _)"}
   a placeholder is no tool:
     - text: '<｜DSML｜tool_calls><DSML｜invoke name="$TOOL_NAME">'
-      facts: {name_of: $TOOL_NAME}
+      facts: {names_placeholder: true, name_of: $TOOL_NAME}
       expect: >-
         BlockStart; Malformed("tool name is the prompt's placeholder $TOOL_NAME, not a real tool;
         substitute the actual tool name", _)
   a placeholder is no parameter:
     - text: '<｜DSML｜tool_calls><DSML｜parameter name="$PARAMETER_NAME">'
-      facts: {name_of: $PARAMETER_NAME}
+      facts: {names_placeholder: true, name_of: $PARAMETER_NAME}
       expect: >-
         BlockStart; Malformed("parameter name is the prompt's placeholder $PARAMETER_NAME, not a
         real parameter; substitute the actual parameter name", _)

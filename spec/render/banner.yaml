@@ -1,12 +1,12 @@
-streamspec: 1
+streamspec: 2
 scanner: banner
 about: >-
-  How the calls of a block look. Its inputs are the starts and ends that a DSML scanner reports, its
+  How the calls of a block look. Its inputs are the starts and ends that a scanner reports, its
   text is the open value, and `finish()` is the end of the block, good or bad.
 initial: idle
 
-patterns:
-  newline: '\n'
+markers:
+  newline: "\n"
   bash_tool: bash
   read_tool: read
   edit_tool: edit
@@ -18,7 +18,7 @@ patterns:
   path: path
   old: old
   new: new
-  body: content|text
+  body: [content, text]
 
 types:
   Tool: [other, bash, read, edit, write]
@@ -52,109 +52,114 @@ functions:
 rejections:
   OutOfOrder: A DSML scanner never sends this here.
 
+guards:
+  is_command: tool == bash and matches(name, command)
+
 actions:
   head(kind, words): tool = kind; Break(); Ink('🛠️ ' + words)
-  label(name): Ink(name + '=')
+  show_value: |
+    if show_tool_calls:
+        Ink(text)
+    else:
+        drop(text)
 
 defaults:
   - {input: set_show_tool_calls, do: show_tool_calls = on}
-  - {input: [block_start, call_start, parameter_start, parameter_end, call_end], reject: OutOfOrder}
-  - {input: eof, do: tool = other; removing = False; Break(), to: idle}
-
-groups:
-  next_parameter:
-    - {input: text, reject: OutOfOrder}
-    - {input: parameter_start, if: 'tool == read and matches(name, path)', to: plain}
-    - {input: parameter_start, if: 'tool == read and not matches(name, path) and not empty(name)', to: hidden}
-    - {input: parameter_start, if: empty(name), about: A JSON object in place of parameters., to: plain}
-    - {input: parameter_start, if: 'tool == edit and matches(name, old)', do: removing = True; Break(); Ink('- '), to: diff}
-    - {input: parameter_start, if: 'tool == edit and matches(name, new)', do: Break(); Ink('+ '), to: diff}
-    - {input: parameter_start, if: 'tool == write and matches(name, body) and target_exists()', do: Break(), to: hidden}
-    - input: parameter_start
-      if: tool == write and matches(name, body) and not target_exists() and show_tool_calls
-      do: Break()
-      to: preview
-    - input: parameter_start
-      if: tool == write and matches(name, body) and not target_exists() and not show_tool_calls
-      do: Preview('write ' + target() + '\n')
-      to: preview
-    - input: parameter_start
-      if: tool in (other, bash, edit) and matches(name, body)
-      do: Break(); Ink(name + ':\n')
-      to: plain
-    - {input: call_end, if: tool == read, do: Ink(read_range() + '...\n'); tool = other, to: idle}
-    - {input: call_end, if: tool != read, do: Break(); tool = other, to: idle}
-  side_ends:
-    - {input: parameter_end, if: removing, do: removing = False; Break(); SelectorClosed(), to: after_value}
-    - {input: parameter_end, if: not removing, do: Break(), to: after_value}
+  - {input: eof, do: Break(), to: idle}
+  - {input: any, reject: OutOfOrder}
 
 states:
   idle:
     about: No call is open.
+    entry: tool = other
     rows:
-      - {input: text, reject: OutOfOrder}
       - {input: block_start, do: Break()}
-      - {input: call_start, if: 'matches(name, bash_tool)', do: "head(bash, '$ ')", to: after_head}
-      - {input: call_start, if: 'matches(name, read_tool)', do: "head(read, 'Reading ')", to: after_head}
-      - {input: call_start, if: 'matches(name, edit_tool)', do: "head(edit, 'edit ')", to: after_head}
-      - {input: call_start, if: 'matches(name, write_tool)', do: "head(write, 'write ')", to: after_head}
-      - {input: call_start, if: 'matches(name, search_tool)', do: "head(other, 'google ')", to: after_head}
-      - {input: call_start, if: 'matches(name, visit_tool)', do: "head(other, 'visit ')", to: after_head}
-      - {input: call_start, if: 'starts(name, mcp_tool)', do: "head(other, 'mcp ')", to: after_head}
-      - {input: call_start, if: otherwise, do: "head(other, name + ' ')", to: after_head}
+      - input: call_start
+        to: after_head
+        cases:
+          - {if: 'matches(name, bash_tool)', do: "head(bash, '$ ')"}
+          - {if: 'matches(name, read_tool)', do: "head(read, 'Reading ')"}
+          - {if: 'matches(name, edit_tool)', do: "head(edit, 'edit ')"}
+          - {if: 'matches(name, write_tool)', do: "head(write, 'write ')"}
+          - {if: 'matches(name, search_tool)', do: "head(other, 'google ')"}
+          - {if: 'matches(name, visit_tool)', do: "head(other, 'visit ')"}
+          - {if: 'starts(name, mcp_tool)', do: "head(other, 'mcp ')"}
+          - {if: otherwise, do: "head(other, name + ' ')"}
 
+  between_values:
+    - {input: parameter_start, if: empty(name), about: A JSON object in place of parameters., to: plain}
+    - input: parameter_start
+      if: tool == read and not empty(name)
+      cases:
+        - {if: 'matches(name, path)', to: plain}
+        - {if: otherwise, to: hidden}
+    - {input: parameter_start, if: 'tool == edit and matches(name, old)', do: removing = True; Break(); Ink('- '), to: diff}
+    - {input: parameter_start, if: 'tool == edit and matches(name, new)', do: Break(); Ink('+ '), to: diff}
+    - input: parameter_start
+      if: tool != read and matches(name, body)
+      do: Break()
+      cases:
+        - {if: tool != write, do: Ink(name + ':\n'), to: plain}
+        - {if: tool == write and target_exists(), to: hidden}
+        - if: otherwise
+          do: |
+            if not show_tool_calls:
+                Preview('write ' + target() + '\n')
+          to: preview
+    - {input: parameter_start, if: otherwise, do: Space(); Ink(name + '='), to: plain}
+    - {input: call_end, if: tool == read, do: Ink(read_range() + '...\n'), to: idle}
+    - {input: call_end, if: otherwise, do: Break(), to: idle}
   after_head:
-    - {use: next_parameter}
-    - {input: parameter_start, if: 'tool == bash and matches(name, command)', to: plain}
-    - {input: parameter_start, if: otherwise, do: Space(); label(name), to: plain}
-
+    parent: between_values
+    rows: [{input: parameter_start, if: is_command, to: plain}]
   after_value:
-    - {use: next_parameter}
-    - {input: parameter_start, if: 'tool == bash and matches(name, command)', do: Space(), to: plain}
-    - {input: parameter_start, if: otherwise, do: Space(); label(name), to: plain}
+    parent: between_values
+    rows: [{input: parameter_start, if: is_command, do: Space(), to: plain}]
 
-  plain:
-    cluster: value
+  in_value: [{input: parameter_end, to: after_value}]
+  plain: {parent: in_value, rows: [{input: text, do: show_value()}]}
+  hidden: {parent: in_value, rows: [{input: text, do: drop(text)}]}
+  preview: {parent: in_value, rows: [{input: text, do: Preview(text)}]}
+
+  in_diff:
+    exit: removing = False
     rows:
-      - {input: text, do: Ink(text)}
-      - {input: parameter_end, to: after_value}
-
-  hidden:
-    cluster: value
-    rows:
-      - {input: text}
-      - {input: parameter_end, to: after_value}
-
-  preview:
-    cluster: value
-    rows:
-      - {input: text, do: Preview(text)}
-      - {input: parameter_end, to: after_value}
-
+      - {input: parameter_end, do: [Break(), 'if removing: SelectorClosed()'], to: after_value}
   diff:
+    parent: in_diff
     about: On a line that has its sign.
-    cluster: value
     rows:
-      - {input: text, do: Ink(text)}
-      - {match: newline, do: Ink(text), to: diff_line_start}
-      - {use: side_ends}
-
+      - {input: text, do: show_value()}
+      - {match: newline, do: show_value(), to: diff_line_start}
   diff_line_start:
+    parent: in_diff
     about: The sign waits for the line's first character, so that none is left dangling.
-    cluster: value
     rows:
       - {input: text, if: removing, do: Ink('- '), peek: true, to: diff}
-      - {input: text, if: not removing, do: Ink('+ '), peek: true, to: diff}
-      - {use: side_ends}
+      - {input: text, if: otherwise, do: Ink('+ '), peek: true, to: diff}
 
 properties:
   hidden_means_no_ink:
+    about: With banners hidden, nothing is written on the tool channel.
     after: any
     if: not show_tool_calls
     then: not (emitted(Ink) or emitted(Break) or emitted(Space))
-  only_a_write_is_previewed: {after: any, if: tool != write, then: not emitted(Preview)}
-  only_an_edit_has_a_selector: {always: 'not removing or (tool == edit and state in (diff, diff_line_start))'}
-  a_block_leaves_nothing_behind: {after: eof, then: state == idle and tool == other and not removing}
+  only_a_write_is_previewed:
+    about: No other tool's value reaches the think channel.
+    after: any
+    if: tool != write
+    then: not emitted(Preview)
+  only_an_edit_has_a_selector:
+    about: Only the diff of an `edit` has an `old` side for the preflight hook.
+    always: not removing or (tool == edit and state == in_diff)
+  a_block_leaves_nothing_behind:
+    about: However a block ends, the next one starts afresh.
+    after: eof
+    then: state == idle and tool == other and not removing
+  nothing_is_lost:
+    about: A value is shown once, in its banner or as a preview, unless it is one of those that are hidden.
+    conserves: text
+    into: [Ink, Preview]
 
 examples:
   a command is bare and never glued on:

@@ -1,14 +1,14 @@
-streamspec: 1
+streamspec: 2
 machine: display
 about: >-
-  What of a model's output is shown. It follows the events of a DSML scanner, hides thinking on
+  What of a model's output is shown. It follows the events of a scanner, hides thinking on
   request, keeps a block inside thinking silent until it is known to count, and stops once frozen.
 initial: prose
 
 options:
   show_thinking: {type: bool, initial: true}
   thinking_tool_calls: {type: bool, about: A block inside thinking is an ordinary block.}
-  tolerant: {type: bool, about: 'The scanner judges blocks in thinking, and lets the answer quote DSML.'}
+  tolerant: {type: bool, about: 'The scanner judges blocks in thinking, and lets the answer quote markup.'}
 registers:
   thinking: bool
   dsml_in_think: {type: bool, about: 'A block opened, or a marker was written, inside thinking.'}
@@ -60,104 +60,120 @@ attributes:
 rejections:
   OutOfOrder: A DSML scanner never sends this here.
 
-actions:
-  ignore(raw): Ignored('tool calling is not allowed inside <think></think>', raw)
+guards:
+  counts: not thinking or thinking_tool_calls or tolerant
 
 defaults:
   - {input: set_show_thinking, do: show_thinking = on}
   - {input: set_thinking_tool_calls, do: thinking_tool_calls = on}
-
-groups:
-  outside_a_block:
-    - {input: think_start, do: thinking = True, to: prose}
-    - {input: think_end, do: thinking = False; AnswerStart(), to: padding}
-    - {input: malformed, about: The tolerant format finds faults between blocks too., do: 'Invalid(message, raw)'}
-    - {input: unfinished, do: Interrupted()}
-    - {input: [part, block_end], reject: OutOfOrder}
-    - {input: freeze, to: frozen}
-    - {input: end, to: ended}
+  - {input: any, reject: OutOfOrder}
 
 states:
-  prose:
-    about: Outside a block.
-    attributes: {greedy: scanner_is_greedy()}
-    rows:
-      - {use: outside_a_block}
-      - {input: text, if: not thinking, do: Prose(words)}
-      - {input: text, if: thinking, do: Thought(words)}
-      - {input: maybe_block, if: thinking and not tolerant, do: dsml_in_think = True, to: undecided}
-      - {input: maybe_block, if: thinking and tolerant, do: dsml_in_think = True}
-      - {input: maybe_block, if: not thinking}
-      - {input: block_start, if: not thinking, do: BlockShown(), to: block}
-      - input: block_start
-        if: thinking and (thinking_tool_calls or tolerant)
-        do: dsml_in_think = True; BlockShown()
-        to: block
-      - {input: block_start, if: thinking and not (thinking_tool_calls or tolerant), do: dsml_in_think = True, to: silent}
-      - {input: loose_marker, if: thinking, do: dsml_in_think = True}
-      - {input: loose_marker, if: not thinking and not tolerant, do: LooseMarker()}
-      - {input: loose_marker, if: not thinking and tolerant}
-      - {input: pseudo_tool, if: not thinking, do: PseudoTool(line)}
-      - {input: pseudo_tool, if: thinking}
+  following: {attributes: {greedy: scanner_is_greedy()}}
 
-  padding:
-    about: Straight after `</think>`, whitespace is dropped.
-    attributes: {greedy: scanner_is_greedy()}
+  outside_a_block:
+    parent: following
     rows:
-      - {use: outside_a_block}
+      - {input: think_start, do: thinking = True, to: prose}
+      - {input: think_end, do: thinking = False; AnswerStart(), to: padding}
+      - {input: malformed, about: A tolerant scanner finds faults between blocks too., do: 'Invalid(message, raw)'}
+      - {input: unfinished, do: Interrupted()}
+      - {input: freeze, to: frozen}
+      - {input: end, to: ended}
+  prose:
+    parent: outside_a_block
+    rows:
+      - {input: text, if: thinking, do: Thought(words)}
+      - {input: text, if: otherwise, do: Prose(words)}
+      - {input: maybe_block, if: thinking and not tolerant, do: dsml_in_think = True, to: undecided}
+      - {input: maybe_block, if: otherwise, do: 'if thinking: dsml_in_think = True'}
+      - input: block_start
+        do: 'if thinking: dsml_in_think = True'
+        cases:
+          - {if: counts, do: BlockShown(), to: block}
+          - {if: otherwise, to: silent}
+      - {input: loose_marker, if: thinking, do: dsml_in_think = True}
+      - {input: loose_marker, if: otherwise, do: 'if not tolerant: LooseMarker()'}
+      - {input: pseudo_tool, do: 'if not thinking: PseudoTool(line)'}
+  padding:
+    parent: outside_a_block
+    about: Straight after `</think>`, whitespace is dropped.
+    rows:
       - {input: text, if: is_padding(words)}
       - {input: text, if: otherwise, do: Prose(without_padding(words)), to: prose}
       - {input: block_start, do: BlockShown(), to: block}
       - {input: maybe_block, to: prose}
-      - {input: [loose_marker, pseudo_tool], reject: OutOfOrder}
 
   undecided:
+    parent: following
     about: After a wrapper in thinking. It counts as an open block, but nothing is drawn yet.
-    attributes: {greedy: scanner_is_greedy(), in_block: thinking_tool_calls, in_silent_block: not thinking_tool_calls}
+    attributes: {in_block: thinking_tool_calls, in_silent_block: not thinking_tool_calls}
     rows:
       - {input: text, do: Thought(words), to: prose}
       - {input: block_start, if: thinking_tool_calls, do: BlockShown(), to: block}
-      - {input: block_start, if: not thinking_tool_calls, to: silent}
-      - input: [think_start, think_end, maybe_block, part, block_end, malformed, unfinished, loose_marker, pseudo_tool, freeze, end]
-        reject: OutOfOrder
+      - {input: block_start, if: otherwise, to: silent}
 
   block:
-    attributes: {greedy: scanner_is_greedy(), in_block: true}
+    parent: following
+    attributes: {in_block: true}
     rows:
       - {input: part, do: Draw(event)}
       - {input: think_end, do: thinking = False}
       - {input: block_end, do: BlockOver(); Completed(), to: prose}
       - {input: malformed, do: 'BlockOver(); Invalid(message, raw)', to: prose}
       - {input: unfinished, do: BlockOver(); Interrupted(), to: prose}
-      - input: [text, think_start, maybe_block, block_start, loose_marker, pseudo_tool, freeze, end]
-        reject: OutOfOrder
 
   silent:
+    parent: following
     about: A block inside thinking. It is judged when it ends, since thinking may end first.
-    attributes: {greedy: scanner_is_greedy(), in_silent_block: true}
+    attributes: {in_silent_block: true}
     rows:
       - {input: part, do: Withhold(event)}
       - {input: think_end, do: thinking = False; BlockShown(); CatchUp(), to: block}
-      - {input: block_end, do: ignore(raw), to: prose}
-      - {input: unfinished, do: ignore(raw), to: prose}
+      - input: [block_end, unfinished]
+        do: Ignored('tool calling is not allowed inside <think></think>', raw)
+        to: prose
       - {input: malformed, do: "Ignored('malformed tool call inside <think></think>', raw)", to: prose}
-      - input: [text, think_start, maybe_block, block_start, loose_marker, pseudo_tool, freeze, end]
-        reject: OutOfOrder
 
   frozen: {final: true, rows: [{input: any}]}
   ended: {final: true, rows: [{input: any}]}
 
 properties:
-  never_greedy_while_frozen: {always: not (seen(freeze) and greedy)}
-  never_greedy_after_the_end: {always: not (seen(end) and greedy)}
-  nothing_is_shown_once_stopped: {never: (freeze | end) .* (Prose | Thought | AnswerStart | BlockShown | Draw | Ignored | Invalid)}
-  a_block_that_ends_is_over: {after: [block_end, malformed, unfinished], then: refused or not (in_block or in_silent_block)}
-  can_always_stop: {can_reach: state == ended or state == frozen}
-  parts_are_drawn_only_in_a_shown_block: {order: (BlockShown CatchUp? Draw* BlockOver Completed?)*}
-  withheld_parts_are_drawn_or_dropped: {order: (Withhold* (CatchUp | Ignored))*}
-  hidden_thinking_stays_hidden: {after: any, if: not show_thinking, then: not emitted(Thought)}
-  thinking_is_never_prose: {after: any, if: thinking, then: not emitted(Prose)}
-  only_thinking_silences_a_block: {always: not in_silent_block or (thinking and dsml_in_think)}
+  never_greedy_while_frozen:
+    about: Once frozen, it never asks for greedy sampling.
+    always: not (seen(freeze) and greedy)
+  never_greedy_after_the_end:
+    about: After the end of the stream, it never asks for greedy sampling.
+    always: not (seen(end) and greedy)
+  nothing_is_shown_once_stopped:
+    about: After a freeze or the end, no text, banner or notice follows.
+    never: (freeze | end) .* (Prose | Thought | AnswerStart | BlockShown | Draw | Ignored | Invalid)
+  a_block_that_ends_is_over:
+    about: A block that closes, breaks or is cut off is no longer open.
+    after: [block_end, malformed, unfinished]
+    then: refused or not (in_block or in_silent_block)
+  can_always_stop:
+    about: From every state the stream can go on to its end.
+    can_reach: state == ended or state == frozen
+  parts_are_drawn_only_in_a_shown_block:
+    about: Parts are drawn, and a block completes, only after it has been shown.
+    order: (BlockShown CatchUp? Draw* BlockOver Completed?)*
+  withheld_parts_are_drawn_or_dropped:
+    about: A block's withheld parts are caught up with or ignored once.
+    order: (Withhold* (CatchUp | Ignored))*
+  hidden_thinking_stays_hidden:
+    about: With thinking hidden, none of it is shown.
+    after: any
+    if: not show_thinking
+    then: not emitted(Thought)
+  thinking_is_never_prose:
+    about: Text inside thinking never reaches the visible channel.
+    after: any
+    if: thinking
+    then: not emitted(Prose)
+  only_thinking_silences_a_block:
+    about: A block is silent only inside thinking, and is then noted as such.
+    always: not in_silent_block or (thinking and dsml_in_think)
 
 examples:
   thinking and the answer:

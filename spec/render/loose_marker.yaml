@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 scanner: loose_marker
 about: >-
   Watches text that is already known to be outside any block for a DSML marker. The caller shows the
@@ -17,10 +17,16 @@ states:
   watching:
     - {input: text, do: Read(text)}
     - {match: marker, do: Read(text); Found()}
-    - {input: eof, about: A think tag ends a run of text. No marker spans one.}
+    - {input: eof, about: A think tag ends a run of text. No marker spans one., do: drop(held)}
 
 properties:
-  a_marker_is_read_before_it_is_reported: {order: (Read+ Found)* Read*}
+  a_marker_is_read_before_it_is_reported:
+    about: Each finding follows the text that it is about.
+    order: (Read+ Found)* Read*
+  nothing_is_lost:
+    about: All text is reported as read, but for half a marker at the end, which the caller has shown already.
+    conserves: text
+    into: [Read]
 
 examples:
   every spelling is found:

@@ -1,20 +1,21 @@
-streamspec: 1
+streamspec: 2
 scanner: pseudo_tool
 about: >-
   Watches text outside blocks for a line that is one tag in some other tool syntax, such as
   `<tool_call>`. It passes all text on at once, and gives up on a line that can no longer match.
 initial: indent
 
-patterns:
-  newline: '\n'
-  space: '[ \t\f\r]'
-  tag_start: '<'
+markers:
+  newline: "\n"
+  tag_start: <
   tag_end: '>'
-  fence_mark: '[`~]'
-  prose_start: '[^ \t\f\r\n<`~]'
   backtick: '`'
-  generic_tag: '<(?:tool_call|function_call)>'
+  fence_mark: ['`', '~']
+  generic_tag: [<tool_call>, <function_call>]
   invoke_tag: '<invoke '
+patterns:
+  space: '[ \t\f\r]'
+  prose_start: '[^ \t\f\r\n<`~]'
 
 types:
   Fence: [none, backticks, tildes]
@@ -31,88 +32,89 @@ outputs:
 facts:
   names_a_tool: {tag: str, about: 'It is `<NAME>` for a registered name.'}
 
-actions:
-  forget(): tag = ''; mark = none
-
-defaults:
-  - {input: restart, do: forget(), to: indent}
-  - {input: eof, do: forget(), to: indent}
-
-groups:
-  give_up:
-    - {input: text, do: forget(), peek: true, to: rest}
+guards:
+  is_a_call(whole): matches(whole, generic_tag) or starts(whole, invoke_tag) or names_a_tool(whole)
+  repeats_the_mark: matches(text, backtick) == (mark == backticks)
 
 states:
+  line:
+    reading: Passed(text)
+    rows:
+      - {input: text}
+      - {match: newline, to: indent}
+      - {input: [restart, eof], to: indent}
+
   indent:
+    parent: line
     about: The line is blank so far. Only blanks match no pattern, so they pass in runs.
     rows:
-      - {input: text, do: Passed(text)}
-      - {match: tag_start, if: fence == none, do: tag = text; Passed(text), to: in_tag}
-      - {match: tag_start, if: fence != none, do: Passed(text), to: rest}
-      - {match: fence_mark, if: 'matches(text, backtick)', do: mark = backticks; Passed(text), to: one_mark}
-      - {match: fence_mark, if: otherwise, do: mark = tildes; Passed(text), to: one_mark}
-      - {match: prose_start, peek: true, to: rest}
-
+      - {match: tag_start, if: fence == none, do: tag = text, to: in_tag}
+      - {match: tag_start, if: otherwise, to: rest}
+      - {match: fence_mark, if: 'matches(text, backtick)', do: mark = backticks, to: one_mark}
+      - {match: fence_mark, if: otherwise, do: mark = tildes, to: one_mark}
+      - {match: prose_start, to: rest}
   rest:
+    parent: line
     about: Nothing on this line matters any more.
-    rows:
-      - {input: text, do: Passed(text)}
-      - {match: newline, do: Passed(text), to: indent}
 
+  tagged: {parent: line, exit: tag = ''}
   in_tag:
-    cluster: tag
+    parent: tagged
     rows:
-      - {input: text, do: tag += text; Passed(text)}
-      - {match: newline, do: forget(); Passed(text), to: indent}
-      - {match: tag_end, do: tag += text, peek: true, to: whole_tag}
-
-  whole_tag:
-    about: Looks at the tag's `>`.
-    cluster: tag
-    rows:
-      - input: text
-        if: matches(tag, generic_tag) or starts(tag, invoke_tag) or names_a_tool(tag)
-        do: Passed(text)
-        to: suspect
-      - {input: text, if: otherwise, do: forget(); Passed(text), to: rest}
-
+      - {input: text, do: tag += text}
+      - {match: tag_end, if: is_a_call(tag + text), do: tag += text, to: suspect}
+      - {match: tag_end, if: otherwise, to: rest}
   suspect:
+    parent: tagged
     about: The line is a pseudo-tool unless more follows on it.
-    cluster: tag
     rows:
-      - {match: space, do: Passed(text)}
-      - {match: newline, do: Passed(text); Found(tag); forget(), to: indent}
-      - {input: eof, do: Found(tag); forget(), to: indent}
-      - {use: give_up}
+      - {match: space}
+      - {input: eof, match: newline, do: Found(tag), to: indent}
+      - {input: text, to: rest}
 
+  marked: {parent: line, exit: mark = none}
   one_mark:
-    cluster: fence
+    parent: marked
     rows:
-      - {match: fence_mark, if: 'matches(text, backtick) == (mark == backticks)', do: Passed(text), to: two_marks}
-      - {match: fence_mark, if: otherwise, do: forget(); Passed(text), to: rest}
-      - {use: give_up}
-
+      - {match: fence_mark, if: repeats_the_mark, to: two_marks}
+      - {input: text, match: fence_mark, if: otherwise, to: rest}
   two_marks:
-    cluster: fence
+    parent: marked
     rows:
-      - {match: fence_mark, if: 'matches(text, backtick) == (mark == backticks)', do: Passed(text), to: fence_line}
-      - {match: fence_mark, if: otherwise, do: forget(); Passed(text), to: rest}
-      - {use: give_up}
-
+      - {match: fence_mark, if: repeats_the_mark, to: fence_line}
+      - {input: text, match: fence_mark, if: otherwise, to: rest}
   fence_line:
+    parent: marked
     about: A fence opens or closes when its line ends. Only its own kind closes it.
-    cluster: fence
     rows:
-      - {input: text, do: Passed(text)}
-      - {match: newline, if: fence == none, do: fence = mark; forget(); Passed(text), to: indent}
-      - {match: newline, if: fence != none and fence == mark, do: fence = none; forget(); Passed(text), to: indent}
-      - {match: newline, if: otherwise, do: forget(); Passed(text), to: indent}
+      - match: newline
+        do: |
+          if fence == none:
+              fence = mark
+          elif fence == mark:
+              fence = none
+        to: indent
 
 properties:
-  silent_inside_a_fence: {after: any, if: fence != none, then: not emitted(Found)}
-  every_newline_starts_a_line: {after: [newline, restart, eof], then: state == indent and mark == none and empty(tag)}
-  one_report_a_tag: {order: (tag_start+ Found)* tag_start*}
-  a_fence_can_always_close: {can_reach: fence == none}
+  silent_inside_a_fence:
+    about: No line of a code fence is reported.
+    after: any
+    if: fence != none
+    then: not emitted(Found)
+  every_newline_starts_a_line:
+    about: Nothing of one line but its fence carries over to the next.
+    after: [newline, restart, eof]
+    then: state == indent and mark == none and empty(tag)
+  one_report_a_tag:
+    about: A tag is reported once at most.
+    order: (tag_start+ Found)* tag_start*
+  a_fence_can_always_close:
+    about: No text mutes the check for good.
+    can_reach: fence == none
+  nothing_is_lost:
+    about: Every character is passed on exactly once.
+    conserves: text
+    into: [Passed]
 
 examples:
   a generic tag alone on its line:

@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: verdict
 about: >-
   What a renderer makes of the blocks and faults that it meets: which calls count, which error is
@@ -38,25 +38,29 @@ outputs:
   Preflight: {about: Ask the hook about the open call.}
 
 actions:
-  invalid(message, raw): "Notice(f'invalid tool call: {message}'); Log(message, raw); Freeze()"
   report(kind, message): error = message; Fault(kind, message)
-  fail(message, raw): report(malformed, message); invalid(message, raw)
-  ignore(reason, raw): "Notice(f'tool call ignored: {reason}'); Log(reason, raw)"
+  show_invalid(message, raw): "Notice(f'invalid tool call: {message}'); Log(message, raw); Freeze()"
+  fail(message, raw): report(malformed, message); show_invalid(message, raw)
+  show_ignored: "Notice(f'tool call ignored: {reason}'); Log(reason, raw)"
+  show_interrupted: |
+    if preflight_failed:
+        Notice('tool call stopped: edit old selector failed')
+    else:
+        Notice('tool call interrupted')
 
 defaults:
   - {input: set_freeze_on_error, do: freeze_on_error = on}
   - {input: set_replay, do: live = not on}
-  - {input: selector_closed, if: not preflight_failed, do: Preflight()}
-  - {input: selector_closed, if: preflight_failed}
+  - {input: selector_closed, do: 'if not preflight_failed: Preflight()'}
   - input: selector_refused
-    do: >-
-      preflight_failed = True;
-      preflight_error = f'edit old selector failed before new was generated: {message}'
-  - {input: interrupted, if: not preflight_failed, do: Notice('tool call interrupted')}
-  - {input: interrupted, if: preflight_failed, do: "Notice('tool call stopped: edit old selector failed')"}
+    do:
+      - preflight_failed = True
+      - "preflight_error = f'edit old selector failed before new was generated: {message}'"
+  - {input: interrupted, do: show_interrupted()}
 
-groups:
-  pseudo_tools:
+states:
+  accepting:
+    - {input: completed, do: Accept()}
     - {input: pseudo_tool, if: not live}
     - input: pseudo_tool
       if: live
@@ -64,62 +68,79 @@ groups:
         - in_think_rejected = False
         - fail(f'{line} is not a tool call; tools are invoked with the DSML syntax in the system prompt', '')
       to: imitated
-
-states:
   clean:
-    - {input: completed, do: Accept()}
-    - {input: malformed, do: 'fail(message, raw)', to: failed}
-    - {input: loose_marker, do: "fail('DSML markup outside a valid tool_calls block', '')", to: failed}
-    - {use: pseudo_tools}
-    - input: ignored
-      do:
-        - in_think_rejected = True
-        - report(malformed, 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.')
-        - ignore(reason, raw)
-      to: rebuked
-    - input: interrupted
-      if: not preflight_failed
-      do: report(incomplete, 'incomplete DSML tool call'); Notice('tool call interrupted')
-    - input: interrupted
-      if: preflight_failed
-      do: "report(incomplete, 'incomplete DSML tool call'); Notice('tool call stopped: edit old selector failed')"
-
+    parent: accepting
+    rows:
+      - {input: malformed, do: 'fail(message, raw)', to: failed}
+      - {input: loose_marker, do: "fail('DSML markup outside a valid tool_calls block', '')", to: failed}
+      - input: ignored
+        do:
+          - in_think_rejected = True
+          - report(malformed, 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.')
+          - show_ignored()
+        to: rebuked
+      - {input: interrupted, do: "report(incomplete, 'incomplete DSML tool call'); show_interrupted()"}
   rebuked:
+    parent: accepting
     about: A block in thinking was ignored. Later blocks count, and only a pseudo-tool outranks this error.
     rows:
-      - {input: completed, do: Accept()}
-      - {input: ignored, do: 'ignore(reason, raw)'}
-      - {input: malformed, do: 'invalid(message, raw)', to: failed}
+      - {input: ignored, do: show_ignored()}
+      - {input: malformed, do: 'show_invalid(message, raw)', to: failed}
       - {input: loose_marker, about: A model that rehearses calls goes on to talk about them.}
-      - {use: pseudo_tools}
 
-  failed:
+  refusing:
     about: The error stays, and no later call counts, so the remains of a broken block never run.
     final: true
-    rows:
-      - {input: [completed, malformed, loose_marker, pseudo_tool]}
-      - {input: ignored, do: 'in_think_rejected = True; ignore(reason, raw)'}
-
+    rows: [{input: [completed, malformed, loose_marker, pseudo_tool]}]
+  failed:
+    parent: refusing
+    rows: [{input: ignored, do: in_think_rejected = True; show_ignored()}]
   imitated:
-    about: The same after a pseudo-tool, which also outranks every block in thinking.
-    final: true
-    rows:
-      - {input: [completed, malformed, loose_marker, pseudo_tool]}
-      - {input: ignored, do: 'ignore(reason, raw)'}
+    parent: refusing
+    about: After a pseudo-tool, which also outranks every block in thinking.
+    rows: [{input: ignored, do: show_ignored()}]
 
 properties:
-  no_call_counts_after_a_fault: {never: (malformed | Freeze) Accept}
-  freezes_once: {order: 'Freeze?'}
+  no_call_counts_after_a_fault:
+    about: No block is accepted after a malformed one, or after a freeze.
+    never: (malformed | Freeze) Accept
+  freezes_once:
+    about: Output freezes once at most.
+    order: Freeze?
   a_fault_freezes_exactly_on_request:
+    about: An invalid call freezes output exactly if it gets a notice and `freeze_on_error` is on.
     after: [malformed, loose_marker, pseudo_tool]
     then: emitted(Freeze) == (freeze_on_error and emitted(Notice))
-  a_live_diagnosis_is_logged: {after: [malformed, loose_marker, pseudo_tool, ignored], if: live, then: emitted(Log) == emitted(Notice)}
-  an_error_is_never_withdrawn: {after: any, if: state != clean, then: state != clean}
-  a_replay_logs_nothing: {after: any, if: not live, then: not emitted(Log)}
-  an_ignored_block_never_freezes: {after: ignored, then: not emitted(Freeze)}
-  a_replay_skips_pseudo_tools: {after: pseudo_tool, if: not live, then: not emitted()}
-  the_hook_fails_once: {never: selector_refused Preflight}
-  a_pseudo_tool_outranks_thinking: {always: not (state == imitated and in_think_rejected)}
+  a_live_diagnosis_is_logged:
+    about: Outside a replay, an invalid or ignored call is logged exactly if it gets a notice.
+    after: [malformed, loose_marker, pseudo_tool, ignored]
+    if: live
+    then: emitted(Log) == emitted(Notice)
+  an_error_is_never_withdrawn:
+    about: After an invalid or ignored call, the stream is never clean again.
+    after: any
+    if: state != clean
+    then: state != clean
+  a_replay_logs_nothing:
+    about: Stored text adds nothing to the log.
+    after: any
+    if: not live
+    then: not emitted(Log)
+  an_ignored_block_never_freezes:
+    about: A block that is ignored inside thinking does not stop the output.
+    after: ignored
+    then: not emitted(Freeze)
+  a_replay_skips_pseudo_tools:
+    about: In stored text a pseudo-tool has no effect.
+    after: pseudo_tool
+    if: not live
+    then: not emitted()
+  the_hook_fails_once:
+    about: The preflight hook is not asked again after it has objected.
+    never: selector_refused Preflight
+  a_pseudo_tool_outranks_thinking:
+    about: Once a pseudo-tool is reported, no block counts as rejected in thinking.
+    always: not (state == imitated and in_think_rejected)
 
 examples:
   the first fault stays:

@@ -121,9 +121,7 @@ def _machine(source: Source, faults: Faults) -> _Loaded:
         with faults.caught():
             properties.append(read_property(title, entry, reader))
     spec = replace(
-        spec,
-        facts=with_defaults(spec.facts, table["facts"], reader, faults),
-        functions=with_defaults(spec.functions, table["functions"], reader, faults),
+        with_defaults(table, reader, faults),
         states=states.states(),
         properties=tuple(properties),
         examples=read_examples(table["examples"], reader, faults),

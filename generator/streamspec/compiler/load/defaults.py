@@ -6,20 +6,33 @@ from dataclasses import replace
 from streamspec.compiler.faults import Faults, fault
 from streamspec.compiler.load.document import Table, Text
 from streamspec.compiler.load.expressions import Reader
-from streamspec.compiler.model.spec import Signature
+from streamspec.compiler.model.spec import Signature, Spec
 from streamspec.compiler.model.terms import TRUE, Expression
 
 
-def with_defaults(
-    methods: Mapping[str, Signature], section: Table, reader: Reader, faults: Faults
-) -> dict[str, Signature]:
-    completed = dict(methods)
-    for name, method in methods.items():
-        if "default" in section[name] and "default" not in method.fields:
+def with_defaults(table: Table, reader: Reader, faults: Faults) -> Spec:
+    """A default may ask the host's other methods, except those that have a default themselves."""
+    spec = reader.spec
+    entries = {**table["facts"], **table["functions"]}
+    written = {
+        name: entries[name]["default"]
+        for name, method in {**spec.facts, **spec.functions}.items()
+        if "default" in entries[name] and "default" not in method.fields
+    }
+
+    def required(methods: Mapping[str, Signature]) -> dict[str, Signature]:
+        return {name: method for name, method in methods.items() if name not in written}
+
+    def completed(methods: Mapping[str, Signature]) -> dict[str, Signature]:
+        found = dict(methods)
+        for name in methods.keys() & written:
             with faults.caught():
-                default = _default(method, section[name]["default"], reader)
-                completed[name] = replace(method, default=default)
-    return completed
+                default = _default(found[name], written[name], replace(reader, spec=host))
+                found[name] = replace(found[name], default=default)
+        return found
+
+    host = replace(spec, facts=required(spec.facts), functions=required(spec.functions))
+    return replace(spec, facts=completed(spec.facts), functions=completed(spec.functions))
 
 
 def _default(method: Signature, written: Text, reader: Reader) -> Expression:
@@ -27,7 +40,7 @@ def _default(method: Signature, written: Text, reader: Reader) -> Expression:
         if written != "nothing":
             raise fault(written.at, "an effect can only be skipped: write 'default: nothing'")
         return TRUE
-    # A default stands in for the host, which sees nothing but its arguments.
-    blind = replace(reader.spec, variables={}, facts={}, functions={}, children={})
+    # A default stands in for the host, which sees nothing but its arguments and its other methods.
+    blind = replace(reader.spec, variables={}, children={})
     reader = replace(reader.on(written), spec=blind, fields=method.fields, guards={})
     return reader.value(reader.code.expression(), method.gives)
