@@ -2,6 +2,7 @@
 
 import pytest
 
+from streamspec.compiler.live import LiveMachine
 from streamspec.compiler.load import load
 from tests.compiler.toy import compiled, faults_of, write
 
@@ -164,6 +165,26 @@ def test_version_1_may_name_a_field_like_a_key_of_version_2(tmp_path):
     spec = load(write(tmp_path, text))
     assert list(spec.inputs["set"].fields) == ["was", "default"]
     assert spec.functions["drop"].default is None
+
+
+def test_a_default_may_ask_only_the_methods_that_every_host_has(tmp_path):
+    text = """
+        streamspec: 2
+        machine: named
+        initial: only
+        inputs: {look: {tag: str}}
+        outputs: [Nameless]
+        facts: {is_nameless: {tag: str, default: empty(name_of(tag))}}
+        functions: {name_of: {tag: str, gives: str}}
+        states: {only: [{input: look, do: 'if is_nameless(tag): Nameless()'}]}
+    """
+    path, host = write(tmp_path, text), type("Host", (), {"name_of": staticmethod(str.strip)})()
+    machine = compiled(path, tmp_path).Named(host)
+    assert [len(machine.look(tag)) for tag in (" ", "f")] == [1, 0]
+    live = LiveMachine(path, host)
+    assert [live.look(tag) and len(live.outputs) for tag in (" ", "f")] == [1, 0]
+    circular = write(tmp_path, text.replace("empty(name_of(tag))", "is_nameless(tag)"))
+    assert "'is_nameless'" in faults_of(circular)[0]
 
 
 def test_a_marker_is_literal_and_its_longest_spelling_wins(tmp_path):

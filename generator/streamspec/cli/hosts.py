@@ -44,4 +44,5 @@ def _shipped_host(name: str) -> object:
 
 
 def _lacking(host: object, spec: Spec) -> list[str]:
-    return [name for name in spec.host_methods if not hasattr(host, name)]
+    methods = spec.host_methods.items()
+    return [name for name, one in methods if one.default is None and not hasattr(host, name)]

@@ -74,7 +74,8 @@ class LiveMachine(Machine):
 
 
 def _check_arguments(spec: Spec, host: object, options: dict[str, Any]) -> None:
-    if lacking := [name for name in spec.host_methods if not hasattr(host, name)]:
+    required = [name for name, one in spec.host_methods.items() if one.default is None]
+    if lacking := [name for name in required if not hasattr(host, name)]:
         raise TypeError(f"{spec.name} needs a host with {', '.join(lacking)}")
     for name, value in options.items():
         if name not in spec.options:
@@ -100,6 +101,10 @@ class _Host(Stub):
         return value
 
     def call(self, name: str, arguments: tuple[Any, ...]) -> Any:
+        method = self.spec.host_methods[name]
+        if method.default is not None and not hasattr(self._host, name):
+            scope = dict(zip(method.fields, arguments, strict=True))
+            return method.default.value(Run(self.spec, self), scope)
         return getattr(self._host, name)(*map(self.real, arguments))
 
     def fact(self, name: str, arguments: tuple[Any, ...], choices: tuple[Any, ...]) -> Any:

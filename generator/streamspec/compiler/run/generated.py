@@ -21,8 +21,12 @@ class Generated:
         self._spec, self._module, self.log = spec, module, Log()
         self._stub = host if isinstance(host, Stub) else TypedStub(spec)
         self._real_host = None if isinstance(host, Stub) else host
-        methods = {name: staticmethod(self._method(name)) for name in spec.host_methods}
-        hosts = [type("Host", (), methods)()] * bool(methods)
+        methods = {
+            name: staticmethod(self._method(name))
+            for name in spec.host_methods
+            if self._real_host is None or hasattr(host, name)  # Else the default serves.
+        }
+        hosts = [type("Host", (), methods)()] * bool(spec.host_methods)
         self.machine = getattr(module, spec.class_name)(*hosts, **options)
 
     def send(self, step: Step) -> Outcome:
