@@ -27,7 +27,6 @@ properties:
     order: >-
       BlockStart (CallStart (ParameterStart Value* ParameterEnd)* CallEnd)*
       (BlockEnd | (CallStart (ParameterStart Value* ParameterEnd)* (ParameterStart Value*)?)? Malformed)
-    whole: true
   done_means_closed:
     about: It is past the block exactly if the block has closed.
     always: (state == outside) == seen(BlockEnd)

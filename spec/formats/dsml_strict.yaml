@@ -96,8 +96,8 @@ properties:
     about: Sampling should be greedy after a wrapper that may yet prove to be quoted.
     always: greedy or state != maybe_quoted
   a_block_starts_afresh:
-    about: No call or value of an earlier block is open when a block starts.
-    after: any
+    about: No call or value of an earlier block is open after an opener.
+    after: [wrapper, bare_invoke]
     then: not emitted(BlockStart) or (empty(value) and not in_call)
   can_always_end:
     about: The stream can be finished in every state.

@@ -42,7 +42,12 @@ class Steps:
         self.are_rows = spec.version == 1 or not spec.is_scanner
         self._any_text = frozenset(["text", *spec.patterns])
         # Such an input hands what is held to a state that may read it quite differently.
-        self._moves_held_text = any(row.to for row in spec.rows() if row.input in spec.inputs)
+        self._moves_held_text = any(
+            row.to and row.input in spec.inputs
+            for state in spec.states.values()
+            if any(pattern.hold_back for pattern in state.patterns)
+            for row in state.all_rows()
+        )
 
     def events(self, move: Move) -> Events:
         """Text that is read again after a peek is no new event, unless as a new pattern."""
