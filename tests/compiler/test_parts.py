@@ -6,7 +6,7 @@ from streamspec.compiler.load import load
 from streamspec.compiler.model.spec import Step
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import Stub
-from tests.compiler.toy import faults_of, write
+from tests.compiler.toy import compiled, faults_of, write
 
 BRACKETS = """
 streamspec: 2
@@ -115,6 +115,41 @@ def test_a_format_has_its_familys_rows_and_its_own_spelling(tmp_path):
         ("*square*",),
     )
     assert (spec.format.family.name, spec.options["loud"].initial) == ("pairs", True)
+
+
+WORDS = """
+streamspec: 2
+scanner: words
+initial: prose
+options: {loud: bool}
+patterns: {word: '@(?P<stem>[a-z]{1,3})!', long: '.{5}', stop: '[.]'}
+outputs: {Found: {text: str}}
+states:
+  prose:
+    - {input: [text, eof]}
+    - {match: word, do: ['if matches(text, long) or loud: Found(stem)']}
+    - {match: stop, do: Found(text)}
+"""
+
+
+@pytest.mark.parametrize(
+    ("own", "found"),
+    [
+        ("", ["abc", "."]),
+        ("options: {loud: true}", ["a", "abc", "."]),
+        ("markers: {stop: []}", ["abc"]),
+        ("patterns: {long: '.{3}'}", ["a", "."]),
+        ("patterns: {word: '#(?:(?P<stem>[0-9]{3})|(?P<stem>x))#'}", [".", "123"]),
+        ("markers: {word: '#123#'}", [".", ""]),
+    ],
+)
+def test_a_formats_class_is_its_familys_with_another_spelling(tmp_path, own, found):
+    write(tmp_path, WORDS, "words.yaml")
+    path = write(tmp_path, f"streamspec: 2\nformat: other\nfamily: words.yaml\n{own}")
+    module = compiled(path, tmp_path)
+    assert module.Other.__bases__ == (module.Words,)
+    assert [one.text for one in module.Other().push("@a! @abc! . #123#")] == found
+    assert [one.text for one in module.Words().push("@a! @abc! . #123#")] == ["abc", "."]
 
 
 def test_a_format_may_respell_a_format(tmp_path):

@@ -8,6 +8,7 @@ from streamspec.compiler.emit.python.classes import class_view, method
 from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.linking import Linked, linked
 from streamspec.compiler.emit.python.origins import exported, origins, part_module
+from streamspec.compiler.emit.python.spelling import spelling
 from streamspec.compiler.emit.templating import render
 from streamspec.compiler.faults import Position, fault
 from streamspec.compiler.model.spec import Signature, Spec
@@ -42,17 +43,25 @@ def _linked(spec: Spec, package: str) -> Linked:
         )
         for one in found.written
     ]
-    body = render(
-        "module.py",
-        spec=spec,
-        imported=found.imported,
-        host=[
-            method(writer, one, writer.annotation(one.gives)) for one in spec.host_methods.values()
-        ],
-        patterns=patterns,
-        classes=classes,
-        **_declarations(found.written, but=found.imported),
+    body = (
+        ""
+        if not classes
+        else render(
+            "module.py",
+            spec=found.written[-1],
+            spelling=spelling(found.written[-1]) if spec.is_scanner else None,
+            imported=found.imported,
+            host=[
+                method(writer, one, writer.annotation(one.gives))
+                for one in spec.host_methods.values()
+            ],
+            patterns=patterns,
+            classes=classes,
+            **_declarations(found.written, but=found.imported),
+        )
     )
+    if spec.format and spec.format.family:
+        body += render("respelling.py", spelling=spelling(spec))
     exports = (*exported(spec), *_EXPORTED_SUPPORT)
     return linked(spec.path.name, body, found.imported.values(), exports, pasting=not package)
 

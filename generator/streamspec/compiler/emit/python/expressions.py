@@ -101,6 +101,8 @@ class Writer:
                     for x in operands
                 )
                 return f" {word} ".join(parts)
+            case terms.Matches(operand=text, how=how, pattern=pattern) if self.spec.is_scanner:
+                return self.call(f"self._patterns[{literal(pattern.name)}].{how}", (text,))
             case terms.Matches(operand=text, how=how, pattern=pattern):
                 name = f"_{self.spec.name}_{pattern.name}_pattern".upper()
                 self.patterns[name] = pattern.text

@@ -18,31 +18,17 @@ from streamspec.compiler.emit.python.statements import appending, returning, tes
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec, State, condition
 from streamspec.compiler.model.types import STR
-from streamspec.compiler.patterns import tree
-from streamspec.compiler.patterns.lexer import Lexer, lexer
 from streamspec.compiler.patterns.pattern import Pattern
-
-# Up to this many `in` tests are quicker than one search with `re`.
-_MOST_FIRST_CHARACTERS = 4
-
-
-@dataclass(frozen=True)
-class NamedLexer:
-    name: str
-    patterns: tuple[Pattern, ...]
-    expressions: Lexer
 
 
 @dataclass(frozen=True)
 class StateReader:
     state: State
-    lexer: NamedLexer | None
     body: Body
 
 
 @dataclass(frozen=True)
 class ScannerView:
-    lexers: list[NamedLexer]
     readers: list[StateReader]
     shortcuts: Body
     """For a chunk that is one run of plain text."""
@@ -53,12 +39,7 @@ class ScannerView:
 
 def scanner_view(writer: Writer) -> ScannerView:
     states = writer.spec.states
-    lexers: dict[tuple[Pattern, ...], NamedLexer] = {}
-    for state in states.values():
-        if state.patterns and state.patterns not in lexers:
-            name = f"_{state.name.upper()}_LEXER"
-            lexers[state.patterns] = NamedLexer(name, state.patterns, lexer(state.patterns))
-    readers = [_reader(writer, state, lexers.get(state.patterns)) for state in states.values()]
+    readers = [_reader(writer, state) for state in states.values()]
     shortcuts = {reader.state.name: _shortcut(writer, reader) for reader in readers}
     busy = [name for name in _nearest_first(writer.spec) if shortcuts[name]]
     # A state with several rows for runs has the most tests still to make, so it is tried first.
@@ -72,7 +53,6 @@ def scanner_view(writer: Writer) -> ScannerView:
         return appending(writer, row, f"return {writer.value(row.rescan) if row.rescan else None}")
 
     return ScannerView(
-        list(lexers.values()),
         readers,
         with_out_declared(writer, blocks),
         switch("self.state", {n: chain(writer, s.rows["eof"], ending) for n, s in states.items()}),
@@ -84,11 +64,11 @@ def _reads_text(rows: tuple[Row, ...]) -> bool:
     return any(term == terms.TEXT for row in rows for term in row.terms())
 
 
-def _reader(writer: Writer, state: State, lexer: NamedLexer | None) -> StateReader:
+def _reader(writer: Writer, state: State) -> StateReader:
     def plain(row: Row) -> list[str]:
         if not bulk.takes_runs(state, row):
             return appending(writer, row, "return at" if row.peek else "return at + 1")
-        stop = f"{lexer.name}.run_end(source, at)" if lexer else "len(source)"
+        stop = f"{_lexer(state)}.run_end(source, at)" if state.patterns else "len(source)"
         for buffer in bulk.filling(state, row):
             stop = f"min({stop}, at + max(1, self.{buffer}_limit - {writer.size(buffer, '-')}))"
         if not _reads_text((row,)):
@@ -105,16 +85,13 @@ def _reader(writer: Writer, state: State, lexer: NamedLexer | None) -> StateRead
     rows = state.rows["text"]
     if _reads_text(tuple(row for row in rows if not bulk.takes_runs(state, row))):
         body.append("text = source[at]")
-    return StateReader(state, lexer, (*body, *chain(writer, rows, plain)))
+    return StateReader(state, (*body, *chain(writer, rows, plain)))
 
 
 def _matched(writer: Writer, state: State, pattern: Pattern) -> Body:
     known: dict[terms.Expression, str] = {terms.TEXT: "found[0]"}
     for capture in pattern.groups.values():
-        groups = [f"found[{literal(g)}]" for g, name in pattern.groups.items() if name == capture]
-        known[terms.Field(STR, capture)] = f"({' or '.join([*groups, literal('')])})"
-        if len(groups) == 1 and capture in tree.certain_captures(pattern.tree):
-            known[terms.Field(STR, capture)] = groups[0]
+        known[terms.Field(STR, capture)] = f"_captured(found, {literal(capture)})"
     writer = replace(writer, known=known)
 
     def lines(row: Row) -> list[str]:
@@ -145,18 +122,14 @@ def _shortcut(writer: Writer, reader: StateReader) -> Body:
                 blocks.append(Block(" and ".join(tests), (citation(row), *lines)))
     if not blocks:
         return ()
-    body: Body = ('text, tail = source, ""',)
-    if lexer := reader.lexer:
-        split = (f"text, tail = {lexer.name}.split(source)",)
-        body = (*body, Block(test, split)) if (test := _may_start(lexer)) else split
+    split = f"{_lexer(state)}.split(source)" if state.patterns else 'source, ""'
     only_tail = Block("tail", ("self.held = tail", "return []"), follows=True)
-    return (*body, Block("text", tuple(blocks)), *[only_tail] * bool(lexer))
+    return (
+        f"text, tail = {split}",
+        Block("text", tuple(blocks)),
+        *[only_tail] * bool(state.patterns),
+    )
 
 
-def _may_start(lexer: NamedLexer) -> str:
-    """A test that is quicker than a search, or nothing."""
-    first = lexer.expressions.first
-    if sum(high - low + 1 for low, high in first) > _MOST_FIRST_CHARACTERS:
-        return ""
-    characters = [chr(code) for low, high in first for code in range(low, high + 1)]
-    return " or ".join(f"{literal(character)} in source" for character in reversed(characters))
+def _lexer(state: State) -> str:
+    return f"self._lexers[{literal(state.name)}]"

@@ -71,4 +71,26 @@ class _Lexer:
         return found.start() if found else len(source)
 
 
+class _Pattern:
+    """One that a guard tests. It is compiled when it is first needed."""
+
+    __slots__ = ("_expression",)
+
+    def __init__(self, expression: str) -> None:
+        self._expression = expression
+
+    def matches(self, text: str) -> bool:
+        return re.fullmatch(self._expression, text) is not None
+
+    def starts(self, text: str) -> bool:
+        return re.match(self._expression, text) is not None
+
+
+def _captured(found: re.Match[str], capture: str) -> str:
+    """Empty if this spelling lacks it."""
+    own = rf"{found.lastgroup}__[0-9]+_{capture}"
+    texts = (text for group, text in found.groupdict().items() if text and re.fullmatch(own, group))
+    return next(texts, "")
+
+
 _NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
