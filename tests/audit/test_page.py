@@ -120,7 +120,7 @@ def test_the_matrix_has_a_cell_for_each_state_and_input(visit):
     [
         ("door", "shutting_locks", "proved"),
         ("door", "is_right(code)", "assumed"),
-        ("hall", "everyone_leaves", "proved up to 2 seats"),
+        ("hall", "everyone_leaves", "proved for any number of keys, by abstracting the others"),
         ("aside", "At most 2 characters are held back", "proved"),
     ],
 )

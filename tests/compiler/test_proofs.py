@@ -4,7 +4,7 @@ import pytest
 
 from streamspec.compiler.check import check
 from streamspec.compiler.load import load
-from tests.compiler.toy import SPECS, edited, faults_of, write
+from tests.compiler.toy import edited, faults_of, write
 
 
 def claim(text):
@@ -121,8 +121,7 @@ def test_a_counterexample_names_each_key_alike_throughout(tmp_path):
     ]
 
 
-def test_a_parents_proof_states_its_bound_and_covers_its_child(tmp_path):
-    assert check(load(SPECS / "bar.yaml")).standing == "proved up to 2 tabs"
+def test_a_parents_proof_covers_its_child(tmp_path):
     edited(tmp_path, "tab", "Poured* Bill?", "Poured? Bill?")
     assert "tab.yaml" in faults_of(tmp_path / "bar.yaml")[0]
 

@@ -108,14 +108,23 @@ def _summary(checked: Checked) -> str:
     figures = [
         _counted(len(spec.states), "state"),
         _counted(len({row.at for row in spec.rows()}), "row"),
-        _counted(len(checked.graph.packed), "configuration"),
+        _counted(len(checked.graph.packed), "configuration")
+        if checked.explored
+        else "covered by its family's proof",
         _counted(len(spec.examples), "example"),
         *[f"holds back at most {checked.hold_back} characters"] * spec.is_scanner,
     ]
-    claims = ["each input handled once", "nothing dead", *(one.name for one in spec.properties)]
-    lines = [f"{spec.name}: {', '.join(figures)}", f"  {checked.standing}: {', '.join(claims)}"]
+    is_respelling = bool(spec.format and spec.format.family)
+    claims = {
+        checked.standing: ["each input handled once", *["nothing dead"] * (not is_respelling)]
+    }
+    for claim in spec.properties:
+        claims.setdefault(checked.standing_of(claim), []).append(claim.name)
+    lines = [f"{spec.name}: {', '.join(figures)}"]
+    lines += (f"  {standing}: {', '.join(names)}" for standing, names in claims.items())
     if facts := [name for member in spec.machines for name in member.facts]:
         lines.append(f"  assumed of the host: {', '.join(dict.fromkeys(facts))}")
+    lines += (f"  warning: {warning.at.brief}: {warning.message}" for warning in checked.warnings)
     return "\n".join(lines)
 
 

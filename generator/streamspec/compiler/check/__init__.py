@@ -1,28 +1,64 @@
 """Proves what can be proved of a loaded spec."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from streamspec.compiler.check import respelling
+from streamspec.compiler.check.crowd import AnyNumber, for_any_number
 from streamspec.compiler.check.examples import example_faults
 from streamspec.compiler.check.explore import Graph, explore
-from streamspec.compiler.check.properties import property_faults
-from streamspec.compiler.check.structure import live_rows, loop_faults, structure_faults
+from streamspec.compiler.check.properties import NEED_A_RUN, property_faults
+from streamspec.compiler.check.structure import (
+    broken_rows,
+    live_rows,
+    loop_faults,
+    structure_faults,
+)
+from streamspec.compiler.check.version_1 import version_1_warnings
 from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
-from streamspec.compiler.faults import Faults
-from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.faults import Fault, Faults, Position
+from streamspec.compiler.load.shipped import is_shipped
+from streamspec.compiler.model.spec import Property, Spec
 
 
 @dataclass(frozen=True)
 class Checked:
     spec: Spec
-    graph: Graph
+    explored: Graph | None
+    """`None` for a respelling that its family's proof covers."""
     witnesses: dict[Target, Witness]
-    """A real run for each row, in each state where one was found."""
+    """A real run for each row, in each state where one was found. A respelling has none."""
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.explored or explore(self.spec)
+
+    @cached_property
+    def warnings(self) -> list[Fault]:
+        return sorted(version_1_warnings(self.spec)) if self.explored else []
 
     @property
     def standing(self) -> str:
-        """How far the spec's properties hold."""
-        bounds = [f"{one.explore} {name}" for name, one in self.spec.children.items()]
-        return f"proved up to {' and '.join(bounds)}" if bounds else "proved"
+        """How far what is proved of every spec holds."""
+        return self._standing(not self.spec.children or self._any_number.is_safe)
+
+    def standing_of(self, claim: Property) -> str:
+        if _family_of(self.spec) and claim.kind in NEED_A_RUN:
+            return "proved of its family only"
+        return self._standing(not self.spec.children or claim.name in self._any_number.claims)
+
+    def _standing(self, is_unbounded: bool) -> str:
+        if not self.spec.children:
+            return "proved"
+        if is_unbounded:
+            return "proved for any number of keys, by abstracting the others"
+        bounds = (f"{one.explore} {name}" for name, one in self.spec.children.items())
+        return f"proved up to {' and '.join(bounds)}"
+
+    @cached_property
+    def _any_number(self) -> AnyNumber:
+        return for_any_number(self.graph)
 
     @property
     def hold_back(self) -> int:
@@ -39,12 +75,40 @@ def prove(spec: Spec) -> Graph:
             prove(child)
     with faults.caught():
         graph = explore(spec)
-        faults += structure_faults(spec, graph)
-        faults += property_faults(graph)
+        faults += _respelling_faults(graph) if _family_of(spec) else _own_faults(spec, graph)
         # An example would run into such a loop, and never come out.
         faults += list(loop_faults(spec, graph)) or example_faults(spec)
     faults.raise_any()
     return graph
+
+
+def _own_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
+    yield from structure_faults(spec, graph)
+    yield from property_faults(graph)
+
+
+def _respelling_faults(graph: Graph) -> Iterator[Fault]:
+    """What an absent marker leaves dead, or out of reach, is no fault."""
+    yield from broken_rows(graph)
+    yield from property_faults(graph, only_safety=True)
+
+
+def _family_of(spec: Spec) -> Spec | None:
+    return spec.format.family if spec.format else None
+
+
+def _check_respelling(spec: Spec, family: Spec) -> Checked:
+    """A shipped family was proved when it was generated. Nothing says so of any other."""
+    family_graph = None if is_shipped(family.path) else prove(family)
+    is_covered = respelling.has_no_new_moves(spec, family)
+    if is_covered and respelling.has_no_longer_steps(spec, family):
+        Faults(example_faults(spec)).raise_any()
+        return Checked(spec, None, {})
+    graph = prove(spec)
+    if not is_covered:
+        family_graph = family_graph or explore(family)
+        Faults(respelling.missing_rows(graph, family_graph, Position(spec.path))).raise_any()
+    return Checked(spec, graph, {})
 
 
 def without_claims(spec: Spec) -> Spec:
@@ -55,6 +119,8 @@ def without_claims(spec: Spec) -> Spec:
 
 def check(spec: Spec) -> Checked:
     """Prove a spec, and find the runs that test it."""
+    if family := _family_of(spec):
+        return _check_respelling(spec, family)
     graph, faults = prove(spec), Faults()
     live = live_rows(graph)
     witnesses = find_witnesses(spec, live)

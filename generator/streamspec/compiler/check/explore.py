@@ -13,14 +13,15 @@ from typing import Any, NamedTuple
 
 from streamspec.compiler.check.graph import Edge, Graph, Move
 from streamspec.compiler.check.liveness import dead_variables
-from streamspec.compiler.check.outcomes import Notary, NotedRun, Outcome, Outcomes, outcomes
+from streamspec.compiler.check.noted_run import Notary, NotedRun
+from streamspec.compiler.check.outcomes import Outcome, Outcomes, outcomes
 from streamspec.compiler.check.packing import Packing
 from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.faults import Position, fault
 from streamspec.compiler.model.spec import Row, Spec
 
-__all__ = ["MAX_CONFIGURATIONS", "MAX_STEPS", "Edge", "Graph", "explore"]
+__all__ = ["MAX_CONFIGURATIONS", "MAX_STEPS", "Edge", "Graph", "explore", "explore_from"]
 
 MAX_CONFIGURATIONS = 50_000
 MAX_STEPS = 500_000
@@ -43,14 +44,19 @@ class _Offer(NamedTuple):
 
 
 def explore(spec: Spec) -> Graph:
-    return _Explorer(spec).graph
+    sliced = Slice(spec, notes=True)
+    return explore_from(NotedRun(sliced.spec, Notary()), sliced)
+
+
+def explore_from(blank: NotedRun, sliced: Slice) -> Graph:
+    """`blank` is a new run of the sliced spec, of the class that says how keys are followed."""
+    return _Explorer(blank, sliced).graph
 
 
 class _Explorer:
-    def __init__(self, spec: Spec) -> None:
-        sliced, host = Slice(spec, notes=True), Notary()
-        self._spec = sliced.spec
-        self._packing = packing = Packing(NotedRun(self._spec, host))
+    def __init__(self, blank: NotedRun, sliced: Slice) -> None:
+        self._spec = spec = sliced.spec
+        self._packing = packing = Packing(blank)
         self.graph = Graph(sliced, packing)
         self._peeks = Peeks(self._spec)
         dead = dead_variables(self._spec)
@@ -62,7 +68,8 @@ class _Explorer:
         self._tries = 0
         options, place = self._spec.options, packing.place(spec.initial, None)
         for values in product(*(option.type.values for option in options.values())):
-            run = NotedRun(self._spec, host, dict(zip(options, values, strict=True)))
+            run = blank.copy()
+            run.values.update(zip(options, values, strict=True))
             if (start := packing.pack(run) & self._live[spec.initial] | place) not in self._nodes:
                 self._add(start, None)
         self._search()

@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from streamspec.compiler.check.image import Transfer
+from streamspec.compiler.check.noted_run import Notary
 from streamspec.compiler.check.packing import Packing
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Expression
 from streamspec.compiler.run.interpreter import Run
-from streamspec.compiler.run.stubs import Chooser
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -109,8 +109,8 @@ class Graph:
             question = (self.packed[node] & mask, *scope.values())
             if question not in known:
                 run = self.packing.unpack(self.packed[node], mask)
-                run.host = host = Chooser()
-                answers = (guard.value(run, dict(scope)) for _ in host.every_way())
+                run.host = host = Notary()
+                answers = (guard.value(run.copy(), dict(scope)) for _ in host.every_way())
                 known[question] = wanted in answers
             return known[question]
 

@@ -21,6 +21,14 @@ class Opaque(Expression):
 
 
 @dataclass(frozen=True)
+class AskedOfRun(terms.AnyIn):
+    """Leaves the answer to the run, which may know of more instances than it lists."""
+
+    def value(self, run: Any, scope: Scope) -> Any:
+        return run.any_in(self.children, self.state)
+
+
+@dataclass(frozen=True)
 class Unseen(Statement):
     """A change that nothing observes. It must still come after any refusal."""
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from streamspec.compiler.check.image import Fork, Probe, Transfer
+from streamspec.compiler.check.image import Transfer
+from streamspec.compiler.check.noted_run import NotedRun
 from streamspec.compiler.check.packing import Packing
-from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row
-from streamspec.compiler.model.terms import Broken, Scope, Statement
-from streamspec.compiler.run.interpreter import Rejected, Run
-from streamspec.compiler.run.stubs import FIRST_NEW_KEY, Chooser
+from streamspec.compiler.model.terms import Broken
+from streamspec.compiler.run.interpreter import Rejected
+from streamspec.compiler.run.stubs import FIRST_NEW_KEY
 
 
 class Outcome(NamedTuple):
@@ -36,61 +35,19 @@ class Outcomes:
     tries: int = 0
 
 
-class Notary(Chooser):
-    """The host of an explored run, which also keeps the notes of the row being tried."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.forks: list[tuple[int, bool]] = []
-        self.transfers: list[Transfer] = []
-
-
-class NotedRun(Run):
-    __slots__ = ()
-    host: Notary
-
-    def perform(self, row: Row, scope: Scope) -> None:
-        if row.reject:
-            super().perform(row, scope)
-        self.log.rows.append((self.values["state"], row))
-        self._follow(row.statements, scope)
-
-    def _follow(self, statements: Iterable[Statement], scope: Scope) -> None:
-        for statement in statements:
-            if isinstance(statement, Transfer):
-                self.host.transfers.append(statement)
-            elif isinstance(statement, Probe):
-                self._probe(statement.fork, scope)
-            elif isinstance(statement, terms.If):
-                answer = bool(statement.guard.value(self, scope))
-                if isinstance(statement, Fork):
-                    self.host.forks.append((statement.number, answer))
-                self._follow(statement.then if answer else statement.otherwise, scope)
-                self.log.changed |= bool(statement.then or statement.otherwise)
-            else:
-                statement.apply(self, scope)
-                self.log.changed = True
-
-    def _probe(self, fork: Fork, scope: Scope) -> None:
-        host, self.host = self.host, Notary()
-        self.host.forks = host.forks
-        for _ in self.host.every_way():
-            self._follow([fork], dict(scope))
-        self.host = host
-
-
-def outcomes(packing: Packing, before: Run, input: str, held: bool | None, most: int) -> Outcomes:
+def outcomes(
+    packing: Packing, before: NotedRun, input: str, held: bool | None, most: int
+) -> Outcomes:
     """`before` holds only the variables that the rows read. Gives up after `most` tries."""
     found, host, spec = Outcomes(), before.host, before.spec
-    assert isinstance(host, Notary)
     has_keys = bool(spec.children or spec.key_registers)
     for _ in host.every_way():
         found.tries += 1
         if found.tries > most:
             break
-        run, problem = before.copy(), ""
+        run, problem = cast(NotedRun, before.copy()), ""
         host.next_key, host.forks, host.transfers, log = FIRST_NEW_KEY, [], [], run.log
-        scope = _keys_for(input, run, host) if held is None else {"held": held}
+        scope = run.choose_keys(input) if held is None else {"held": held}
         try:
             run.take(input, scope)
         except Rejected as rejection:
@@ -101,7 +58,7 @@ def outcomes(packing: Packing, before: Run, input: str, held: bool | None, most:
             continue
         # Only a key that is None can break a step before a row has been chosen.
         row = log.rows[0][1] if log.rows else spec.states[before.state].rows[input][0]
-        keys = _renumber(run) if has_keys else ()
+        keys = run.settle() if has_keys else ()
         kept = ~(packing.mask(run.values) | packing.keyed_mask | packing.place_mask)
         events, transfers = tuple([event.name for event in log.events]), tuple(host.transfers)
         outcome = Outcome(
@@ -110,24 +67,3 @@ def outcomes(packing: Packing, before: Run, input: str, held: bool | None, most:
         found.picks.setdefault(outcome, tuple(host.picks))
         found.forks.update([(row, *fork) for fork in host.forks])
     return found
-
-
-def _keys_for(input: str, run: Run, host: Chooser) -> Scope:
-    scope: Scope = {}
-    for name, type in run.spec.inputs[input].fields.items() if input in run.spec.inputs else ():
-        if type.kind == "key":
-            known: Iterable[Hashable] = dict.fromkeys([*run.keys_in_use(), *scope.values()])
-            keys = [key for key in known if key is not None]
-            scope[name] = host.pick(name, (*keys, len(keys), *[None] * type.optional))
-    return scope
-
-
-def _renumber(run: Run) -> tuple[int, ...]:
-    keys = run.keys_in_use()
-    if keys != list(range(len(keys))):
-        number: dict[int | None, Any] = {None: None, **{key: n for n, key in enumerate(keys)}}
-        for name, keyed in run.instances.items():
-            run.instances[name] = {number[key]: one for key, one in keyed.items()}
-        for name in run.spec.key_registers:
-            run.values[name] = number[run.values[name]]
-    return tuple(keys)

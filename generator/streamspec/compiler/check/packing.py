@@ -5,8 +5,9 @@ That last holds the key registers and the instances, which are renumbered togeth
 """
 
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from streamspec.compiler.check.noted_run import NotedRun
 from streamspec.compiler.check.peeks import Peeked
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Spec
@@ -24,7 +25,7 @@ class _Field(NamedTuple):
 
 
 class Packing:
-    def __init__(self, blank: Run) -> None:
+    def __init__(self, blank: NotedRun) -> None:
         """`blank` is a new run of the sliced spec. Unpacked runs are copies of it."""
         self._blank, spec = blank, blank.spec
         domains = {"state": tuple(spec.states)} | {
@@ -77,17 +78,17 @@ class Packing:
                 packed |= field.values.index(value) << field.shift
         return packed
 
-    def unpack(self, packed: int, mask: int = -1) -> Run:
+    def unpack(self, packed: int, mask: int = -1) -> NotedRun:
         """A run with the state, the keyed part, and only the variables under the mask."""
         keyed = self._keyed[packed >> self._keyed_shift]
-        run = keyed.copy()
+        run = cast(NotedRun, keyed.copy())
         for name, (shift, bits, values) in self._fields.items():
             if bits & mask or not bits or name == "state":
                 run.values[name] = values[(packed & bits) >> shift]
         return run
 
     def _keyed_bits(self, run: Run) -> int:
-        registers = {name: run.values[name] for name in run.spec.key_registers}
+        registers = {name: value for name, value in run.values.items() if name not in self._fields}
         instances = (
             (name, key, *one.values.values())
             for name, keyed in run.instances.items()

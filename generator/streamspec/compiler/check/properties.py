@@ -14,8 +14,8 @@ from streamspec.compiler.model.spec import Property
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.automaton import Progress
 
-NEVER_TRUE = "no run makes it true"
-NEVER_TAKEN = "it speaks of a step that no run takes"
+NEED_A_RUN = ("reachable", "can_reach")
+_NEVER_TAKEN = "it speaks of a step that no run takes"
 
 
 class _Step(NamedTuple):
@@ -29,15 +29,19 @@ class _Step(NamedTuple):
     refused: bool = False
 
 
-def property_faults(graph: Graph) -> Iterator[Fault]:
-    for claim, reason in false_claims(graph):
+def property_faults(graph: Graph, only_safety: bool = False) -> Iterator[Fault]:
+    for claim, reason in false_claims(graph, only_safety):
         yield Fault(claim.at, f"the property '{claim.name}' is false: {reason}")
 
 
-def false_claims(graph: Graph) -> Iterator[tuple[Property, str]]:
+def false_claims(graph: Graph, only_safety: bool = False) -> Iterator[tuple[Property, str]]:
+    """With `only_safety`, just the claims that some run breaks: none needs a run to exist."""
     prover = _Prover(graph)
     for claim in graph.sliced.spec.properties:
-        if reason := prover.refutation(claim):
+        if only_safety and claim.kind in NEED_A_RUN:
+            continue
+        reason = prover.refutation(claim)
+        if reason and not (only_safety and reason == _NEVER_TAKEN):
             yield claim, reason
 
 
@@ -60,7 +64,7 @@ class _Prover:
             case "always":
                 return self._always(claim)
             case "reachable":
-                return "" if self._goals(claim) else NEVER_TRUE
+                return "" if self._goals(claim) else "no run makes it true"
             case "can_reach":
                 return self._can_reach(claim)
             case "order" | "never":
@@ -170,4 +174,4 @@ class _Prover:
                 is_taken = True
                 if fails(node, emitted=step.emitted, refused=step.refused):
                     return search.breach(node, step)
-        return "" if is_taken else NEVER_TAKEN
+        return "" if is_taken else _NEVER_TAKEN

@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any
 
 from streamspec.compiler.check.annotation import annotated
-from streamspec.compiler.check.image import Fork, Opaque, Probe, Transfer, Unseen
+from streamspec.compiler.check.image import AskedOfRun, Fork, Opaque, Probe, Transfer, Unseen
 from streamspec.compiler.faults import Position
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Property, Row, Spec
@@ -37,7 +37,7 @@ class Slice:
         self._changed_at: dict[str, int] = {}
         self._assigned = {term.variable for term in spec.terms() if isinstance(term, terms.Assign)}
         self._is_guessed: Callable[[str], bool] = _never
-        self._watched = set(_watched(spec))
+        self._watched = {event for claim in spec.properties for event in watched_by(claim, spec)}
         self.origin: dict[Row, Row] = {}
         self.tracked = {
             name
@@ -224,6 +224,8 @@ class Slice:
                 return self._free(term, term.type.values, later)
             case terms.Compare(left=left, right=right) if INT in (left.type, right.type):
                 return self._free(term, BOOL.values, later)
+            case terms.AnyIn(type, children, state):
+                return AskedOfRun(type, children, state)
             case terms.Empty(operand=operand):
                 return terms.negation(self._filled(operand, later))
             case terms.Matches(operand=operand, pattern=pattern):
@@ -262,6 +264,8 @@ def _subjects(parts: Iterable[Term]) -> Iterator[str]:
         match part:
             case terms.Variable(name=name) | terms.Full(buffer=name) | terms.Member(children=name):
                 yield name
+            case terms.AnyIn(children=name):
+                yield name
             case terms.Fact():
                 yield _HOST
 
@@ -278,12 +282,11 @@ def _changed_by(statement: Statement) -> Iterator[str]:
         yield _HOST
 
 
-def _watched(spec: Spec) -> Iterator[str]:
-    """The events that some property looks at."""
-    for claim in spec.properties:
-        yield from claim.sequence.watched if claim.sequence else ()
-        for event in observed(claim.guard.walk()):
-            yield from [event] if event else spec.all_outputs
+def watched_by(claim: Property, spec: Spec) -> Iterator[str]:
+    """The events that a property looks at."""
+    yield from claim.sequence.watched if claim.sequence else ()
+    for event in observed(claim.guard.walk()):
+        yield from [event] if event else spec.all_outputs
 
 
 def observed(parts: Iterable[Term]) -> Iterator[str]:

@@ -17,10 +17,14 @@ def live_rows(graph: Graph) -> list[tuple[str, Row]]:
     return list(dict.fromkeys(pairs))
 
 
-def structure_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
+def broken_rows(graph: Graph) -> Iterator[Fault]:
     for row, (edge, problem) in graph.broken.items():
         run = described_run(graph, [*graph.path_to(edge.source), edge])
         yield Fault(row.at, f"{problem}. The shortest such run:{run}")
+
+
+def structure_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
+    yield from broken_rows(graph)
     yield from _dead(spec, graph)
     yield from dead_branches(graph)
 

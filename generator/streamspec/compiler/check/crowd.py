@@ -1,0 +1,186 @@
+"""Proves a parent's claims for any number of keys, by abstracting the other keys.
+
+The instances that key registers name are followed one by one. Of all the others, the *crowd*, only
+a set of configurations is kept: any number of them, or none, may be in each. An input's key may
+name a member of the crowd, which then steps out for that row. So every real run, with however many
+keys, is a run here. A claim that fails here may still be true, and keeps its bound.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from streamspec.compiler.check.explore import explore_from
+from streamspec.compiler.check.graph import Graph
+from streamspec.compiler.check.noted_run import Notary, NotedRun
+from streamspec.compiler.check.properties import false_claims
+from streamspec.compiler.check.slicing import watched_by
+from streamspec.compiler.faults import SpecError
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.terms import Broken, Scope, Statement
+from streamspec.compiler.run.interpreter import Log, Rejected, Run
+
+_CROWD = "the crowd"
+_STRANGER = -1
+
+
+class AnyNumber(NamedTuple):
+    """What holds for any number of keys."""
+
+    is_safe: bool
+    """No counter leaves its range, no key is missing, and a refusal comes before any change."""
+    claims: frozenset[str]
+
+
+class _Member(NamedTuple):
+    children: str
+    values: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, children: str, instance: Run) -> _Member:
+        return cls(children, tuple(instance.values.items()))
+
+
+class _Census(Notary):
+    def __init__(self, known: Iterable[_Member]) -> None:
+        super().__init__()
+        self.everyone = frozenset(known)
+        self.newcomers: set[_Member] = set()
+        self.broadcast_events: set[str] = set()
+
+
+def for_any_number(bounded: Graph) -> AnyNumber:
+    """`bounded` is the graph for a few keys, on which every claim has been proved."""
+    spec = bounded.sliced.spec
+    # A run with few keys is a run, so these need no more.
+    shown = {claim.name for claim in spec.properties if claim.kind == "reachable"}
+    with suppress(SpecError):
+        graph, census = _with_crowd(bounded)
+        if not graph.broken:
+            false = {claim.name for claim, _ in false_claims(graph, only_safety=True)}
+            shown.update(
+                claim.name
+                for claim in spec.properties
+                # The crowd has more ways out than a real run, and its broadcasts have no order.
+                if claim.kind != "can_reach" and claim.name not in false
+                if census.broadcast_events.isdisjoint(watched_by(claim, spec))
+            )
+            return AnyNumber(True, frozenset(shown))
+    return AnyNumber(False, frozenset(shown))
+
+
+def _with_crowd(bounded: Graph) -> tuple[Graph, _Census]:
+    known = {member for run in bounded.runs for member in _members(run)}
+    while True:
+        census = _Census(known)
+        blank = _CrowdedRun(bounded.sliced.spec, census, {_CROWD: census.everyone})
+        graph = explore_from(blank, bounded.sliced)
+        if not census.newcomers:
+            return graph, census
+        known |= census.newcomers
+
+
+def _members(run: Run) -> Iterator[_Member]:
+    for children, keyed in run.instances.items():
+        yield from (_Member.of(children, one) for one in keyed.values())
+
+
+class _CrowdedRun(NotedRun):
+    __slots__ = ()
+
+    @property
+    def is_within_bounds(self) -> bool:
+        return True
+
+    def choose_keys(self, input: str) -> Scope:
+        scope, followed = super().choose_keys(input), self.keys_in_use()
+        for key in dict.fromkeys(key for key in scope.values() if key not in (None, *followed)):
+            for children, keyed in self.instances.items():
+                if member := self.host.pick(children, (None, *self._crowd(children))):
+                    keyed[key] = self._instance(member)
+        return scope
+
+    def settle(self) -> tuple[int, ...]:
+        census = self.host
+        assert isinstance(census, _Census)
+        census.newcomers |= {*_members(self), *self.values[_CROWD]} - census.everyone
+        named = dict.fromkeys(self.values[name] for name in self.spec.key_registers)
+        for children, keyed in self.instances.items():
+            leaving = {_Member.of(children, one) for key, one in keyed.items() if key not in named}
+            if not leaving <= self.values[_CROWD]:
+                # Adding only these would make a configuration of every subset.
+                self.values[_CROWD] = census.everyone
+            self.instances[children] = {key: keyed[key] for key in named if key in keyed}
+        return super().settle()
+
+    def keyed(self, children: str) -> Iterable[tuple[int, Run]]:
+        """For `every`: one member is enough to make it false."""
+        member = self.host.pick(children, (None, *self._crowd(children)))
+        return [
+            *super().keyed(children),
+            *([(_STRANGER, self._instance(member))] if member else []),
+        ]
+
+    def any_in(self, children: str, state: str) -> bool:
+        if super().any_in(children, state):
+            return True
+        there = {one for one in self._crowd(children) if ("state", state) in one.values}
+        if there and self.host.pick(children, (False, True)):
+            return True
+        self.values[_CROWD] -= there
+        return False
+
+    def change(self, statement: Statement, scope: Scope) -> None:
+        if isinstance(statement, terms.Send) and statement.key is None:
+            self._broadcast(statement, scope)
+        else:
+            super().change(statement, scope)
+
+    def _broadcast(self, statement: terms.Send, scope: Scope) -> None:
+        if any(isinstance(part, terms.Member | terms.AnyIn) for part in statement.walk()):
+            raise Broken("what is broadcast depends on the order of the instances")
+        children, census, said = statement.children, self.host, len(self.log.events)
+        assert isinstance(census, _Census)
+        refusals = self._tell_crowd(statement, scope)
+        if refusal := census.pick(children, (None, *refusals)):
+            if self.log.changed or any(
+                not one.is_final for one in self.instances[children].values()
+            ):
+                raise Broken(f"{refusal} may be raised after another instance has changed")
+            raise Rejected(refusal)
+        for key, one in list(self.instances[children].items()):
+            if not one.is_final:
+                self._tell(key, statement, scope)
+        census.broadcast_events.update(event.name for event in self.log.events[said:])
+
+    def _tell_crowd(self, broadcast: terms.Send, scope: Scope) -> list[str]:
+        """Moves on the members that accept, leaves out those that refuse, and gives refusals."""
+        children, before = broadcast.children, self.values[_CROWD]
+        listeners = [one for one in self._crowd(children) if not self._instance(one).is_final]
+        after, refusals, host = set[_Member](), set[str](), Notary()
+        for member in listeners:
+            for _ in host.every_way():
+                twin = self.copy()
+                assert isinstance(twin, _CrowdedRun)
+                twin.host, twin.log = host, Log(self.log.events)
+                twin.instances[children][_STRANGER] = self._instance(member)
+                try:
+                    twin._tell(_STRANGER, broadcast, dict(scope))
+                    after.add(_Member.of(children, twin.instances[children][_STRANGER]))
+                except Rejected as rejection:
+                    refusals.add(rejection.name)
+        self.values[_CROWD] = before.difference(listeners) | after
+        self.log.changed |= bool(after)
+        return sorted(refusals)
+
+    def _tell(self, key: int, broadcast: terms.Send, scope: Scope) -> None:
+        arguments = tuple(argument.value(self, scope) for argument in broadcast.arguments)
+        self.route(broadcast.children, key, broadcast.input, arguments)
+
+    def _crowd(self, children: str) -> list[_Member]:
+        return sorted((one for one in self.values[_CROWD] if one.children == children), key=repr)
+
+    def _instance(self, member: _Member) -> Run:
+        return NotedRun(self.spec.children[member.children].spec, self.host, dict(member.values))

@@ -1,0 +1,82 @@
+"""The interpreter as exploration uses it: on a sliced spec, and taking notes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from streamspec.compiler.check.image import Fork, Probe, Transfer
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.terms import Scope, Statement
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import Chooser
+
+
+class Notary(Chooser):
+    """The host of an explored run, which also keeps the notes of the row being tried."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.forks: list[tuple[int, bool]] = []
+        self.transfers: list[Transfer] = []
+
+
+class NotedRun(Run):
+    __slots__ = ()
+    host: Notary
+
+    def perform(self, row: Row, scope: Scope) -> None:
+        if row.reject:
+            super().perform(row, scope)
+        self.log.rows.append((self.values["state"], row))
+        self._follow(row.statements, scope)
+
+    def change(self, statement: Statement, scope: Scope) -> None:
+        statement.apply(self, scope)
+
+    def any_in(self, children: str, state: str) -> bool:
+        return any(one.state == state for one in self.instances[children].values())
+
+    def choose_keys(self, input: str) -> Scope:
+        """Each key of an input is one in use, the next unused one, or `None`."""
+        scope: Scope = {}
+        declared = self.spec.inputs.get(input)
+        for name, type in declared.fields.items() if declared else ():
+            if type.kind == "key":
+                known = dict.fromkeys([*self.keys_in_use(), *scope.values()])
+                keys = [key for key in known if key is not None]
+                scope[name] = self.host.pick(name, (*keys, len(keys), *[None] * type.optional))
+        return scope
+
+    def settle(self) -> tuple[int, ...]:
+        """Renumbers the keys after a row, and gives their former numbers."""
+        keys = self.keys_in_use()
+        if keys != list(range(len(keys))):
+            number: dict[int | None, Any] = {None: None, **{key: n for n, key in enumerate(keys)}}
+            for name, keyed in self.instances.items():
+                self.instances[name] = {number[key]: one for key, one in keyed.items()}
+            for name in self.spec.key_registers:
+                self.values[name] = number[self.values[name]]
+        return tuple(keys)
+
+    def _follow(self, statements: Iterable[Statement], scope: Scope) -> None:
+        for statement in statements:
+            if isinstance(statement, Transfer):
+                self.host.transfers.append(statement)
+            elif isinstance(statement, Probe):
+                self._probe(statement.fork, scope)
+            elif isinstance(statement, terms.If):
+                answer = bool(statement.guard.value(self, scope))
+                if isinstance(statement, Fork):
+                    self.host.forks.append((statement.number, answer))
+                self._follow(statement.then if answer else statement.otherwise, scope)
+                self.log.changed |= bool(statement.then or statement.otherwise)
+            else:
+                self.change(statement, scope)
+                self.log.changed = True
+
+    def _probe(self, fork: Fork, scope: Scope) -> None:
+        host, self.host = self.host, Notary()
+        self.host.forks = host.forks
+        for _ in self.host.every_way():
+            self._follow([fork], dict(scope))
+        self.host = host

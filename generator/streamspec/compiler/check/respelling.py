@@ -1,0 +1,108 @@
+"""When a family's proof holds for a format that respells it.
+
+A proof depends on spellings only through a few questions. Each answer that *allows* more runs is
+listed here without exploring anything. If a format allows nothing that its family does not, each of
+its runs is one of the family's, so whatever holds of all those holds of it.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+from streamspec.compiler.check import spelling
+from streamspec.compiler.check.graph import Graph
+from streamspec.compiler.check.peeks import Peeks
+from streamspec.compiler.faults import Fault, Position
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec
+from streamspec.compiler.patterns import tree
+from streamspec.compiler.patterns.pattern import Pattern
+
+_Allowed = Iterator[tuple[object, ...]]
+
+
+def has_no_new_moves(format: Spec, family: Spec) -> bool:
+    return format.version == family.version and {*_moves(format)} <= {*_moves(family)}
+
+
+def has_no_longer_steps(format: Spec, family: Spec) -> bool:
+    own = set(_steps(format))
+    return not own or own <= set(_steps(family))
+
+
+def missing_rows(format: Graph, family: Graph, at: Position) -> Iterator[Fault]:
+    """A format runs its family's class, which holds only what some run of the family takes."""
+    known = _taken(family)
+    for place, row in _taken(format).items():
+        if place not in known:
+            yield Fault(
+                at,
+                f"this spelling takes a path through {row.at.brief} in the state '{place[0]}' that"
+                " its family's never does; spell the family as loosely, or give it its own",
+            )
+
+
+def _taken(graph: Graph) -> dict[tuple[object, ...], Row]:
+    sliced = graph.sliced
+    rows = {
+        (name, sliced.origin[row]): (name, input, number)
+        for name, state in sliced.spec.states.items()
+        for input, some in state.rows.items()
+        for number, row in enumerate(some)
+    }
+    return {
+        (*rows[move.state, move.row], branch): move.row
+        for move in graph.moves
+        for branch in (None, *graph.branches.get((move.state, move.row), ()))
+    }
+
+
+def _peeks(spec: Spec) -> Iterator[tuple[Pattern | None, frozenset[Pattern]]]:
+    """Each peek, with its pattern and those that can read the same text next."""
+    peeks = Peeks(spec)
+    for name, state in spec.states.items():
+        for input, to in {(row.input, row.to or name) for row in state.all_rows() if row.peek}:
+            yield spec.patterns.get(input), peeks.patterns_ahead(to)
+
+
+def _moves(spec: Spec) -> _Allowed:
+    for name, state in spec.states.items():
+        yield from (("reads", name, one.name) for one in state.patterns)
+        yield from [("holds", name)] * any(one.hold_back for one in state.patterns)
+    for peeked, ahead in _peeks(spec):
+        yield from (("waits", one.name) for one in ahead if one.hold_back)
+        if peeked:
+            meeting = (one for one in ahead if spelling.may_meet(one, peeked))
+            yield from (("meets", one.name, peeked.name) for one in meeting)
+        for one, other in product(ahead, [*ahead, peeked] if peeked else ahead):
+            yield "yields", one.name, other.name, one.yields_to(other)
+    claims = (term for one in spec.properties for g in (one.guard, one.given) for term in g.walk())
+    for term in (*spec.terms(), *claims):
+        if isinstance(term, terms.Matches) and not tree.shortest(term.pattern.tree):
+            yield "is empty", term.pattern.name
+
+
+def _steps(spec: Spec) -> _Allowed:
+    if spec.version == 1:
+        return
+    inputs = {input for claim in spec.properties for input in claim.inputs}
+    watched = {e for claim in spec.properties if claim.sequence for e in claim.sequence.watched}
+    follows_finish = "eof" in inputs | watched
+    outer = set[Pattern]()
+    for patterns in {state.patterns for state in spec.states.values()} if follows_finish else ():
+        for waiting, match in product(patterns, repeat=2):
+            if spelling.may_hold(waiting, match):
+                outer.add(waiting)
+                yield "holds", waiting.name, match.name
+                yield from [("holds more", waiting.name, match.name)] * spelling.may_hold_more(
+                    waiting, match
+                )
+    for peeked, ahead in _peeks(spec):
+        if peeked and (follows_finish or peeked.name in inputs):
+            outer.add(peeked)
+            for taken in (None, *ahead):
+                if spelling.may_outlast(peeked, taken):
+                    yield "outlasts", peeked.name, taken and taken.name
+    for pattern in outer:
+        for input in spelling.inputs_inside(pattern, spec):
+            yield "inside", pattern.name, input
+            yield from [("waits", input)] * (input != "text" and spec.patterns[input].hold_back > 0)
