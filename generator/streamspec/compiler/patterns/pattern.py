@@ -42,6 +42,10 @@ class Pattern:
         """The longest text that can be an unfinished match."""
         return tree.longest(self.tree) - 1
 
+    @cached_property
+    def looks_ahead(self) -> bool:
+        return tree.looks_ahead(self.tree)
+
     def yields_to(self, other: Pattern) -> bool:
         to_all = "all" in self.fallback_of and "all" not in other.fallback_of
         return other.name in self.fallback_of or (to_all and self.name not in other.fallback_of)
@@ -99,19 +103,16 @@ def next_input(
     """The input at `at` and its fields, or `None` if the rest of the text must be held."""
     if automaton(patterns).after(ord(text[at])).is_dead:
         return "text", {"text": text[at]}
-    some_wait = is_unfinished(patterns, text, at)
-    for number, pattern in enumerate(patterns):
-        if some_wait and is_unfinished((pattern,), text, at):
-            return _whole_tail(patterns[number:], text, at) if ending else None
-        if found := pattern.compiled.match(text, at):
-            return pattern.name, pattern.fields(found)
-    return "text", {"text": text[at]}
-
-
-def _whole_tail(
-    patterns: tuple[Pattern, ...], text: str, at: int
-) -> tuple[str, dict[str, str]] | None:
+    some_wait, is_cut = is_unfinished(patterns, text, at), False
     for pattern in patterns:
-        if found := pattern.compiled.fullmatch(text, at):
+        waits = some_wait and is_unfinished((pattern,), text, at)
+        if waits and not ending:
+            return None
+        found = pattern.compiled.fullmatch(text, at) if waits or is_cut else None
+        # A fallback that looks ahead tells where another pattern broke off, and a cut is no break.
+        if not found and not (is_cut and pattern.looks_ahead):
+            found = pattern.compiled.match(text, at)
+        if found:
             return pattern.name, pattern.fields(found)
-    return None
+        is_cut |= waits
+    return None if is_cut else ("text", {"text": text[at]})

@@ -109,6 +109,10 @@ def longest(node: Node) -> int:
     return sum(map(longest, parts(node)))
 
 
+def looks_ahead(node: Node) -> bool:
+    return isinstance(node, Ahead) or any(map(looks_ahead, parts(node)))
+
+
 def capture_names(node: Node) -> list[str]:
     """In the order of their opening brackets, with repeats."""
     own = [node.name] if isinstance(node, Capture) else []

@@ -11,7 +11,17 @@ _LONG: Final = 256
 class _Lexer:
     """The patterns of a state. Each expression is compiled when it is first needed."""
 
-    __slots__ = ("_core", "_find", "_lead", "_start", "_tiers", "match", "names", "undecided")
+    __slots__ = (
+        "_core",
+        "_find",
+        "_lead",
+        "_looking",
+        "_start",
+        "_tiers",
+        "match",
+        "names",
+        "undecided",
+    )
 
     def __init__(
         self,
@@ -20,7 +30,9 @@ class _Lexer:
         tiers: list[tuple[str, str]],
         core: str = "",
         lead: int = 0,
+        looking: tuple[str, ...] = (),
     ) -> None:
+        self._looking = looking
         self.names = names
         self._start = start
         self._tiers = tiers
@@ -44,8 +56,17 @@ class _Lexer:
         return self.match(source, at)
 
     def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a tail counts only if it is a whole match."""
-        return re.compile("|".join(whole for _, whole in self._tiers)).fullmatch(source, at)
+        """No more text will come, so a match at the start of the tail counts."""
+        is_cut = False
+        for unfinished, whole in self._tiers:
+            found = re.compile(whole).fullmatch(source, at)
+            if found:
+                return found
+            found = re.compile(whole).match(source, at)
+            if found and not (is_cut and found.lastgroup in self._looking):
+                return found
+            is_cut = is_cut or re.compile(unfinished).match(source, at) is not None
+        return None
 
     def remember(self, tail: str) -> None:
         if len(self.undecided) >= _MOST_REMEMBERED:
