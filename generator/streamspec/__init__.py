@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from streamspec.text.events import Fault as Fault
     from streamspec.text.events import Text as Text
     from streamspec.text.events import Thinking as Thinking
+    from streamspec.text.formats import format_for as format_for
+    from streamspec.text.formats import formats as formats
     from streamspec.text.parser import Parser as Parser
     from streamspec.text.parser import parse as parse
     from streamspec.text.strict.block_parser import TOOL_START_SCAN_HOLD as TOOL_START_SCAN_HOLD
@@ -84,6 +86,7 @@ _EXPORTS = {
         "drive",
     ),
     "text.events": ("Arguments", "CallEnd", "CallStart", "Fault", "Text", "Thinking"),
+    "text.formats": ("format_for", "formats"),
     "text.parser": ("Parser", "parse"),
     "turn.events": ("StreamEvent",),
     "turn.runner": ("TurnRunner",),

@@ -1,249 +1,221 @@
-streamspec: 1
+streamspec: 2
 scanner: dsml
 about: >-
   Splits a DeepSeek model's output into answer, thinking and tool calls. It reads every known
   spelling of DSML, recovers a call whose intent is clear, and never delivers one that is cut off or
   ambiguous.
-include: [../parts/dsml_code.yaml, ../parts/dsml_call.yaml, ../parts/dsml_examples.yaml]
+models: ['*deepseek*v3.2*', '*deepseek*v4*', '*deepseek-chat*', '*deepseek-reasoner*']
+parsers: [deepseek_v32, deepseek_v4, deepseek_v41, deepseekv32, deepseekv4, deepseekv41]
+include:
+  - ../parts/dsml_tags.yaml
+  - {part: ../parts/thinking.yaml, with: {answer_start: line}}
+  - ../parts/markdown_code.yaml
+  - {part: ../parts/tool_calls.yaml, with: {answer_start: line}}
+  - ../parts/parameters.yaml
+  - ../parts/dsml_examples.yaml
 initial: opening
 
-types:
-  FaultKind: [incomplete, malformed]
-  Repair:
-    - nonstandard_tag
-    - shorthand_tag
-    - missing_wrapper
-    - missing_wrapper_closer
-    - repeated_wrapper_tag
-    - missing_invoke_closer
-    - missing_parameter_closer
-    - repeated_parameter
-    - guessed_type
-    - missing_think_closer
-
-options:
-  begin_in_think: {type: bool, about: The prompt ended with `<think>`.}
-  thinking_tool_calls: {type: bool, about: Calls inside thinking count.}
-  keep_text: {type: bool, initial: true, about: Collect the answer and the thinking.}
-  outline: {type: bool, about: 'For a display: report structure and raw values, not `Arguments`.'}
 registers:
-  thinking: bool
-  rehearsing: {type: bool, about: 'Thinking, where calls do not count.'}
-  wrapper:
-    about: Whether a block awaits its closer, and has had an invoke.
-    type: [none, opened, used]
-buffers:
-  answer: {collects: Text, only_if: keep_text}
-  thoughts: {collects: Thinking, only_if: keep_text}
-  spacing: {limit: 1024, about: 'Blanks or stray text after a tag: dropped if more markup follows.'}
-  draft: {only_if: rehearsing, about: 'The rehearsed block, in case it was meant.'}
-
-outputs:
-  Text: {about: More of the answer., text: fragment}
-  Thinking: {about: More of the thinking., text: fragment}
-  Fault:
-    about: A call was lost. The message is fit to send back to the model.
-    only_if: not doomed and not rehearsing
-    kind: FaultKind
-    message: str
-  ThinkStart: {only_if: outline}
-  ThinkEnd: {only_if: outline}
-  Markup: {only_if: outline, about: 'A block begins, though it may be a rehearsal or hold no call.'}
-
+  shorthand: {type: bool, about: The open value is named by its element.}
+  value_quotes_call: {type: bool, was: tainted, about: The open value holds an invoke or wrapper tag.}
+facts:
+  has_name: {tag: str, about: The tag has a `name` attribute.}
+  is_object: {text: str, about: It is one JSON object that gives no key two values.}
+  markers_differ: {tag: str, other: str, default: false}
+  is_undeclared: {tool: str, tag: str, default: false, about: The tool's schema lacks the tag's parameter.}
 functions:
-  report: {only_if: not doomed and not rehearsing, kind: FaultKind, message: str}
-  repair: {only_if: not doomed and not rehearsing, kind: Repair}
-  inspect:
-    about: Notes a repair if no model is meant to spell a tag this way.
-    only_if: not doomed and not rehearsing
-    tag: str
+  name_of: {tag: str, gives: str, about: 'Its `name` attribute, or nothing.'}
+  object_of: {text: str, gives: object}
+  inspect: {tag: str, about: Notes a repair if no model is meant to spell a tag this way.}
 
-attributes:
-  greedy: The model is writing markup, so a sampler should take its likeliest token.
-
-rejections:
-  AlreadyFinished: The stream has been finished; make a new parser for the next one.
-
+guards:
+  ends_shorthand: shorthand and (same(element, parameter) or matches(element, invoke_element) and not value_quotes_call)
 actions:
-  start_thinking(): thinking = True; rehearsing = not thinking_tool_calls; ThinkStart()
-  stop_thinking(): thinking = False; ThinkEnd()
-  drop_rehearsal(): draft = ''; wrapper = none
-  stop_rehearsing(): rehearsing = False; wrapper = none; started = 0; delivered = False; poisoned = False
-  malformed(message): Fault(malformed, message); report(malformed, message)
-  cut_off(message): Fault(incomplete, message); report(incomplete, message)
-  take_tag(): draft += text; inspect(text)
-  close_block(): wrapper = none; spacing = ''
-  begin_call(named): tool = named; arguments = {}; wrapper = used; spacing = ''
+  take_tag(): [drop(text), 'if live: inspect(text)']
+  open_call(named): |
+    begin_call(named); begin_arguments(); wrapper = used; draft += text
+    if matches(tool, placeholder) and not calls_blocked:
+      refuse(f'{tool} is a placeholder from the prompt; write the name of a real tool')
+    else: start_call('a tool call has no name; write name="TOOL" in its invoke tag')
+    take_tag()
+  lose_call(): |
+    begin_call(''); begin_arguments(); wrapper = used
+    refuse('a call must begin with a whole invoke tag, of at most 500 characters')
+  open_value(named, is_shorthand): |
+    parameter = named; tag = text; shorthand = is_shorthand; value_quotes_call = False
+    if empty(parameter): refuse(f'a parameter of {tool} has no name; write name="PARAMETER" in its tag')
+    elif matches(parameter, placeholder):
+      refuse(f'{parameter} is a placeholder from the prompt; write the name of a real parameter')
+    take_tag(); begin_value()
+  keep_tag(): |
+    if full(value): overflow()
+    else: keep(text)
+  refuse_quoted_call(): |
+    refuse(f'the value of {parameter} holds another call, or lacks its closing tag')
+    calls_blocked = True; drop(value)
+  refuse_tag(): refuse(f'the call to {tool} holds an unexpected tag, {text}'); drop(text)
+  refuse_body(): refuse(f'the body of the call to {tool} is not one valid JSON object'); drop(value)
 
 groups:
   markup:
-    - {match: [wrapper_opener, wrapper_closer, invoke_opener, broken_invoke], do: Markup(), peek: true, to: block}
-    - {match: stray_opener, do: "malformed(f'{text} is not valid outside a tool call')"}
-    - {use: leftovers}
-  leftovers:
-    - {match: sentence_end}
-    - {match: stray_closer, if: delivered}
-    - {match: stray_closer, if: not delivered, do: "malformed(f'{text} closes nothing')"}
+    - {match: [wrapper_opener, wrapper_closer, invoke_opener, broken_invoke], do: show_markup(), peek: true, to: block}
+    - {match: unmarked_wrapper, do: spacing += text, to: maybe_block}
+    - {match: stray_opener, do: "drop(text); fault(malformed, f'{text} is not valid outside a tool call')"}
+    - {match: parameter_closer, do: "drop(text); fault(malformed, f'{text} closes nothing, so a value was cut short')"}
+    - {use: spare_closer}
+  spare_closer:
+    - {match: stray_closer, do: [drop(text), "if not delivered: fault(malformed, f'{text} closes nothing')"]}
 
 states:
-  opening:
-    about: Only blanks so far, so thinking may still begin.
-    rows:
-      - {match: blank, if: begin_in_think, do: Thinking(text)}
-      - {match: blank, if: not begin_in_think, do: Text(text)}
-      - {match: think_open, do: start_thinking(), to: thinking}
-      - {input: text, if: begin_in_think, do: start_thinking(), peek: true, to: thinking}
-      - {input: text, if: not begin_in_think, peek: true, to: line}
-      - {input: eof, if: begin_in_think, do: start_thinking(); Thinking(held), to: done}
-      - {input: eof, if: not begin_in_think, do: Text(held), to: done}
+  in_answer: [{use: lone_think_close}]
+  quoting: [{match: invoke_closer, about: A shorthand invoke shows only by its closer., do: Text(text); quotes_call = True}]
 
-  thinking:
-    cluster: thought
-    attributes: {greedy: 'starts(held, marker_so_far)'}
-    rows:
-      - {input: text, do: Thinking(text)}
-      - {match: think_close, peek: true, to: think_end}
-      - {use: markup}
-      - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
-      - {input: eof, if: otherwise, do: Thinking(held), rescan: "''", to: ending}
-
-  think_end:
-    about: Whatever call was open is abandoned, and its text was thinking.
-    cluster: thought
-    rows:
-      - {use: passing}
-      - match: think_close
-        if: rehearsing
-        do: Thinking(value); value = ''; leave_call(); draft = ''; stop_rehearsing(); stop_thinking()
-        to: line
-      - {match: think_close, if: not rehearsing, do: leave_call(); stop_thinking(), to: line}
-
-  prose:
-    cluster: answer
-    attributes: {greedy: 'starts(held, marker_so_far)'}
-    rows:
-      - {input: text, do: Text(text)}
-      - {match: newline, do: new_line(text), to: line}
-      - {match: ticks, do: Text(text); opener = text, to: span}
-      - {use: markup}
-      - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
-      - {input: eof, if: otherwise, do: Text(held), rescan: "''", to: ending}
-
-  block:
-    about: Between the calls of a block.
-    attributes: {greedy: true}
+  maybe_block:
+    about: After a wrapper tag with no marker, which is text unless an invoke is next.
+    parent: between_calls
     rows:
       - {match: blank, if: not full(spacing), do: spacing += text}
-      - {match: blank, if: full(spacing), peek: true, to: after_block}
-      - {match: wrapper_opener, if: wrapper == none, do: "draft = ''; take_tag(); wrapper = opened; spacing = ''"}
-      - match: wrapper_opener
-        if: wrapper != none
-        do: draft = ''; take_tag(); repair(repeated_wrapper_tag); wrapper = opened; spacing = ''
-      - match: invoke_opener
-        if: wrapper == none
-        do: draft = ''; repair(missing_wrapper); begin_call(name_of(text))
-        peek: true
-        to: call_start
-      - {match: invoke_opener, if: wrapper != none, do: begin_call(name_of(text)), peek: true, to: call_start}
-      - match: shorthand_opener
-        if: not has_name(text)
-        do: repair(shorthand_tag); begin_call(element)
-        peek: true
-        to: call_start
-      - {match: shorthand_opener, if: has_name(text), peek: true, to: lost_call}
-      - {match: [parameter_opener, broken_invoke, stray_opener], peek: true, to: lost_call}
-      - match: wrapper_closer
-        if: wrapper == used
-        do: draft += '</｜DSML｜tool_calls>'; inspect(text); close_block()
-        to: after_block
-      - {match: wrapper_closer, if: wrapper == opened or (wrapper == none and delivered), do: "draft = ''; close_block()", to: after_block}
-      - {match: wrapper_closer, if: otherwise, do: "malformed(f'{text} closes nothing'); close_block()", to: after_block}
-      - {use: leftovers}
-      - {input: text, peek: true, to: after_block}
-      - {input: eof, if: 'starts(held, marked)', do: cut_off('the output ended inside a tag'), to: done}
-      - input: eof
-        if: not starts(held, marked) and thinking and not (rehearsing and wrapper == used and empty(held))
-        do: Thinking(spacing + held); draft = ''
-        rescan: "''"
-        to: ending
-      - input: eof
-        if: not starts(held, marked) and rehearsing and thinking and wrapper == used and empty(held)
-        do: Thinking(spacing)
-        rescan: "''"
-        to: ending
-      - {input: eof, if: otherwise, do: Text(spacing + held), rescan: "''", to: ending}
+      - {match: invoke_opener, do: show_markup(); repaired(nonstandard_tag); wrapper = opened, peek: true, to: block}
+      - {match: blank, input: text, if: otherwise, peek: true, to: after_block}
 
-  lost_call:
-    about: The invoke's tag is missing or broken. Its values are still skipped as values.
-    cluster: call
+  block:
+    - match: wrapper_opener
+      do: |
+        draft = ''; draft += text; take_tag(); drop(spacing)
+        if wrapper != none: repaired(repeated_wrapper_tag)
+        wrapper = opened
+    - match: invoke_opener
+      do: ['if wrapper == none: repaired(missing_wrapper)', open_call(name_of(text))]
+      cases: &maybe_empty
+        - {if: 'matches(text, self_closing)', do: end_arguments()}
+        - {if: otherwise, to: call}
+    - {match: shorthand_opener, if: not has_name(text), do: repaired(shorthand_tag); open_call(element), cases: *maybe_empty}
+    - match: [parameter_opener, shorthand_opener, broken_invoke, stray_opener]
+      about: The invoke's tag is missing or broken. Its values are still skipped as values.
+      if: otherwise
+      do: lose_call()
+      peek: true
+      to: call
+    - match: wrapper_closer
+      do: |
+        if wrapper == used:
+          draft += text; take_tag()
+          if not matches(text, whole_tag): draft += '>'
+        else:
+          draft = ''; drop(text)
+          if wrapper == none and not delivered: fault(malformed, f'{text} closes nothing')
+        wrapper = none; drop(spacing)
+      to: after_block
+    - {match: unmarked_closer, if: wrapper == used, do: draft += text; take_tag(); wrapper = none; drop(spacing), to: after_block}
+    - {match: unmarked_closer, if: otherwise, peek: true, to: after_block}
+    - {use: spare_closer}
+  after_block:
+    - {match: parameter_closer, do: [drop(text), "if not delivered: fault(malformed, f'{text} closes nothing')"]}
+
+  call:
+    about: Between the parameters of an invoke.
+    parent: in_call
+    attributes: {greedy: not call_invalid}
     rows:
-      - {use: passing, except: [text]}
+      - {match: [blank, stop_token], do: drop(text)}
+      - {match: parameter_opener, do: 'open_value(name_of(text), False)', to: value}
+      - {match: shorthand_opener, if: not has_name(text), do: 'repaired(shorthand_tag); open_value(element, True)', to: value}
+      - match: brace
+        if: not has_arguments
+        do: [has_arguments = True; closing = ''; form = json, "if live and outline: ParameterStart('', False)", keep(text)]
+        to: body
+      - {match: invoke_closer, do: take_tag(); end_arguments(), to: block}
+      - {match: named_closer, if: 'same(element, tool)', do: take_tag(); end_arguments(), to: block}
+      - {match: [invoke_opener, wrapper_closer], do: repaired(missing_invoke_closer); end_arguments(), peek: true, to: block}
+      - {match: repeated_wrapper, do: drop(text); repaired(repeated_wrapper_tag)}
+      - {match: [shorthand_opener, named_closer, broken_invoke, stray_opener, stray_closer], if: otherwise, do: refuse_tag()}
+      - {match: think_close, if: thinking and live, do: drop(text); stop_thinking()}
+      - {match: think_close, if: thinking and not live, do: drop(text); stop_thinking(), to: line}
       - input: text
-        do: begin_call(''); refuse('a call must begin with a whole invoke tag, of at most 500 characters')
+        match: [brace, think_close]
+        if: otherwise
+        peek: true
+        cases:
+          - {if: rehearsing, about: The model was only thinking about a call., to: thinking}
+          - {if: otherwise, do: "refuse(f'the call to {tool} has text between its parameters'); has_arguments = True", to: aside}
+
+  aside:
+    about: Stray text in a call is markup if more of the call follows soon. Otherwise it was prose.
+    parent: in_call
+    rows:
+      - {input: text, if: not full(spacing), do: spacing += text}
+      - {match: think_close, if: not thinking and not full(spacing), do: spacing += text}
+      - {match: [stray_opener, stray_closer], do: drop(spacing), peek: true, to: call}
+      - {match: stop_token, do: drop(text)}
+      - {input: text, match: [invoke_opener, repeated_wrapper, think_close], if: otherwise, peek: true, to: after_block}
+      - {input: eof, do: release(); end_output(), to: done}
+
+  value:
+    about: Everything is content, but for the few tags that end it.
+    parent: in_call
+    attributes: {greedy: 'starts(held, closes)'}
+    rows:
+      - {input: text, if: not full(value), do: keep(text)}
+      - {input: text, if: otherwise, do: overflow()}
+      - {match: parameter_closer, do: close_value(); take_tag(), to: call}
+      - match: next_parameter
+        about: The value's closer was forgotten, unless this tag is only quoted.
+        cases:
+          - {if: value_quotes_call, do: refuse_quoted_call(), peek: true, to: call}
+          - {if: 'not value_quotes_call and markers_differ(text, tag)', do: keep_tag()}
+          - if: not value_quotes_call and not markers_differ(text, tag) and is_undeclared(tool, text)
+            do: refuse(f'the value of {parameter} holds a parameter tag that {tool} does not declare'); keep_tag()
+          - {if: otherwise, do: repaired(missing_parameter_closer); close_value(), peek: true, to: call}
+      - match: named_closer
+        cases:
+          - {if: ends_shorthand, do: close_value(); take_tag(), to: call}
+          - {if: 'shorthand and not ends_shorthand and matches(element, invoke_element)', do: refuse_quoted_call(), peek: true, to: call}
+          - {if: otherwise, do: ['if matches(element, call_element): value_quotes_call = True', keep_tag()]}
+      - {match: call_markup, do: value_quotes_call = True; keep_tag()}
+      - {match: shorthand_opener, if: value_quotes_call, do: refuse_quoted_call(), peek: true, to: call}
+      - {match: shorthand_opener, if: otherwise, do: keep_tag()}
+      - {match: think_close, if: not rehearsing, do: keep_tag()}
+
+  in_body:
+    parent: in_call
+    rows:
+      - {input: text, if: not full(value), do: keep(text)}
+      - {input: text, if: otherwise, do: overflow()}
+      - {match: think_close, if: not rehearsing, do: keep_tag()}
+  body:
+    about: One JSON object in place of parameters.
+    parent: in_body
+    attributes: {greedy: 'starts(held, closes)'}
+    rows:
+      - {match: quote, do: keep_tag(), to: body_string}
+      - {match: stop_token, do: drop(text)}
+      - match: [invoke_closer, wrapper_closer, invoke_opener]
+        if: is_object(value)
+        do: arguments = object_of(value); end_value()
         peek: true
         to: call
-
-  after_block:
-    about: A rehearsed block is kept for as long as only blanks follow it.
+      - {match: [invoke_closer, wrapper_closer, parameter_opener], if: otherwise, do: refuse_body(), peek: true, to: call}
+      - match: invoke_opener
+        about: It may be quoted in a string that broke across lines.
+        if: otherwise
+        do: refuse_body(); calls_blocked = True
+        peek: true
+        to: call
+  body_string:
+    about: Tags are content here. A line's end closes the string, so that a lost quote costs one call.
+    parent: in_body
     rows:
-      - {match: blank, if: thinking, do: Thinking(spacing + text); spacing = ''}
-      - {match: sentence_end}
-      - {input: text, if: thinking and rehearsing, do: Thinking(spacing); spacing = ''; drop_rehearsal(), peek: true, to: thinking}
-      - {input: text, if: thinking and not rehearsing, do: Thinking(spacing); spacing = '', peek: true, to: thinking}
-      - {input: text, match: blank, if: not thinking, do: new_line(spacing); spacing = '', peek: true, to: line}
-      - {input: eof, if: thinking and not empty(held), do: Thinking(spacing + held); draft = '', rescan: "''", to: ending}
-      - {input: eof, if: thinking and empty(held), do: Thinking(spacing), rescan: "''", to: ending}
-      - {input: eof, if: not thinking, do: Text(spacing + held), rescan: "''", to: ending}
-
-  ending:
-    about: The text has ended outside any call.
-    rows:
-      - {use: passing, except: [eof]}
-      - input: eof
-        about: The model forgot `</think>`, so its last block is read again, in earnest.
-        if: rehearsing and not empty(draft) and not poisoned
-        do: stop_rehearsing(); spacing = ''; repair(missing_think_closer)
-        rescan: draft
-        to: block
-      - {input: eof, if: not rehearsing and wrapper == opened, do: cut_off('the output ended before the first call of a block'), to: done}
-      - {input: eof, if: not rehearsing and wrapper == used, do: repair(missing_wrapper_closer), to: done}
-      - {input: eof, if: otherwise, to: done}
-
-  done:
-    final: true
-    rows: [{input: any, reject: AlreadyFinished}]
+      - {match: escape, do: keep_tag()}
+      - {match: string_end, do: keep_tag(), to: body}
 
 properties:
-  a_call_ends_once:
-    about: Each call that starts is delivered or reported as lost, never both.
-    order: (Fault | CallStart Arguments* (CallEnd | Fault))*
-    whole: true
-  events_and_result_agree:
-    order: (CallEnd deliver | Fault report)*
-    whole: true
-  the_end_delivers_nothing:
-    about: A call is closed by a tag, never by the end of the input.
-    after: eof
-    then: state == done and not emitted(CallEnd)
+  no_text_is_lost:
+    about: Every character reaches the answer, the thinking or an argument, unless a row drops it as markup.
+    conserves: text
+    into: [Text, Thinking, put_string, put_json, put_either, object_of]
+    through: [spacing, value]
   nothing_runs_after_ambiguous_quoting:
+    about: Once quoted calls cannot be told from real ones, no further call starts or is delivered.
     after: any
-    if: poisoned
+    if: calls_blocked and not rehearsing
     then: not emitted(CallStart) and not emitted(CallEnd)
-  a_rehearsal_is_silent:
-    after: any
-    if: rehearsing
-    then: not (emitted(CallStart) or emitted(CallEnd) or emitted(Fault) or emitted(repair))
-  no_text_is_left_behind:
-    about: What was kept back is gone by the time that plain text flows again.
-    always: state not in (line, prose, thinking) or (empty(spacing) and empty(value))
-  nothing_carries_over:
-    about: A call or a piece of code leaves no mark on what follows it.
-    always: >-
-      state not in (line, prose, thinking, block)
-      or not (doomed or has_arguments or fenced or quotes_call)
-  the_answer_is_never_thinking:
-    always: state not in (line, prose) or not (thinking or rehearsing)
-  an_interrupted_rehearsal_is_forgotten:
-    always: not (state == thinking and rehearsing) or (empty(draft) and wrapper == none)
-  never_greedy_after_the_end: {always: not (state == done and greedy)}
-  can_always_end: {can_reach: state == done}

@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 about: Runs of the tolerant format. A step that recurs has an anchor where it first stands.
 
 examples:
@@ -291,16 +291,35 @@ examples:
   inline code is quoted until its closer or its line's end:
     - {text: 'a ``<｜DSML｜invoke>`<｜DSML｜invoke>', expect: Text('a ``<｜DSML｜invoke>`<｜DSML｜invoke>'), state: span}
     - {text: '`` b', facts: {"same('``', '``')": true}, expect: Text('`` b'), state: prose}
-    - {text: "`<｜DSML｜invoke>\n", expect: Text('`<｜DSML｜invoke>\n'), state: line}
+    - {text: "`</｜DSML｜invoke>\n", expect: Text('`</｜DSML｜invoke>\n'), state: line}
     - {text: "~~~\n", state: fence_line}
     - *end
-  a line that closes its ticks opens no fence:
+  a span in which a call or a block opens runs on over lines:
+    - {text: "`<｜DSML｜invoke>\n", expect: Text('`<｜DSML｜invoke>\n'), state: span}
+    - {text: "` `a\n", facts: {same: true}, state: line}
+    - {text: "`<｜DSML｜calls>\n", expect: Text('`<｜DSML｜calls>\n'), state: span}
+    - *end
+  an open span that holds an invoke is a cut:
+    - {text: '`<｜DSML｜invoke><'}
+    - {send: eof(), expect: "Text('<'); Fault(incomplete, _)"}
+  so is one that holds only the closer of a shorthand invoke:
+    - {text: '`</｜DSML｜invoke>'}
+    - *cut
+  backticks open a fence if their line does not close them:
     - {text: '```<｜DSML｜invoke>', state: span}
     - {text: '``` ', facts: {same: true}, state: prose}
     - {text: "`\n", state: line}
-    - {text: "```a`<｜DSML｜invoke>\n", expect: Text('```a`<｜DSML｜invoke>\n'), state: line}
-    - {text: '`<｜DSML｜invoke><'}
-    - {send: eof(), expect: Text('<')}
+    - {text: "a ```b`\n", expect: Text('a ```b`\n'), state: fence_line}
+  tildes open a fence only before a language:
+    - {text: "~~~~^^\n", expect: Text('~~~~^^\n'), state: line}
+    - {text: "~~~ c++\n", expect: Text('~~~ c++\n'), state: fence_line, then: opener == '~~~'}
+  a call may follow a closing fence directly:
+    - {text: "```\n```<｜DSML｜invoke name=\"f\"/>", facts: {closes_fence: true}, expect: Text('```\n```'); CallStart; Arguments; CallEnd}
+    - {text: "a```\n```<｜DSML｜calls>", facts: {closes_fence: true}, expect: Text('a```\n```'), state: block}
+  code does not hide a block that was left open:
+    - *wrapper
+    - {text: '`a'}
+    - *cut
   a fence quotes calls until a line closes it:
     - {text: "a\n- ```xml\n  <｜DSML｜invoke>\n", expect: "Text('a\\n- ```xml\\n  <｜DSML｜invoke>\\n')"}
     - {text: '~~~ ', expect: Text('~~~ '), state: fence}
@@ -309,7 +328,7 @@ examples:
       facts: {"closes_fence('```', ' ', '```', '- ')": true}
       expect: Text(' ``` \n')
       state: line
-    - {text: '> ~~~~ ', expect: Text('> ~~~~ '), state: fence, then: opener == '~~~~' and opener_margin == '> '}
+    - {text: "> ~~~~ \n", expect: Text('> ~~~~ \n'), state: fence_line, then: opener == '~~~~' and opener_margin == '> '}
     - *end
   a fence may close at the very end:
     - {text: "~~~\n<｜DSML｜invoke>\n~~~<", facts: {closes_fence: true}, state: fence_end}
@@ -574,3 +593,56 @@ examples:
     - {text: "````<｜end▁of▁sentence｜>\n<｜DSML｜invoke><｜end▁of▁sentence｜>\n```\n", expect: Text('````\n<｜DSML｜invoke>\n```\n')}
     - *cut
     - {send: eof(), refused: AlreadyFinished}
+
+  a wrapper that lost its marker counts before an invoke:
+    options: {outline: true}
+    steps:
+      - {text: "< calls>\n", expect: nothing}
+      - {text: '<｜DSML｜invoke name="f"/>', expect: Markup; CallStart; CallEnd, effects: repair(nonstandard_tag); inspect; deliver}
+      - {text: "\n</ calls>", expect: nothing, effects: inspect}
+      - *end
+  and is text before anything else:
+    - {text: "<tool> a", expect: Text('<tool> a')}
+    - {text: '<tool>'}
+    - {text: ' ', facts: {full: true}, expect: Text('<tool> ')}
+    - {text: '<｜DSML｜calls></calls>', expect: Text('</calls>')}
+  a lone bar marks only the format's own elements:
+    - {text: 'Array<SSML | string> a', expect: Text('Array<SSML | string> a')}
+    - {text: '<DSML|parameter>', expect: "Fault(malformed, _)"}
+  a name may not hold a line end:
+    - {text: "<｜DSML｜invoke name=\"a\nb\">", facts: {name_of: "a\nb"}, expect: "Fault(malformed, _)"}
+    - *skipped_to_next
+  an opener that is spelled unlike the value's own is content:
+    - *invoke
+    - *parameter
+    - {text: '<|DSML|parameter name="b">', facts: {markers_differ: true}, expect: "Arguments(0, '<|DSML|parameter name=\\\\\"b\\\\\">')", state: value}
+  an opener that the schema does not declare loses the call:
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜parameter name="b">', facts: {is_undeclared: true}, expect: "Fault(malformed, _)", state: value}
+    - {text: '</｜DSML｜parameter>', expect: nothing}
+    - *skipped_to_next
+  a parameter closer after prose shows that a value was cut short:
+    - *whole_call
+    - {text: "</｜DSML｜calls>\n</｜DSML｜parameter>", expect: Text('\n')}
+    - {text: 'a</｜DSML｜parameter>', expect: "Text('a'); Fault(malformed, _)"}
+  a parameter closer after an empty block is a lost call:
+    - {text: '<｜DSML｜calls></｜DSML｜calls></｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+  a think closer with no opener is noted once:
+    - {text: 'a</think>b</think>', expect: Text('a</think>b</think>'), effects: note_lone_think_closer()}
+  think tags may be text:
+    options: {think_tags: false}
+    steps: [{text: '<think>a</think>', expect: Text('<think>a</think>'), effects: nothing}]
+  a last block that was too long to keep is a fault:
+    - *think
+    - *whole_call
+    - {send: eof(), facts: {"full('draft')": true}, expect: "Fault(malformed, _)"}
+  a last block may end in a closer that lacks its bracket:
+    - *think
+    - *invoke
+    - {text: '</｜DSML｜tool<｜end▁of▁sentence｜>'}
+    - {send: eof(), facts: {name_of: f}, expect: CallStart; Arguments; CallEnd}
+  a tag counts towards a value's limit:
+    - *invoke
+    - *parameter
+    - {text: '</think>', facts: {full: true}, expect: "Fault(malformed, _)", then: value == ''}

@@ -1,7 +1,6 @@
 """One input for each kind of fault that users of other parsers reported. Model-labelled."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -17,7 +16,11 @@ def test_case(case):
     got = {
         "text": result.text.strip(),
         "thinking": result.thinking.strip(),
-        "calls": [asdict(call) for call in result.calls],
+        "calls": [{"name": call.name, "arguments": call.arguments} for call in result.calls],
         "error": kind_of(result),
     }
-    assert json.dumps({key: got[key] for key in case["expect"]}) == json.dumps(case["expect"])
+    expected = {
+        key: value.strip() if key in ("text", "thinking") else value
+        for key, value in case["expect"].items()
+    }
+    assert json.dumps({key: got[key] for key in case["expect"]}) == json.dumps(expected)

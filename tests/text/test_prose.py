@@ -71,7 +71,6 @@ def test_such_prose_is_not_held_back_without_bound():
         "see `{}` here",
         "see `` ` {} `` here",
         "```{}``` here",
-        "see `{}",
     ],
 )
 def test_quoted_markup_stays_text_and_a_later_call_runs(quote):

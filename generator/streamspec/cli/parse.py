@@ -44,7 +44,7 @@ def parse(
     parser.finish()
     result = parser.result()
     if as_json:
-        typer.echo(json.dumps(asdict(result), indent=2))
+        typer.echo(json.dumps(asdict(result, dict_factory=_without_absent_id), indent=2))
     else:
         show_section("Thinking", result.thinking)
         show_section("Text", result.text)
@@ -53,6 +53,10 @@ def parse(
         show_section("Repairs", ", ".join(result.repairs))
     if result.error:
         fail(f"{result.error.kind}: {result.error.message}")
+
+
+def _without_absent_id(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if (name, value) != ("id", None)}
 
 
 def _pretty(arguments: dict[str, Any]) -> str:

@@ -1,5 +1,30 @@
-"""What `Parser.push` and `Parser.finish` return. The classes are the scanner's own outputs."""
+"""What `Parser.push` and `Parser.finish` return. The classes are the scanners' own outputs."""
 
-from streamspec_machines.dsml import Arguments, Call, CallEnd, CallStart, Fault, Text, Thinking
+from typing import TypeAlias
 
-__all__ = ["Arguments", "Call", "CallEnd", "CallStart", "Fault", "Text", "Thinking"]
+from streamspec_machines._text_events import (
+    Arguments,
+    Call,
+    CallEnd,
+    CallStart,
+    Fault,
+    FaultKind,
+    Repair,
+    Text,
+    Thinking,
+)
+
+ParseEvent: TypeAlias = Text | Thinking | CallStart | Arguments | CallEnd | Fault
+
+__all__ = [
+    "Arguments",
+    "Call",
+    "CallEnd",
+    "CallStart",
+    "Fault",
+    "FaultKind",
+    "ParseEvent",
+    "Repair",
+    "Text",
+    "Thinking",
+]

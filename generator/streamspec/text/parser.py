@@ -1,25 +1,23 @@
 """Parses a model's output, as it streams or whole."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
+from streamspec.text.events import ParseEvent
+from streamspec.text.formats import Format, Scanner, scanner_of
 from streamspec.text.host import Host
 from streamspec.text.result import ParseResult
 from streamspec.text.schemas import Schemas, Tool
-from streamspec_machines.dsml import Dsml, Output
-
-if TYPE_CHECKING:
-    from streamspec.text.strict.scanner import StrictScanner
-
-Format = Literal["dsml", "dsml-strict"]
 
 
 class Parser:
     """Splits one output into text, thinking and tool calls. Chunks may be cut anywhere.
 
-    `begin_in_think` is for a prompt that ends with `<think>`. `thinking_tool_calls` makes calls
-    inside thinking count. `tools` lets schemas decide the types of values. Without `keep_text`,
-    text and thinking go to events only, and memory stays flat.
+    `format` is one of `formats()`, or the class generated from a format's spec. `begin_in_think` is
+    for a prompt that opens thinking. `thinking_tool_calls` makes calls inside thinking count.
+    Without `thinking`, think tags are text, since another parser has read them. `tools` lets
+    schemas decide the types of values. Without `keep_text`, text and thinking go to events only,
+    and memory stays flat.
     """
 
     def __init__(
@@ -30,19 +28,22 @@ class Parser:
         thinking_tool_calls: bool = False,
         tools: Iterable[Tool] | None = None,
         keep_text: bool = True,
+        thinking: bool = True,
     ) -> None:
         self._host = Host(Schemas(tools or ()))
-        self._scanner = (Dsml if format == "dsml" else _strict_scanner(format))(
+        scanner = _strict_scanner(thinking) if format == "dsml-strict" else scanner_of(format)
+        self._scanner: Scanner = scanner(
             self._host,
-            begin_in_think=begin_in_think,
-            thinking_tool_calls=thinking_tool_calls,
-            keep_text=keep_text,
+            begin_in_think=bool(begin_in_think and thinking),
+            thinking_tool_calls=bool(thinking_tool_calls),
+            keep_text=bool(keep_text),
+            **{} if thinking else {"think_tags": False},
         )
         # Bound directly, since a call in between would cost a tenth of the time for a token.
-        self.push: Callable[[str], list[Output]] = self._scanner.push
+        self.push: Callable[[str], list[ParseEvent]] = self._scanner.push
         """Read the next chunk, and return the events that it settles."""
 
-    def finish(self) -> list[Output]:
+    def finish(self) -> list[ParseEvent]:
         """The output has ended. Returns the last events."""
         return self._scanner.finish()
 
@@ -59,10 +60,10 @@ class Parser:
         )
 
 
-def _strict_scanner(format: str) -> "type[StrictScanner]":
-    """Imported on demand, so that the default format does not pay for it."""
-    if format != "dsml-strict":
-        raise ValueError(f"no format {format!r}; expected 'dsml' or 'dsml-strict'")
+def _strict_scanner(thinking: bool) -> Any:
+    """Imported on demand, so that the other formats do not pay for it."""
+    if not thinking:
+        raise ValueError("the format 'dsml-strict' always reads think tags; drop thinking=False")
     from streamspec.text.strict.scanner import StrictScanner
 
     return StrictScanner

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from streamspec_machines.dsml import Call, Fault, Repair
+from streamspec.text.events import Call, Fault, Repair
 
 
 @dataclass(frozen=True, slots=True)

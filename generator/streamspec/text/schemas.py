@@ -1,10 +1,19 @@
 """What tool definitions say about the types of their parameters."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
-Tool = Mapping[str, Any]
+Tool: TypeAlias = object
+"""A definition as OpenAI, Anthropic, Gemini or MCP has it: a dict, or an SDK's object."""
+Schema: TypeAlias = Mapping[str, Any]
 
+_SCHEMA_KEYS = (
+    *("parameters", "input_schema", "inputSchema"),
+    *("parameters_json_schema", "parametersJsonSchema"),
+)
+_LIST_KEYS = ("function_declarations", "functionDeclarations", "tools")
+_UNION_KEYS = ("anyOf", "any_of", "oneOf", "allOf")
 _JSON_TYPES: dict[type, str] = {
     str: "string",
     bool: "boolean",
@@ -21,45 +30,93 @@ def json_type(value: object) -> str:
 
 
 class Schemas:
-    """Takes tools as OpenAI (chat or Responses) or Anthropic define them."""
-
-    __slots__ = ("_by_tool",)
+    __slots__ = ("by_tool",)
 
     def __init__(self, tools: Iterable[Tool]) -> None:
-        self._by_tool: dict[object, Tool] = {}
-        for tool in tools:
-            if not isinstance(tool, Mapping):
-                raise TypeError(f"tools= takes a list of definitions (dicts), not {tool!r:.80}")
-            function = _part(tool, "function") or tool
-            schema = _part(function, "parameters") or _part(function, "input_schema")
-            self._by_tool[function.get("name")] = schema
+        if isinstance(tools, str | bytes | Mapping) or hasattr(tools, "model_dump"):
+            raise TypeError(f"tools= takes a list of definitions, not {tools!r:.80}")
+        self.by_tool: dict[str, Schema] = dict(one for tool in tools for one in _functions(tool))
+        """The schema of each tool's arguments."""
 
     def types(self, tool: str, parameter: str) -> set[str]:
-        """The JSON types allowed, with integers as numbers. None if the schema does not say."""
-        root = self._by_tool.get(tool)
-        return _types(_part(_part(root, "properties"), parameter), root) if root else set()
+        """The JSON types allowed, with integers as numbers. Empty if the schema does not say."""
+        if not (root := self.by_tool.get(tool)):
+            return set()
+        return _types(_members(root, root, parameter), root)
+
+    def lacks(self, tool: str, parameter: str) -> bool:
+        """Whether the tool's schema lists its parameters, and this is not among them."""
+        root = self.by_tool.get(tool, {})
+        lists = [_part(one, "properties") for one in _variants([root], root) if "properties" in one]
+        return bool(lists) and not any(parameter in listed for listed in lists)
 
 
-def _part(schema: object, key: str) -> Tool:
+def _functions(tool: Tool) -> Iterator[tuple[str, Schema]]:
+    if isinstance(tool, str | bytes):
+        raise TypeError(f"tools= takes a list of definitions, and {tool!r:.80} is none")
+    fields = _as_mapping(tool)
+    if any(key in fields for key in _LIST_KEYS):
+        for inner in (inner for key in _LIST_KEYS for inner in _listed(fields.get(key))):
+            yield from _functions(inner)
+        return
+    function = _as_mapping(fields.get("function")) or fields
+    if isinstance(name := function.get("name"), str):
+        schemas = (_as_mapping(function.get(key)) for key in _SCHEMA_KEYS)
+        schema = next(filter(None, schemas), {})
+        if schema or not any(
+            isinstance(part, Mapping) and "properties" in part for part in function.values()
+        ):
+            yield name, schema
+            return
+    elif _is_built_in(fields):
+        return
+    warnings.warn(f"ignoring a tool in a form that is not understood: {tool!r:.80}", stacklevel=5)
+
+
+def _is_built_in(tool: Schema) -> bool:
+    """Others give such a tool a type of its own. Gemini's is one key that holds its settings."""
+    if "type" in tool:
+        return tool["type"] not in ("function", "object")
+    return bool(tool) and all(
+        isinstance(one, Mapping) and "name" not in one for one in tool.values()
+    )
+
+
+def _as_mapping(thing: Any) -> Schema:
+    if hasattr(thing, "model_dump"):
+        thing = thing.model_dump(mode="json", by_alias=True, exclude_none=True)
+    fields = thing if isinstance(thing, Mapping) else getattr(thing, "__dict__", {})
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _part(schema: object, key: str) -> Schema:
     part = schema.get(key) if isinstance(schema, Mapping) else None
     return part if isinstance(part, Mapping) else {}
 
 
-def _types(schema: Tool, root: Tool) -> set[str]:
+def _members(schema: Schema, root: Schema, key: str) -> list[Schema]:
+    return [_part(_part(one, "properties"), key) for one in _variants([schema], root)]
+
+
+def _variants(schemas: list[Schema], root: Schema) -> list[Schema]:
+    """These, and all that their unions and references lead to."""
+    found, seen = [*schemas], set(map(id, schemas))
+    for one in found:
+        parts = [part for key in _UNION_KEYS for part in _listed(one.get(key))]
+        for part in (*parts, _referred(one.get("$ref", one.get("ref")), root)):
+            if isinstance(part, Mapping) and part and id(part) not in seen:
+                seen.add(id(part))
+                found.append(part)
+    return found
+
+
+def _types(schemas: list[Schema], root: Schema) -> set[str]:
     found: set[str] = set()
-    level, seen = [schema], {id(schema)}
-    for one in level:
-        named = one.get("type")
-        found.update(name for name in _listed(named) if isinstance(name, str))
-        if named is None:
-            found.update(
-                map(json_type, [one["const"]] if "const" in one else _listed(one.get("enum")))
-            )
-            parts = [part for key in ("anyOf", "oneOf", "allOf") for part in _listed(one.get(key))]
-            for part in [*parts, _referred(one.get("$ref"), root)]:
-                if isinstance(part, Mapping) and id(part) not in seen:
-                    seen.add(id(part))
-                    level.append(part)
+    for one in _variants(schemas, root):
+        # Gemini writes types in capitals.
+        named = [name.lower() for name in _listed(one.get("type")) if isinstance(name, str)]
+        values = [one["const"]] if "const" in one else _listed(one.get("enum"))
+        found.update(named or map(json_type, values), ["null"] * (one.get("nullable") is True))
     return {"number" if name == "integer" else name for name in found}
 
 
@@ -67,7 +124,7 @@ def _listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
-def _referred(reference: object, root: Tool) -> Tool | None:
+def _referred(reference: object, root: Schema) -> Schema | None:
     if not isinstance(reference, str) or not reference.startswith("#/"):
         return None
     for key in reference.split("/")[1:]:

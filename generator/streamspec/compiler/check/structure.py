@@ -25,8 +25,8 @@ def broken_rows(graph: Graph) -> Iterator[Fault]:
 
 def structure_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
     yield from broken_rows(graph)
-    yield from _dead(spec, graph)
-    yield from dead_branches(graph)
+    dead = (*_dead(spec, graph), *dead_branches(graph))
+    yield from (fault for fault in dead if fault.at.file not in spec.parts)
 
 
 def _dead(spec: Spec, graph: Graph) -> Iterator[Fault]:

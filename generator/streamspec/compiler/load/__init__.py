@@ -177,6 +177,7 @@ def _declared_spec(name: str, source: Source, declared: Declarations, hierarchy:
         parents={parent: about(table["states"][parent]) for parent in hierarchy.inside},
         shared=source.shared,
         sources=(*source.files, *(file for one in loaded.values() for file in one.sources)),
+        parts=source.parts,
         is_private=table.get("private", False),
         format=formats.read_format(name, table) if "models" in table else None,
     )

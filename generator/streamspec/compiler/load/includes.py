@@ -21,6 +21,7 @@ class Source:
     files: tuple[Path, ...]
     shared: dict[str, Path]
     """The types and outputs of parts that are generated once."""
+    parts: frozenset[Path]
     offered: frozenset[str]
     """By parts. A spec need not use these."""
 
@@ -58,7 +59,8 @@ def merged(main: Table, faults: Faults) -> Source:
             shared |= dict.fromkeys(map(str, names), table.at.file)
     offered = (file.called(name) for file in files for name in file.table.get("offers", ()))
     paths = dict.fromkeys(file.table.at.file for file in files)
-    return Source(whole, tuple(paths), shared, frozenset(offered))
+    part_paths = frozenset(file.table.at.file for file in files[1:] if file.is_part)
+    return Source(whole, tuple(paths), shared, part_paths, frozenset(offered))
 
 
 def _gathered(main: Table, faults: Faults) -> tuple[list[File], list[File]]:

@@ -251,6 +251,8 @@ class Spec:
     """The enums, records and outputs that are generated once, each with the part that has it."""
     sources: tuple[Path, ...] = ()
     """Every file that was read, for children and the family too."""
+    parts: frozenset[Path] = frozenset()
+    """The files that serve many specs, so that this one need not take every row of theirs."""
     is_private: bool = False
     format: Format | None = None
 
@@ -327,7 +329,10 @@ class Spec:
         return iter(dict.fromkeys(row for one in self.states.values() for row in one.all_rows()))
 
     def terms(self) -> Iterator[Term]:
-        """Every term of the rows and attributes."""
+        """Every term of the rows, the attributes and the defaults of host methods."""
+        for method in (*self.facts.values(), *self.functions.values()):
+            if method.default:
+                yield from method.default.walk()
         for row in self.rows():
             yield from row.terms()
         for state in self.states.values():

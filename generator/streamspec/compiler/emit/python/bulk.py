@@ -16,7 +16,6 @@ def takes_runs(state: State, row: Row) -> bool:
         return False
     changed, emits, fixed = [], [], list[Term]()
     for guard, statement in terms.guarded(row.statements):
-        fixed.append(guard)
         match statement:
             case terms.Append(name, given) if given == TEXT:
                 changed.append((name, guard))
@@ -29,9 +28,9 @@ def takes_runs(state: State, row: Row) -> bool:
                 pass
             case _:
                 return False
-    # Only the rows' guards may watch a buffer fill up, since a run is cut where they would change.
+    # Guards may watch a buffer fill up, since a run is cut where they would change.
     unchanging = [part for term in fixed for part in term.walk()]
-    for guard in _guards(state):
+    for guard in _guards(state, row):
         unchanging += with_room(guard, filling(state, row)).walk()
     names = [name for name, _ in changed]
     rivals = [(a, b) for (one, a), (other, b) in combinations(changed, 2) if one == other]
@@ -42,9 +41,8 @@ def takes_runs(state: State, row: Row) -> bool:
 
 def filling(state: State, row: Row) -> list[str]:
     """The buffers whose limits must cut a run short."""
-    asked = {
-        part.buffer for g in _guards(state) for part in g.walk() if isinstance(part, terms.Full)
-    }
+    parts = (part for guard in _guards(state, row) for part in guard.walk())
+    asked = {part.buffer for part in parts if isinstance(part, terms.Full)}
     return [s.variable for s in row.terms() if isinstance(s, terms.Append) and s.variable in asked]
 
 
@@ -54,8 +52,10 @@ def with_room(guard: Expression, buffers: list[str]) -> Expression:
     return terms.assuming(guard, lambda test: False if test in full else None)
 
 
-def _guards(state: State) -> list[Expression]:
-    return [row.guard for row in state.rows["text"] if row.guard]
+def _guards(state: State, row: Row) -> list[Expression]:
+    """Those that choose the row, and those that choose its statements."""
+    own = [guard for guard, _ in terms.guarded(row.statements)]
+    return [other.guard for other in state.rows["text"] if other.guard] + own
 
 
 def _varies(term: Term, changed: list[str]) -> bool:

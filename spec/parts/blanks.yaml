@@ -1,0 +1,7 @@
+streamspec: 1
+about: Blanks, and the end of the input, as patterns.
+patterns:
+  blank: '[ \t\n\f\r]'
+  gap: {regex: '{blank}{0,32}', about: A run of blanks inside a tag.}
+  more: {regex: '(?=[\x00-\U0010ffff])', about: The input does not end here.}
+  no_more: {regex: '(?![\x00-\U0010ffff])', about: The input ends here.}
