@@ -26,6 +26,8 @@ class Built:
     summary: str
     """What was proved and assumed."""
     files: Files
+    imported: list[Path]
+    """The specs whose modules its module imports."""
 
 
 _Result = TypeVar("_Result", Built, Checked)
@@ -81,7 +83,8 @@ def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
         files = layout.files(checked) if layout else {}
     except SpecError as error:
         return error.faults
-    built, sources = Built(Listing.of(checked), _summary(checked), files), checked.spec.sources
+    imported, sources = layout.imported(checked.spec) if layout else [], checked.spec.sources
+    built = Built(Listing.of(checked), _summary(checked), files, imported)
     _cache(file, None).put(replace(built, files={}), sources, read_at)
     if layout:
         _cache(file, layout).put(built, sources, read_at)

@@ -44,7 +44,7 @@ def plan(found: Found, layout: Layout, is_whole: bool, progress: Progress) -> Pl
         built = list(by_file.values())
         others = _others(listed or [], built)
         needed = others if is_whole else _touched(others, built, layout)
-        wanted = list(_files_of(needed, found.left_out))
+        wanted = [*_files_of(needed, found.left_out), *(f for one in built for f in one.imported)]
     standing = [one for one in others if not is_whole and layout.module(one.module).exists()]
     listings = sorted([*standing, *(one.listing for one in built)], key=lambda one: one.name)
     Faults(catalog.claim_faults(listings)).raise_any()

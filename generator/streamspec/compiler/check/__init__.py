@@ -1,22 +1,18 @@
 """Proves what can be proved of a loaded spec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from streamspec.compiler.check import respelling
+from streamspec.compiler.check.cases import Cases, find_cases
 from streamspec.compiler.check.crowd import AnyNumber, for_any_number
 from streamspec.compiler.check.examples import example_faults
 from streamspec.compiler.check.explore import Graph, explore
 from streamspec.compiler.check.properties import NEED_A_RUN, property_faults
-from streamspec.compiler.check.structure import (
-    broken_rows,
-    live_rows,
-    loop_faults,
-    structure_faults,
-)
+from streamspec.compiler.check.structure import broken_rows, loop_faults, structure_faults
 from streamspec.compiler.check.version_1 import version_1_warnings
-from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
+from streamspec.compiler.check.witnesses import Target, Witness
 from streamspec.compiler.faults import Fault, Faults, Position
 from streamspec.compiler.load.shipped import is_shipped
 from streamspec.compiler.model.spec import Property, Spec
@@ -27,8 +23,12 @@ class Checked:
     spec: Spec
     explored: Graph | None
     """`None` for a respelling that its family's proof covers."""
-    witnesses: dict[Target, Witness]
-    """A real run for each row, in each state where one was found. A respelling has none."""
+    cases: Cases
+    """A respelling has none: it runs its family's code."""
+
+    @property
+    def witnesses(self) -> Mapping[Target, Witness]:
+        return self.cases.rows
 
     @cached_property
     def graph(self) -> Graph:
@@ -103,12 +103,12 @@ def _check_respelling(spec: Spec, family: Spec) -> Checked:
     is_covered = respelling.has_no_new_moves(spec, family)
     if is_covered and respelling.has_no_longer_steps(spec, family):
         Faults(example_faults(spec)).raise_any()
-        return Checked(spec, None, {})
+        return Checked(spec, None, Cases(spec))
     graph = prove(spec)
     if not is_covered:
         family_graph = family_graph or explore(family)
         Faults(respelling.missing_rows(graph, family_graph, Position(spec.path))).raise_any()
-    return Checked(spec, graph, {})
+    return Checked(spec, graph, Cases(spec))
 
 
 def without_claims(spec: Spec) -> Spec:
@@ -121,14 +121,5 @@ def check(spec: Spec) -> Checked:
     """Prove a spec, and find the runs that test it."""
     if family := _family_of(spec):
         return _check_respelling(spec, family)
-    graph, faults = prove(spec), Faults()
-    live = live_rows(graph)
-    witnesses = find_witnesses(spec, live)
-    witnessed = {row.at for _, row in witnesses}
-    for _, row in live:
-        if row.at not in witnessed:
-            faults.add(
-                row.at, "found no real input that takes this row; if one does, add an example"
-            )
-    faults.raise_any()
-    return Checked(spec, graph, witnesses)
+    graph = prove(spec)
+    return Checked(spec, graph, find_cases(spec, graph))

@@ -2,84 +2,141 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from typing import Any
 
-from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Spec, State
-from streamspec.compiler.model.types import Type
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import Term
+from streamspec.compiler.model.types import INT, Type
 from streamspec.compiler.patterns.automaton import plainest
 from streamspec.compiler.patterns.pattern import Pattern, next_input
 from streamspec.compiler.patterns.tree import Ahead, Node, parts
 from streamspec.compiler.run.stubs import sample
 
-_PLAIN = "x~ 0.\n\0"
+_PLAIN = "x~ 0.\n\0é"
 _FOLLOWERS = ("", " ", "\n", ">", "~")
 
 
 class Moves:
-    """`tracked` names what guards depend on; `probes` are their tests of text against patterns."""
+    """`tracked` names what decisions depend on; `probes` are their tests of text against patterns,
+    and `bounds` the numbers that they compare with."""
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
-        self.tracked = Slice(replace(spec, properties=())).tracked
-        every = [term for member in spec.machines for row in member.rows() for term in row.terms()]
-        # Two facts about two texts can only differ once the texts do.
-        asked = (part for term in every if isinstance(term, terms.Fact) for part in term.walk())
-        self.tracked |= {part.name for part in asked if isinstance(part, terms.Variable)}
-        rescanned = (part for row in spec.rows() if row.rescan for part in row.rescan.walk())
-        self.tracked |= {part.name for part in rescanned if isinstance(part, terms.Variable)}
-        self._tests = [term for term in every if isinstance(term, terms.Matches)]
+        rows = (row for member in spec.machines for row in member.rows())
+        self._terms = {row: list(row.terms()) for row in rows}
+        self._decisions = {row: _decisions(row, some) for row, some in self._terms.items()}
+        deciding = [part for some in self._decisions.values() for part in some]
+        self.tracked = self._sources(_names(deciding))
+        self._tests = list(dict.fromkeys(t for t in deciding if isinstance(t, terms.Matches)))
         self.probes = tuple(dict.fromkeys(test.test for test in self._tests))
         self._probe_texts = tuple(dict.fromkeys(test.pattern.samples[0] for test in self._tests))
+        numbers = {t.constant for t in deciding if isinstance(t, terms.Constant) and t.type == INT}
+        self.bounds = sorted({0, *numbers})
         self.chunks = cache(self._chunks)
 
     def values(self, name: str, type: Type, plain: Any = None) -> tuple[Any, ...]:
-        """One value if no guard depends on it, else one for each way in which it could matter."""
+        """One value if no decision depends on it, else one for each way in which it matters."""
         usual = sample(self._spec, type, name) if plain is None else plain
         if name not in self.tracked:
             return (usual,)
+        if type == INT:
+            near = (bound + step for bound in self.bounds for step in (0, 1, -1))
+            return tuple(dict.fromkeys([usual, *near]))
         return (usual, "", *self._probe_texts) if type.is_text else type.values or (usual,)
+
+    def _sources(self, names: set[str]) -> set[str]:
+        """These, and whatever flows into them."""
+        flows: set[tuple[str, Term]] = set()
+        for term in (term for some in self._terms.values() for term in some):
+            match term:
+                case terms.Assign(name, given) | terms.Append(name, given):
+                    flows.add((name, given))
+                case terms.Send(children, _, input, arguments):
+                    fields = self._spec.children[children].spec.inputs[input].fields
+                    flows.update(zip(fields, arguments, strict=True))
+                case terms.Emit(_, arguments, int(at)) if not self._spec.is_scanner:
+                    names |= _names(
+                        [arguments[at]] * (not isinstance(arguments[at], terms.Variable))
+                    )
+        while ready := {flow for flow in flows if flow[0] in names}:
+            flows -= ready
+            names |= _names(part for _, given in ready for part in given.walk())
+        return names
 
     def _chunks(self, state_name: str, is_holding: bool) -> list[str]:
         state = self._spec.states[state_name]
-        plain = [c for c in _PLAIN if _reads_as(state, c) == "text"][:1]
+        plain = [c for c in _PLAIN if _reads_as(state, c) == "text"]
         if is_holding:
-            return plain
-        chunks = plain + self._probing(state)
+            return plain[:1]
+        probing = self._probing(state)
+        kinds = {tuple(bool(test(c)) for test in self.probes if probing): c for c in plain[::-1]}
+        chunks = [*sorted(kinds.values(), key=_PLAIN.index), *probing]
         for pattern in state.patterns:
-            is_tested = any(_reads_fields(row.guard) for row in state.rows[pattern.name])
-            texts = [text for text in pattern.samples if any(_settled(state, pattern, text))]
-            for text in texts if is_tested else texts[:1]:
-                chunks += islice(_settled(state, pattern, text), 1 if is_tested else 2)
-        if any(_reads_fields(row.guard) for row in state.rows["eof"]):
+            if not self._is_looked_at(state.rows[pattern.name]):
+                settled = (list(islice(_settled(state, pattern, t), 2)) for t in pattern.samples)
+                chunks += next(filter(None, settled), [])
+                continue
+            for text in (*pattern.samples, *self._with_probes_captured(pattern)):
+                chunks += islice(_settled(state, pattern, text), 1)
+        if self._is_looked_at(state.rows["eof"]):
             chunks += [cut for p in state.patterns for cut in (p.samples[0][:1], p.samples[0][:-1])]
         return list(dict.fromkeys(filter(None, chunks)))
+
+    def _is_looked_at(self, rows: Iterable[Row]) -> bool:
+        """Whether some decision depends on more than that they have read something."""
+        for row in rows:
+            looked_at = list(self._decisions[row])
+            for term in self._terms[row]:
+                if isinstance(term, terms.Assign | terms.Append) and term.variable in self.tracked:
+                    is_tested = any(term.variable in _names(test.walk()) for test in self._tests)
+                    looked_at += (t for t in term.given.walk() if is_tested or t != terms.TEXT)
+            if any(isinstance(term, terms.Field) for term in looked_at):
+                return True
+        return False
+
+    def _with_probes_captured(self, pattern: Pattern) -> Iterator[str]:
+        for text in (pattern.samples[0], pattern.samples[-1]):
+            found = pattern.compiled.match(text)
+            for start, end in map(found.span, pattern.groups) if found else ():
+                yield from (
+                    text[:start] + probe + text[end:] for probe in self._probe_texts if end >= 0
+                )
 
     def _probing(self, state: State) -> list[str]:
         """Samples of the patterns that this state's text is tested against, now or once stored."""
         peeked_to = [self._spec.states[row.to] for row in state.rows["text"] if row.peek and row.to]
-        rows = [row for one in (state, *peeked_to) for row in one.all_rows()]
-        here = [term for row in rows for term in row.terms()]
+        here = [
+            t for one in (state, *peeked_to) for row in one.all_rows() for t in self._terms[row]
+        ]
         stored = {
             term.variable
             for term in here
             if isinstance(term, terms.Append | terms.Assign) and _reads_fields(term.given)
         }
+        tested = {term for term in here if isinstance(term, terms.Matches) and _reads_fields(term)}
         return [
             test.pattern.samples[0]
             for test in self._tests
-            if (test in here and _reads_fields(test))
-            or any(isinstance(part, terms.Variable) and part.name in stored for part in test.walk())
+            if test in tested or not stored.isdisjoint(_names(test.walk()))
         ]
 
 
-def _reads_fields(term: terms.Term | None) -> bool:
-    return term is not None and any(isinstance(part, terms.Field) for part in term.walk())
+def _decisions(row: Row, its_terms: list[Term]) -> list[Term]:
+    """Every part of what decides the course of a row."""
+    wholes = [row.guard, row.rescan, *(t.guard for t in its_terms if isinstance(t, terms.If))]
+    return [part for whole in wholes if whole for part in whole.walk()]
+
+
+def _names(some: Iterable[Term]) -> set[str]:
+    return {term.name for term in some if isinstance(term, terms.Named | terms.Applied)}
+
+
+def _reads_fields(term: Term) -> bool:
+    return any(isinstance(part, terms.Field) for part in term.walk())
 
 
 def _reads_as(state: State, text: str) -> str | None:
@@ -90,7 +147,7 @@ def _reads_as(state: State, text: str) -> str | None:
 def _settled(state: State, pattern: Pattern, text: str) -> Iterator[str]:
     """The text, with each follower that makes the state read it as the pattern at once."""
     for follower in (*_FOLLOWERS, *_lookaheads(pattern.tree)):
-        if _reads_as(state, text + follower) == pattern.name:
+        if text + follower and _reads_as(state, text + follower) == pattern.name:
             yield text + follower
             if not follower:
                 return

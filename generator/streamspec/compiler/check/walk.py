@@ -3,38 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from functools import cache
 from itertools import count, islice, product
 from typing import Any
 
 from streamspec.compiler.check.moves import Moves
 from streamspec.compiler.model.spec import Spec, Step
 from streamspec.compiler.model.terms import Record
-from streamspec.compiler.model.types import Type
+from streamspec.compiler.model.types import INT, Type
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import Chooser, TypedStub
 
 _MAX_WAYS_A_MOVE = 256
+NEAR = 2
+"""A number that is further than this from a bound is only above or below it."""
+
+Way = tuple[int, ...]
+"""Which choice was made at each turn of a step, for its fields and then its host's answers."""
 
 
 class _Recorder(TypedStub):
-    """Tries every answer, and notes each in the step so that the step can be replayed."""
+    """Notes in the step each answer that is not the stub's own, so that it can be replayed."""
 
     answers: dict[str, Any]
 
     def __init__(self, spec: Spec, moves: Moves) -> None:
         super().__init__(spec)
         self.chooser, self._moves = Chooser(), moves
+        self.begin(None)
+
+    def begin(self, way: Way | None) -> None:
+        """Without a way, the chooser decides."""
+        self._given = None if way is None else iter(way)
+        self.way: list[int] = []
+        self._asked: dict[str, Any] = {}
+
+    def pick(self, name: str, choices: tuple[Any, ...]) -> Any:
+        if self._given is None:
+            self.way.append(self.chooser.pick(name, tuple(range(len(choices)))))
+        else:
+            self.way.append(next(self._given, 0) % len(choices))
+        return choices[self.way[-1]]
 
     def fact(self, name: str, arguments: tuple[Any, ...], choices: tuple[Any, ...]) -> Any:
-        if (call := repr(Record(name, arguments))) not in self.answers:
-            self.answers[call] = self.chooser.pick(name, choices)
-        return self.answers[call]
+        if (call := repr(Record(name, arguments))) not in self._asked:
+            self._asked[call] = self.pick(name, choices)
+            if self.way[-1]:
+                self.answers[call] = self._asked[call]
+        return self._asked[call]
 
     def function(self, name: str, arguments: tuple[Any, ...], gives: Type) -> Any:
         if name not in self._moves.tracked and gives.values:
             return gives.values[0]
         result = super().function(name, arguments, gives)
-        if name in self._moves.tracked and gives.is_text:
+        if name in self._moves.tracked and (gives.is_text or gives == INT):
             return self.fact(name, arguments, self._moves.values(name, gives, result))
         return result
 
@@ -43,6 +65,11 @@ class Walk:
     def __init__(self, spec: Spec, moves: Moves) -> None:
         self._spec, self._moves = spec, moves
         self.host = _Recorder(spec, moves)
+        self.moves = cache(self._moves_in)
+        self._kind_of_text = cache(
+            lambda text: (bool(text), *(bool(p(text)) for p in moves.probes))
+        )
+        self._watched = cache(self._watched_in)
 
     def options(self) -> Iterator[dict[str, Any]]:
         """Each way to set the options that matter, without those left as they start."""
@@ -51,17 +78,53 @@ class Walk:
             yield {n: v for n, v in zip(options, values, strict=True) if v != options[n].initial}
 
     def successors(self, run: Run, next_key: int) -> Iterator[tuple[Run, Step]]:
-        spec, chooser = self._spec, self.host.chooser
-        moves = [Step(input) for input in spec.inputs]
-        if spec.is_scanner:
-            moves += [Step("text", (c,)) for c in self._moves.chunks(run.state, bool(run.held))]
+        for move in self.moves(run.state, bool(run.held)):
+            for _ in self.ways():
+                yield (after := run.copy()), self.take(after, move, next_key)
+
+    def ways(self) -> Iterator[None]:
+        """Each turn makes `take` go another way."""
+        return islice(self.host.chooser.every_way(), _MAX_WAYS_A_MOVE)
+
+    def take(self, run: Run, move: Step, next_key: int, way: Way | None = None) -> Step:
+        """Make a move, and return it with its fields and its host's answers."""
+        self.host.begin(way)
+        step = Step(move.input, move.arguments or self._arguments(move.input, run), {})
+        self.host.next_key = next_key
+        run.send(step)
+        return step
+
+    def features(self, run: Run) -> Iterator[tuple[Hashable, ...]]:
+        """What guards can tell of a run, which is all that sets it apart from others."""
+        keys = run.keys_in_use() if run.instances or run.spec.key_registers else []
+        for name, type in self._watched(run.spec):
+            value = run.values[name]
+            if type.values:
+                yield name, value
+            elif type.kind == "key":
+                yield name, None if value is None else keys.index(value)
+            elif type.is_text:
+                yield name, self._kind_of_text(value)
+            else:
+                yield name, *(max(-NEAR, min(value - bound, NEAR)) for bound in self._moves.bounds)
+        for children, keyed in run.instances.items():
+            for key, one in keyed.items():
+                yield children, keys.index(key), one.state, *self.features(one)
+
+    def _watched_in(self, spec: Spec) -> list[tuple[str, Type]]:
+        return [
+            (name, type)
+            for name, type in ((name, one.type) for name, one in spec.variables.items())
+            if type.kind == "key"
+            or (name in self._moves.tracked and (type.values or type.is_text or type == INT))
+        ]
+
+    def _moves_in(self, state: str, is_holding: bool) -> list[Step]:
+        moves = [Step(input) for input in self._spec.inputs]
+        if self._spec.is_scanner:
+            moves += [Step("text", (chunk,)) for chunk in self._moves.chunks(state, is_holding)]
             moves.append(Step("eof"))
-        for move in moves:
-            for _ in islice(chooser.every_way(), _MAX_WAYS_A_MOVE):
-                step = Step(move.input, move.arguments or self._arguments(move.input, run), {})
-                after, self.host.next_key = run.copy(), next_key
-                after.send(step)
-                yield after, step
+        return moves
 
     def _arguments(self, input: str, run: Run) -> tuple[Any, ...]:
         arguments: list[Any] = []
@@ -73,20 +136,5 @@ class Walk:
                 choices = (*keys, unused, *[None] * type.optional)
             else:
                 choices = self._moves.values(name, type)
-            arguments.append(self.host.chooser.pick(name, choices))
+            arguments.append(self.host.pick(name, choices))
         return tuple(arguments)
-
-    def features(self, run: Run) -> Iterator[tuple[Hashable, ...]]:
-        """What guards can tell of a run, which is all that sets it apart from others."""
-        keys = run.keys_in_use()
-        for name, variable in run.spec.variables.items():
-            value = run.values[name]
-            if variable.type.kind == "key":
-                yield name, None if value is None else keys.index(value)
-            elif name in self._moves.tracked and variable.type.is_text:
-                yield name, bool(value), *(bool(test(value)) for test in self._moves.probes)
-            elif name in self._moves.tracked and variable.type.values:
-                yield name, value
-        for children, keyed in run.instances.items():
-            for key, one in keyed.items():
-                yield children, keys.index(key), one.state, *self.features(one)

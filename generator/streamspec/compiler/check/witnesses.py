@@ -1,96 +1,112 @@
-"""Finds a real run for every row that exploration says is live. They become the generated tests.
+"""Finds a real run for every row that exploration says is live, and for every branch.
 
 Exploration lets any text match any pattern, so its paths cannot simply be replayed. This searches
-again with real text, preferring runs that show something new, and falls back on the examples.
+again with real text, and falls back on the examples.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from heapq import heappop, heappush
-from itertools import combinations, count
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
-from streamspec.compiler.check.liveness import dead_variables
-from streamspec.compiler.check.moves import Moves
-from streamspec.compiler.check.walk import Walk
-from streamspec.compiler.model.spec import Example, Row, Spec, Step
-from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.check.frontier import Frontier, Witness
+from streamspec.compiler.faults import Position
+from streamspec.compiler.model.spec import Row, Spec, Step
+from streamspec.compiler.run.interpreter import Log, Run
 from streamspec.compiler.run.stubs import TypedStub
 
-MAX_STEPS = 30_000
-# Once examples cover the rest, the search goes on only to find shorter runs than theirs.
-_STEPS_TO_SHORTEN = 1_000
+__all__ = ["MARK", "Search", "Target", "Witness", "find_witnesses"]
+
+# How many steps the search goes on without finding anything: before it has tried the examples,
+# after that, and while some row of the spec has no witness in any state.
+_BRIEFLY, _LONG, _LONGEST = 1_500, 6_000, 30_000
 
 Target = tuple[str, Row]
 
-
-@dataclass(frozen=True)
-class Witness:
-    """A run whose last step takes a given row."""
-
-    options: Mapping[str, Any]
-    steps: tuple[Step, ...]
-
-    @classmethod
-    def of(cls, example: Example) -> Witness:
-        return cls(example.options, tuple(written.step for written in example.steps))
-
-    def then(self, step: Step) -> Witness:
-        return replace(self, steps=(*self.steps, step))
+MARK = ""
+"""The name of an event that stands for nothing but its one value, which may be a goal."""
 
 
 def find_witnesses(spec: Spec, targets: list[Target]) -> dict[Target, Witness]:
-    found = _Search(spec, set(targets)).found
+    found = Search(spec, spec, dict.fromkeys(targets, False)).found
     return {target: found[target] for target in targets if target in found}
 
 
-class _Search:
-    def __init__(self, spec: Spec, wanted: set[Target]) -> None:
-        self._spec, self._walk = spec, Walk(spec, Moves(spec))
-        self._queue: list[tuple[int, int, int, int, Run, Witness]] = []
-        self._order = count()
-        self._dead = dead_variables(replace(spec, properties=()))
-        self._visited: set[Hashable] = set()
-        self._novelties: set[Hashable] = set()
-        for options in self._walk.options():
-            self._offer(Run(spec, self._walk.host, options), Witness(options, ()))
-        self.found = dict(self._from_examples())
-        steps = 0
-        while self._queue and wanted and steps < MAX_STEPS:
-            staleness, _, _, next_key, run, witness = heappop(self._queue)
-            if wanted <= self.found.keys() and (staleness or steps > _STEPS_TO_SHORTEN):
-                break
-            for after, step in self._walk.successors(run, next_key):
-                steps += 1
-                for target in wanted.intersection(after.log.rows):
-                    # A run that an instance refuses shows little of its parent's row.
-                    if target[1].reject or not after.log.refused:
-                        wanted.remove(target)
-                        self.found[target] = witness.then(step)
-                    self.found.setdefault(target, witness.then(step))
-                self._offer(after, witness, step)
+class Search:
+    """A goal is a row in a state, or a mark. Each says whether it needs a step to itself, as a row
+    for streaming text does: the class has a shortcut for a chunk that takes no other."""
 
-    def _from_examples(self) -> Iterator[tuple[Target, Witness]]:
-        for example in reversed(self._spec.examples):
-            run = Run(self._spec, TypedStub(self._spec), example.options)
-            witness = Witness(example.options, ())
-            for written in example.steps:
-                witness = witness.then(written.step)
-                yield from ((target, witness) for target in run.send(written.step).rows)
+    def __init__(self, spec: Spec, loaded: Spec, goals: Mapping[Hashable, bool]) -> None:
+        self._spec, self._goals = spec, goals
+        self._wanted = set(goals)
+        """Also those that have only a poor witness so far."""
+        self.found: dict[Hashable, Witness] = {}
+        self._frontier = Frontier(spec, loaded, self._notice)
+        self._last_find = 0
+        self._go_on(_BRIEFLY, lambda: bool(self._wanted))
+        for example in sorted(map(Witness.of, spec.examples), key=lambda run: len(repr(run))):
+            if self._is_lacking():
+                self._follow(example)
+        self._last_find = self._frontier.effort
+        self._go_on(_LONG, self._is_lacking)
+        if self._is_lacking() and self._lacks_a_whole_row():
+            self._go_on(_LONGEST, self._is_lacking)
 
-    def _offer(self, run: Run, witness: Witness, *steps: Step) -> None:
-        dead = self._dead[run.state]
-        features = (*(one for one in self._walk.features(run) if one[0] not in dead), run.held)
-        if (run.state, features) in self._visited or not run.is_within_bounds:
+    def _is_lacking(self) -> bool:
+        return len(self.found) < len(self._goals)
+
+    def _lacks_a_whole_row(self) -> bool:
+        def places(goals: Iterable[Hashable]) -> set[Position]:
+            return {goal[1].at for goal in goals if isinstance(goal, tuple)}
+
+        return places(self.found) != places(self._goals)
+
+    def _go_on(self, patience: int, is_needed: Callable[[], bool]) -> None:
+        frontier = self._frontier
+        while frontier and frontier.effort - self._last_find < patience and is_needed():
+            frontier.advance()
+
+    def _notice(self, before: Run, after: Run, witness: Witness, step: Step) -> None:
+        log = after.log
+        for goal in self._wanted.intersection(_shown(log)):
+            is_crowded = self._goals[goal] and (len(log.rows) > 1 or before.held or after.held)
+            # A run that an instance refuses shows little of its parent's row.
+            is_cut_short = log.refused and not log.rows[0][1].reject
+            if not (is_crowded or is_cut_short):
+                self._wanted.remove(goal)
+            elif goal in self.found:
+                continue
+            self.found[goal], self._last_find = witness.then(step), self._frontier.effort
+
+    def _follow(self, example: Witness) -> None:
+        """An example is run by character only if it shows something, to find the very place."""
+        run, shown = Run(self._spec, TypedStub(self._spec), example.options), set[Hashable]()
+        for number, step in enumerate(example.steps, 1):
+            shown.update(_shown(run.send(step)))
+            self._frontier.add(
+                run, replace(example, steps=example.steps[:number]), run.host.next_key
+            )
+        if shown.isdisjoint(self._wanted - self.found.keys()):
             return
-        self._visited.add((run.state, features))
-        staleness = 2
-        for size in (2, 1):
-            novelties = {(run.state, some) for some in combinations(features, size)}
-            staleness = staleness if novelties <= self._novelties else size - 1
-            self._novelties |= novelties
-        witness = Witness(witness.options, (*witness.steps, *steps))
-        rank = staleness, len(witness.steps), next(self._order)
-        heappush(self._queue, (*rank, self._walk.host.next_key, run, witness))
+        run = Run(self._spec, TypedStub(self._spec), example.options)
+        for witness, step in _by_character(example):
+            before = run.copy()
+            run.send(step)
+            self._notice(before, run, witness, step)
+            self._frontier.add(run, witness.then(step), run.host.next_key)
+
+
+def _shown(log: Log) -> list[Hashable]:
+    return [*log.rows, *(event.values[0] for event in log.events if event.name == MARK)]
+
+
+def _by_character(run: Witness) -> Iterator[tuple[Witness, Step]]:
+    """Each smallest step, with all that comes before it."""
+    for number, step in enumerate(run.steps):
+        before = replace(run, steps=run.steps[:number])
+        if step.input != "text" or len(step.arguments) != 1 or len(step.arguments[0]) < 2:
+            yield before, step
+            continue
+        for at, character in enumerate(text := step.arguments[0]):
+            head = [replace(step, arguments=(text[:at],))] * bool(at)
+            yield before.then(*head), replace(step, arguments=(character,))

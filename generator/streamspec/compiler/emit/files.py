@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from streamspec.compiler.check import Checked
+from streamspec.compiler.check import Checked, check
 from streamspec.compiler.emit.page import page
 from streamspec.compiler.emit.python import modules
+from streamspec.compiler.emit.python.origins import origins
 from streamspec.compiler.emit.templating import render
 from streamspec.compiler.emit.tests import tests
 from streamspec.compiler.faults import Position, fault
 from streamspec.compiler.load.shipped import is_shipped_name
+from streamspec.compiler.model.spec import Spec
 
 Files = dict[Path, str]
 
@@ -71,14 +73,24 @@ class Layout:
         spec = checked.spec
         paths = (Path(os.path.relpath(path, self.tests)) for path in (spec.path, self.import_root))
         name = f"{self.package}.{spec.module_name}".removeprefix(".")
-        code = modules(spec, "" if self.is_guest else self.package)
+        found = origins(spec, self._shared_in)
+        written = [checked if one is spec else check(one) for one in found.written]
+        code = modules(spec, self._shared_in, written)
         files = {self.code / file: text for file, text in code.items()}
         files[self.tests / f"test_{spec.name}.py"] = tests(
-            checked, name, *(path.as_posix() for path in paths)
+            spec, written, name, *(path.as_posix() for path in paths)
         )
         if not (spec.format and spec.format.family):
             files[self.pages / f"{spec.name}.md"] = page(checked)
         return files
+
+    def imported(self, spec: Spec) -> list[Path]:
+        """The specs whose modules must be generated with this one's."""
+        return [one.path for one in origins(spec, self._shared_in).machines]
+
+    @property
+    def _shared_in(self) -> str:
+        return "" if self.is_guest else self.package
 
     def hidden(self, modules: Iterable[str]) -> list[str]:
         """Those of a guest's modules that take the place of a shipped one."""

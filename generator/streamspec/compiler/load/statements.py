@@ -31,7 +31,8 @@ class Expander:
         match node:
             case ast.Expr(ast.Call(ast.Name(name)) as call) if name in self.actions:
                 for inside, inner in reader.expanded(call, "action", name, self.actions[name]):
-                    yield from self._read(inside, inner, room)
+                    for step in self._read(inside, inner, room):
+                        yield replace(step, actions=(name, *step.actions))
             case ast.If(test, then, otherwise):
                 next(room)
                 reader.require_version_2(node, "a conditional statement")

@@ -1,55 +1,75 @@
 """Drives a generated class by steps, with a stub for a host, as the interpreter is driven."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import fields
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.model.spec import Signature, Spec, Step
 from streamspec.compiler.model.terms import Record
 from streamspec.compiler.run.interpreter import Log
 from streamspec.compiler.run.outcome import Outcome, changed, outcome
 from streamspec.compiler.run.stubs import Stub, TypedStub
 
+_SCANNING = {"text": "push", "eof": "finish"}
+
 
 class Generated:
     def __init__(
-        self, spec: Spec, module: ModuleType, options: Mapping[str, Any], host: object = None
+        self,
+        spec: Spec,
+        module: ModuleType,
+        options: Mapping[str, Any],
+        host: object = None,
+        lacking: str = "",
     ) -> None:
-        """`host` is a real one, or another stub than the typed one."""
+        """`host` is a real one, or another stub than the typed one. It is `lacking` one method."""
         self._spec, self._module, self.log = spec, module, Log()
         self._stub = host if isinstance(host, Stub) else TypedStub(spec)
         self._real_host = None if isinstance(host, Stub) else host
-        methods = {
-            name: staticmethod(self._method(name))
-            for name in spec.host_methods
-            if self._real_host is None or hasattr(host, name)  # Else the default serves.
-        }
-        hosts = [type("Host", (), methods)()] * bool(spec.host_methods)
-        self.machine = getattr(module, spec.class_name)(*hosts, **options)
+        self.asked: set[str] = set()
+        """The host's methods that have been called."""
+        has = (n for n, one in spec.host_methods.items() if n != lacking and self._has(one))
+        self.host = (
+            SimpleNamespace(**{n: self._method(n) for n in has}) if spec.host_methods else None
+        )
+        self.machine = getattr(module, spec.class_name)(*filter(None, [self.host]), **options)
 
     def send(self, step: Step) -> Outcome:
+        self.log = Log()
+        return self.play([step])
+
+    def play(self, steps: Iterable[Step]) -> Outcome:
+        """The outcome has all the outputs and effects since the last `send`."""
+        self.feed(steps)
         spec, machine = self._spec, self.machine
-        self.log, self._stub.answers = Log(), step.facts
-        name = step.input
-        if name not in spec.inputs:
-            name = "push" if name == "text" else "finish"
-        self._set_limits()
-        try:
-            outputs = getattr(machine, name)(*map(self._real, step.arguments))
-            self.log.events += map(self.plain, outputs)
-        except self._module.Refused as refusal:
-            self.log.refused = type(refusal).__name__
-        self._set_limits()
         return outcome(spec, self.log, machine.state, changed(spec, self._values(spec, machine)))
 
-    def _set_limits(self) -> None:
+    def feed(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            name, self._stub.answers, self.log.refused = step.input, step.facts, None
+            if self._spec.is_scanner:
+                name = _SCANNING.get(name, name)
+            if step.facts:
+                self._set_limits()
+            try:
+                outputs = getattr(self.machine, name)(*map(self.real, step.arguments))
+                self.log.events += map(self.plain, outputs)
+            except self._module.Refused as refusal:
+                self.log.refused = type(refusal).__name__
+            if step.facts:
+                self._set_limits(any_full=False)
+
+    def _has(self, method: Signature) -> bool:
+        return not (method.default and self._real_host) or hasattr(self._real_host, method.name)
+
+    def _set_limits(self, any_full: bool = True) -> None:
         """A step that says that a buffer is full is given no room in it."""
         for spec, machine in self._machines():
             for name, variable in spec.variables.items():
                 if variable.limit:
-                    is_full = self._stub.answer("full", (name,), False)
+                    is_full = any_full and self._stub.answer("full", (name,), False)
                     setattr(machine, f"{name}_limit", 0 if is_full else variable.limit)
 
     def _machines(self) -> Iterator[tuple[Spec, Any]]:
@@ -69,18 +89,19 @@ class Generated:
         gives = self._spec.host_methods[name].gives
 
         def method(*given: Any) -> Any:
+            self.asked.add(name)
             arguments = tuple(map(self.plain, given))
             if gives is None:
                 self.log.events.append(Record(name, deepcopy(arguments)))
             if self._real_host is not None:
                 return getattr(self._real_host, name)(*given)
-            return gives and self._real(self._stub.function(name, arguments, gives))
+            return gives and self.real(self._stub.function(name, arguments, gives))
 
         return method
 
-    def _real(self, value: Any) -> Any:
+    def real(self, value: Any) -> Any:
         if isinstance(value, Record):
-            return getattr(self._module, value.name)(*map(self._real, value.values))
+            return getattr(self._module, value.name)(*map(self.real, value.values))
         return value
 
     def plain(self, value: Any) -> Any:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.model.spec import Spec, Step
 from streamspec.compiler.model.terms import Attribute
 from streamspec.compiler.model.types import BOOL
 from streamspec.compiler.run.interpreter import Log, Run
+from streamspec.compiler.run.stubs import TypedStub
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,15 @@ def changed(spec: Spec, values: Mapping[str, Any], prefix: str = "") -> Iterator
 
 def outcome_of(run: Run) -> Outcome:
     return outcome(run.spec, run.log, run.state, changed(run.spec, _values(run)))
+
+
+def outcome_of_all(spec: Spec, options: Mapping[str, Any], steps: Iterable[Step]) -> Outcome:
+    """With the outputs and effects of every step."""
+    run, events = Run(spec, TypedStub(spec), options), []
+    for step in steps:
+        events += run.send(step).events
+    run.log.events = events
+    return outcome_of(run)
 
 
 def _values(run: Run) -> dict[str, Any]:

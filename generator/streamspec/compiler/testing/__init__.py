@@ -1,41 +1,59 @@
 """What generated tests run on. It needs the `test` extra."""
 
+import random
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from hypothesis.strategies import SearchStrategy
+from hypothesis import strategies
 
 from streamspec.compiler.load import load
-from streamspec.compiler.model.spec import Step
+from streamspec.compiler.model.spec import Spec, Step
 from streamspec.compiler.model.terms import Record
 from streamspec.compiler.run.generated import Generated
-from streamspec.compiler.run.outcome import Outcome
+from streamspec.compiler.run.outcome import Outcome, outcome_of_all
 from streamspec.compiler.run.reference import Reference
 from streamspec.compiler.run.stubs import TypedStub
-from streamspec.compiler.testing.strategies import Options, runs
+from streamspec.compiler.testing.chance import Options, RandomRuns
+from streamspec.compiler.testing.interface import check_class, check_declarations
+from streamspec.compiler.testing.playing import each_way
+from streamspec.compiler.testing.support import check_support
 
 __all__ = ["Case", "Harness", "Outcome", "Record", "Step"]
+
+_RANDOM_RUNS = 25
 
 
 @dataclass(frozen=True)
 class Case:
-    """A run whose last step takes `row`, and what that step must give."""
+    """A run whose last step takes a row or a branch, and what the run must give."""
 
     row: str
     steps: list[Step]
     outcome: Outcome
     options: Mapping[str, Any] = field(default_factory=dict)
+    machine: str = ""
+    """A child or a family whose class stands in the same module, if the case is for that."""
 
 
 class Harness:
     def __init__(self, spec_file: Path, module: str, import_root: Path) -> None:
         if (root := str(import_root.resolve())) not in sys.path:
             sys.path.insert(0, root)
-        self._spec, self._module = load(spec_file), import_module(module)
+        self._spec_file, self._module_name = spec_file, module
+
+    @cached_property
+    def _spec(self) -> Spec:
+        return load(self._spec_file)
+
+    @cached_property
+    def _module(self) -> ModuleType:
+        return import_module(self._module_name)
 
     def generated(self, options: Options) -> Generated:
         return Generated(self._spec, self._module, options)
@@ -43,6 +61,43 @@ class Harness:
     def reference(self, options: Options) -> Reference:
         return Reference(self._spec, TypedStub(self._spec), options)
 
-    def runs(self, cases: list[Case]) -> SearchStrategy[tuple[Options, list[Step]]]:
-        """Arbitrary runs. Each begins with one of the cases, to reach deep states."""
-        return runs(self._spec, [(case.options, case.steps) for case in cases])
+    @cached_property
+    def examples(self) -> list[Case]:
+        """The spec's own, which `check` has held the interpreter to."""
+        cases = []
+        for example in self._spec.examples:
+            steps = [written.step for written in example.steps]
+            outcome = outcome_of_all(self._spec, example.options, steps)
+            cases.append(Case(f"the example '{example.name}'", steps, outcome, example.options))
+        return cases
+
+    def play(self, case: Case) -> Iterator[tuple[str, Outcome]]:
+        """What the class gives for each way of playing a case, with the name of the way."""
+        return each_way(self._member(case.machine), self._module, case.options, case.steps)
+
+    def random_runs(self, cases: Sequence[Case]) -> Iterator[tuple[Options, list[Step]]]:
+        """The same ones each time. Each begins with one of the cases, to reach deep states."""
+        chance, runs = random.Random(0), self._runs_from(cases)
+        return (runs.one(chance) for _ in range(_RANDOM_RUNS))
+
+    def runs(self, cases: list[Case]) -> strategies.SearchStrategy[tuple[Options, list[Step]]]:
+        """Such runs, for Hypothesis to choose."""
+        return strategies.integers().map(random.Random).map(self._runs_from(cases).one)
+
+    def check_interface(self, cases: Sequence[Case]) -> None:
+        """Assert what no row shows: records, rejections, options, earlier names and defaults."""
+        check_support(self._module)
+        check_declarations(self._spec, self._module)
+        for name in dict.fromkeys(["", *(case.machine for case in cases)]):
+            runs = [(case.options, case.steps) for case in cases if case.machine == name]
+            check_class(self._member(name), self._module, runs)
+
+    def _runs_from(self, cases: Sequence[Case]) -> RandomRuns:
+        starts = [(case.options, case.steps) for case in cases if not case.machine]
+        return RandomRuns(self._spec, starts or [({}, [])])
+
+    def _member(self, name: str) -> Spec:
+        spec = self._spec
+        family = spec.format.family if spec.format else None
+        others = family.machines if family else spec.machines
+        return next(one for one in others if one.name == name) if name else spec

@@ -1,16 +1,19 @@
 """Writes a spec as a Python module, and the modules that it shares with others."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from streamspec.compiler.emit.python.classes import class_view, method
+from streamspec.compiler.check import Checked
+from streamspec.compiler.emit.python.classes import Method, class_view, method
 from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.linking import Linked, linked
-from streamspec.compiler.emit.python.origins import exported, origins, part_module
+from streamspec.compiler.emit.python.origins import Origins, exported, origins, part_module
 from streamspec.compiler.emit.python.spelling import spelling
 from streamspec.compiler.emit.templating import render
 from streamspec.compiler.faults import Position, fault
+from streamspec.compiler.lower import lower
 from streamspec.compiler.model.spec import Signature, Spec
 from streamspec.compiler.model.types import Type
 
@@ -18,43 +21,42 @@ _EXPORTED_SUPPORT = ("InvalidValueError", "resume", "store")
 
 
 def module(spec: Spec, package: str = "") -> str:
-    """Without a package, the module stands alone."""
-    return _linked(spec, package).text
+    """Without a package, the module stands alone. It has every branch, since nothing is proved."""
+    found = origins(spec, package)
+    return _linked(spec, package, found, [lower(one).spec for one in found.written]).text
 
 
-def modules(spec: Spec, package: str) -> dict[str, str]:
-    """By file name, a spec's module and all of its package that it imports."""
-    own, found = _linked(spec, package), origins(spec, package)
+def modules(spec: Spec, package: str, written: Sequence[Checked]) -> dict[str, str]:
+    """By file name, a spec's module and those that no spec has to itself.
+
+    `written` are the machines whose classes stand in it, as `origins` lists them.
+    """
+    found = origins(spec, package)
+    own = _linked(spec, package, found, [one.cases.lowered for one in written])
     texts = {f"{support.name}.py": support.text for support in own.support}
     texts |= {f"{part_module(part)}.py": _part(spec, part) for part in found.parts}
-    for machine in found.machines:
-        texts |= modules(machine, package)
     if (name := f"{spec.module_name}.py") in texts:
         raise fault(Position(spec.path), f"it imports another module named {name}; rename it")
     return texts | {name: own.text}
 
 
-def _linked(spec: Spec, package: str) -> Linked:
-    found, patterns = origins(spec, package), dict[str, str]()
-    writer = Writer(spec, patterns)
+def _linked(spec: Spec, package: str, found: Origins, lowered: list[Spec]) -> Linked:
+    patterns = dict[str, str]()
     classes = [
         class_view(
-            Writer(one, patterns), "State" if one is found.written[-1] else f"{one.class_name}State"
+            Writer(one, patterns), "State" if one is lowered[-1] else f"{one.class_name}State"
         )
-        for one in found.written
+        for one in lowered
     ]
     body = (
         ""
         if not classes
         else render(
             "module.py",
-            spec=found.written[-1],
-            spelling=spelling(found.written[-1]) if spec.is_scanner else None,
+            spec=lowered[-1],
+            spelling=spelling(lowered[-1]) if spec.is_scanner else None,
             imported=found.imported,
-            host=[
-                method(writer, one, writer.annotation(one.gives))
-                for one in spec.host_methods.values()
-            ],
+            host=list(_host_methods(Writer(spec, patterns))),
             patterns=patterns,
             classes=classes,
             **_declarations(found.written, but=found.imported),
@@ -64,6 +66,13 @@ def _linked(spec: Spec, package: str) -> Linked:
         body += render("respelling.py", spelling=spelling(spec))
     exports = (*exported(spec), *_EXPORTED_SUPPORT)
     return linked(spec.path.name, body, found.imported.values(), exports, pasting=not package)
+
+
+def _host_methods(writer: Writer) -> Iterator[Method]:
+    facts = {name for member in writer.spec.machines for name in member.facts}
+    for name, one in writer.spec.host_methods.items():
+        kind = "A fact." if name in facts else "A function." if one.gives else "An effect."
+        yield method(writer, replace(one, about=one.about or kind), writer.annotation(one.gives))
 
 
 def _part(spec: Spec, path: Path) -> str:

@@ -1,12 +1,13 @@
 """Arranges rows as a flat run of `if` blocks, each of which returns or raises."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from streamspec.compiler.emit.escape import literal, printable
-from streamspec.compiler.emit.python.expressions import Writer
+from streamspec.compiler.emit.python.expressions import Instance, Writer
+from streamspec.compiler.emit.python.statements import returning
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.spec import Row, condition
 from streamspec.compiler.model.terms import TRUE, Expression
 from streamspec.compiler.run.logic import implies
 
@@ -22,6 +23,7 @@ class Block:
 
 
 Body = tuple[Block | str, ...]
+_Question = Instance | terms.Fact | terms.Matches
 
 
 def citation(row: Row) -> str:
@@ -36,6 +38,23 @@ def citation(row: Row) -> str:
 
 def chain(writer: Writer, rows: tuple[Row, ...], lines: Callable[[Row], list[str]]) -> Body:
     """The rows of one state for one input. The last needs no test, since some row applies."""
+    return _chain(writer, rows, lambda _, row: lines(row))
+
+
+def returning_chain(writer: Writer, rows: tuple[Row, ...]) -> Body:
+    """For a method that returns its outputs. Its rows use the instances that its guards found."""
+
+    def lines(asking: Writer, row: Row) -> list[str]:
+        known = dict(writer.known)
+        known.update(item for item in asking.known.items() if isinstance(item[0], Instance))
+        return returning(replace(writer, known=known), row, condition(row, rows))
+
+    return _chain(writer, rows, lines)
+
+
+def _chain(
+    writer: Writer, rows: tuple[Row, ...], lines: Callable[[Writer, Row], list[str]]
+) -> Body:
     guards = []
     ruled_out: Expression = TRUE
     for row in rows[:-1]:
@@ -43,24 +62,25 @@ def chain(writer: Writer, rows: tuple[Row, ...], lines: Callable[[Row], list[str
         guards.append(_simplified(row.guard, given=ruled_out))
         ruled_out = terms.all_of(ruled_out, terms.negation(row.guard))
     body: list[Block | str] = []
-    known = dict(writer.known)
     for number, (row, guard) in enumerate(zip(rows, guards, strict=False)):
-        first = _first_question(guard)
-        asked = sum(part == first for later in guards[number:] for part in later.walk())
-        if first and first not in known and asked > 1:
-            body.append(
-                f"{(name := _name_for(first, writer, known.values()))} = {writer.value(first)}"
-            )
-            known[first] = name
-        body.append(Block(replace(writer, known=known).test(guard), (citation(row), *lines(row))))
-    return (*body, citation(rows[-1]), *lines(rows[-1]))
+        for term in _worth_keeping(guard, guards[number:]):
+            if term not in writer.known:
+                body.append(f"{(name := _name_for(term, writer))} = {writer.value(term)}")
+                writer = replace(writer, known={**writer.known, term: name})
+        body.append(Block(writer.test(guard), (citation(row), *lines(writer, row))))
+    return (*body, citation(rows[-1]), *lines(writer, rows[-1])) if rows else ()
 
 
 def switch(subject: str, bodies: dict[str, Body]) -> Body:
-    """One block for all the values that share a body. The last needs no test."""
+    """One block for all the values that share a body. The last needs no test, and an empty one
+    stands for a value that never comes.
+    """
     sharing: dict[Body, list[str]] = {}
     for value, body in bodies.items():
-        sharing.setdefault(body, []).append(value)
+        if body:
+            sharing.setdefault(body, []).append(value)
+    if not sharing:
+        return ()
     commonest = max(reversed(sharing), key=lambda body: len(sharing[body]))
     blocks = [
         Block(is_among(subject, values), body)
@@ -75,9 +95,9 @@ def with_out_declared(writer: Writer, body: Body) -> Body:
     out = writer.local("out")
 
     def starts_list(part: Block | str) -> bool:
-        return (
-            any(map(starts_list, part.body)) if isinstance(part, Block) else part == f"{out} = []"
-        )
+        if isinstance(part, Block):
+            return any(map(starts_list, part.body))
+        return part.lstrip().startswith(f"{out} = [")
 
     return (f"{out}: list[Output]", *body) if any(map(starts_list, body)) else body
 
@@ -99,23 +119,26 @@ def _simplified(guard: Expression, given: Expression) -> Expression:
     return terms.any_of(*(_simplified(part, given) for part in parts))
 
 
-def _first_question(guard: Expression) -> terms.Fact | terms.Member | terms.Matches | None:
-    """What a guard computes first in any case, if that is worth keeping for a later guard."""
+def _worth_keeping(guard: Expression, all_left: list[Expression]) -> Iterator[_Question]:
+    """The instances that a guard reads, and what it asks first if that is asked again."""
+    members = (term for term in guard.walk() if isinstance(term, terms.Member))
+    instances = (Instance.of(member.children, member.key) for member in members)
+    yield from (instance for instance in instances if instance.is_steady)
     while isinstance(guard, terms.Logic | terms.Not | terms.Compare | terms.OneOf):
         guard = next(part for part in guard.parts() if isinstance(part, Expression))
-    return guard if isinstance(guard, terms.Fact | terms.Member | terms.Matches) else None
+    asked = sum(part == guard for later in all_left for part in later.walk())
+    if isinstance(guard, terms.Fact | terms.Matches) and asked > 1:
+        yield guard
 
 
-def _name_for(
-    term: terms.Fact | terms.Member | terms.Matches, writer: Writer, used: Iterable[str]
-) -> str:
+def _name_for(term: _Question, writer: Writer) -> str:
     match term:
+        case Instance():
+            return writer.name_for(term)
         case terms.Fact():
             name = f"{term.name}_here"
-        case terms.Member():
-            name = f"{term.children}_{term.variable.name}"
         case terms.Matches():
             name = f"{term.how}_{term.pattern.name}"
-    while (name := writer.local(name)) in used:
+    while (name := writer.local(name)) in writer.known.values():
         name += "_too"
     return name

@@ -4,13 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from streamspec.compiler.emit.escape import literal
-from streamspec.compiler.emit.python.branches import Block, Body, chain, switch, with_out_declared
+from streamspec.compiler.emit.python.branches import (
+    Block,
+    Body,
+    returning_chain,
+    switch,
+    with_out_declared,
+)
 from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.scanner import ScannerView, scanner_view
-from streamspec.compiler.emit.python.statements import returning
+from streamspec.compiler.emit.python.statements import has_outputs, performing, routine_name
+from streamspec.compiler.lower.terms import Routine, routines
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Declared, Signature, Spec
-from streamspec.compiler.model.types import Type
+from streamspec.compiler.model.types import BOOL, Type
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,7 @@ class Keyed:
     spec: Spec
     new: str
     final_states: tuple[str, ...]
-    is_read: bool
     is_broadcast_to: bool
-    is_forgotten: bool
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,8 @@ class Class:
     long_buffers: list[Declared]
     methods: list[Method]
     helpers: list[Method]
+    called: set[str]
+    """The private methods that its code calls."""
     children: list[Keyed]
     scanner: ScannerView | None
     layout: str
@@ -65,16 +72,20 @@ def class_view(writer: Writer, state_type: str) -> Class:
     spec = writer.spec
     children = [_keyed(writer, name) for name in spec.children]
     inputs = [_input(writer, signature) for signature in spec.inputs.values()]
+    methods = [*_attributes(writer), *inputs, *_old_inputs(writer), *_old_variables(writer)]
+    shared = [_routine(writer, routine) for routine in routines(spec)]
+    scanner = scanner_view(writer) if spec.is_scanner else None
     return Class(
         spec,
         state_type,
         constructor_parameters(writer),
         _members(writer, state_type, children),
         [one for name, one in spec.variables.items() if name in writer.long_buffers],
-        [*_attributes(writer), *inputs, *_old_inputs(writer), *_old_variables(writer)],
-        list(_optional_host_methods(writer)),
+        methods,
+        [*shared, *_optional_host_methods(writer)],
+        writer.helpers,
         children,
-        scanner_view(writer) if spec.is_scanner else None,
+        scanner,
         _layout(writer, state_type),
     )
 
@@ -144,18 +155,39 @@ def _attributes(writer: Writer) -> Iterator[Method]:
     spec = writer.spec
     writer = replace(writer, known={terms.HELD: "self.held"})
     for name, about in spec.attributes.items():
-        guards = {n: state.attributes.get(name, terms.FALSE) for n, state in spec.states.items()}
-        bodies: dict[str, Body] = {n: (f"return {writer.value(g)}",) for n, g in guards.items()}
-        yield Method(name, ["self"], "bool", about, switch("self.state", bodies), "property")
+        sharing: dict[terms.Expression, list[str]] = {}
+        for state in spec.states.values():
+            sharing.setdefault(state.attributes.get(name, terms.FALSE), []).append(state.name)
+        ways = (terms.all_of(_is_in(spec, states), guard) for guard, states in sharing.items())
+        body = (f"return {writer.value(terms.any_of(*ways))}",)
+        yield Method(name, ["self"], "bool", about, body, "property")
+
+
+def _is_in(spec: Spec, states: list[str]) -> terms.Expression:
+    if len(states) == len(spec.states):
+        return terms.TRUE
+    state = terms.Variable(spec.state_type, "state")
+    choices = tuple(terms.Constant(spec.state_type, name) for name in states)
+    return (
+        terms.OneOf(BOOL, state, choices)
+        if choices[1:]
+        else terms.Compare(BOOL, state, "==", choices[0])
+    )
 
 
 def _input(writer: Writer, signature: Signature) -> Method:
-    bodies = {
-        name: chain(writer, state.rows[signature.name], lambda row: returning(writer, row))
-        for name, state in writer.spec.states.items()
-    }
+    states = writer.spec.states.items()
+    bodies = {name: returning_chain(writer, state.rows[signature.name]) for name, state in states}
     body = with_out_declared(writer, switch("self.state", bodies))
     return method(writer, signature, "list[Output]", body)
+
+
+def _routine(writer: Writer, routine: Routine) -> Method:
+    out = [f"{writer.local('out')}: list[Output]"] * has_outputs(*routine.body)
+    parameters = ["self", *out, *writer.fields(Signature(routine.name, routine.parameters))]
+    return Method(
+        routine_name(routine), parameters, "None", body=tuple(performing(writer, routine))
+    )
 
 
 def _old_inputs(writer: Writer) -> Iterator[Method]:
@@ -184,9 +216,8 @@ def _renamed(name: str) -> str:
 
 
 def _optional_host_methods(writer: Writer) -> Iterator[Method]:
-    called = {t.name for t in writer.spec.terms() if isinstance(t, terms.Applied | terms.Effect)}
     for name, one in writer.spec.host_methods.items():
-        if one.default is None or name not in called:
+        if one.default is None or f"_ask_{name}" not in writer.helpers:
             continue
         gives, has_it = writer.annotation(one.gives), f"hasattr(self._host, {literal(name)})"
         call = f"self._host.{name}({', '.join(one.fields)})"
@@ -194,18 +225,12 @@ def _optional_host_methods(writer: Writer) -> Iterator[Method]:
         if one.gives:
             given = Block(has_it, (f"_given: {gives} = {call}", "return _given"))
             body = (given, f"return {writer.value(one.default)}")
-        yield method(writer, replace(one, name=f"_host_{name}"), gives, body)
+        yield method(writer, replace(one, name=f"_ask_{name}"), gives, body)
 
 
 def _keyed(writer: Writer, name: str) -> Keyed:
     spec, child = writer.spec, writer.spec.children[name].spec
-    uses = {type(term) for term in spec.terms() if getattr(term, "children", None) == name}
-    return Keyed(
-        name,
-        child,
-        writer.new_instance(child),
-        tuple(state.name for state in child.states.values() if state.final),
-        is_read=terms.Member in uses,
-        is_broadcast_to=name in spec.broadcast_to,
-        is_forgotten=terms.Forget in uses,
-    )
+    sent = {t.input for t in spec.terms() if isinstance(t, terms.Send) and t.children == name}
+    reached = {child.initial, *(row.to for row in child.rows() if row.input in sent)}
+    finals = tuple(name for name, state in child.states.items() if state.final and name in reached)
+    return Keyed(name, child, writer.new_instance(child), finals, name in spec.broadcast_to)

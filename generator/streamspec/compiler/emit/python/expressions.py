@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from streamspec.compiler.emit.escape import literal
+from streamspec.compiler.lower.terms import PIECE, Let, may_be_long, routines
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Signature, Spec
 from streamspec.compiler.model.terms import Expression
-from streamspec.compiler.model.types import OBJECT, Type
+from streamspec.compiler.model.types import ANY, OBJECT, Type
 
-# Up to this size, copying a string at each append is cheaper than keeping pieces.
-_SMALL_BUFFER = 4096
 _ANNOTATIONS = {
     "bool": "bool",
     "str": "str",
@@ -32,12 +31,37 @@ _BINDS_LOOSELY = (
 )
 
 
+@dataclass(frozen=True)
+class Instance(Expression):
+    """One keyed instance, whole."""
+
+    children: str
+    key: Expression
+
+    @classmethod
+    def of(cls, children: str, key: Expression) -> Instance:
+        return cls(ANY, children, key.operand if isinstance(key, terms.Present) else key)
+
+    @property
+    def is_steady(self) -> bool:
+        """Its key can be read again, with no call of the host."""
+        return isinstance(self.key, terms.Field | terms.Variable)
+
+
 @lru_cache(maxsize=8)
 def _long_buffers(spec: Spec) -> set[str]:
     """The buffers that are kept in pieces, so that appending stays linear."""
     appended = {term.variable for term in spec.terms() if isinstance(term, terms.Append)}
-    limits = {name: spec.variables[name].limit for name in appended}
-    return {name for name, limit in limits.items() if not limit or limit > _SMALL_BUFFER}
+    return {name for name in appended if may_be_long(spec.variables[name])}
+
+
+@lru_cache(maxsize=8)
+def _parameters(spec: Spec) -> set[str]:
+    fields = [
+        *(one.fields for one in spec.inputs.values()),
+        *(r.parameters for r in routines(spec)),
+    ]
+    return {name for some in fields for name in some}
 
 
 @dataclass
@@ -48,6 +72,8 @@ class Writer:
     patterns: dict[str, str]
     known: Mapping[Expression, str] = field(default_factory=dict)
     """Terms whose values are at hand, with the code that gives them."""
+    helpers: set[str] = field(default_factory=set)
+    """The private methods that the code so far calls."""
 
     @property
     def long_buffers(self) -> set[str]:
@@ -55,8 +81,16 @@ class Writer:
 
     def local(self, name: str) -> str:
         """A name for a local variable that hides no field."""
-        while any(name in one.fields for one in self.spec.inputs.values()):
+        while name in _parameters(self.spec):
             name += "_"
+        return name
+
+    def name_for(self, instance: Instance) -> str:
+        key = instance.key if instance.is_steady else "new_key"
+        return self.local(f"{instance.children}_at_{key}")
+
+    def helper(self, name: str) -> str:
+        self.helpers.add(name)
         return name
 
     def annotation(self, type: Type | None) -> str:
@@ -83,8 +117,9 @@ class Writer:
 
     def ask(self, method: str, arguments: tuple[Expression, ...]) -> str:
         """A call of the host."""
-        is_optional = self.spec.host_methods[method].default is not None
-        return self.call(f"self._host{'_' if is_optional else '.'}{method}", arguments)
+        if self.spec.host_methods[method].default is None:
+            return self.call(f"self._host.{method}", arguments)
+        return self.call(f"self.{self.helper(f'_ask_{method}')}", arguments)
 
     def test(self, term: Expression) -> str:
         """Code that is truthy when the guard holds."""
@@ -120,7 +155,19 @@ class Writer:
             case terms.Field(name=name):
                 return name
             case terms.Member(children=children, key=key, variable=variable):
-                return f"self._one_of_{children}({self.value(key)}).{variable.name}"
+                instance = Instance.of(children, key)
+                found = self.value(instance)
+                is_loose = instance not in self.known and not instance.key.type.optional
+                return f"({found}).{variable.name}" if is_loose else f"{found}.{variable.name}"
+            case Instance(children=children, key=key) if key.type.optional:
+                return self.call(f"self.{self.helper(f'_one_of_{children}')}", (key,))
+            case Instance(children=children, key=key):
+                new = self.new_instance(self.spec.children[children].spec)
+                return f"self.{children}.get({self.value(key)}) or {new}"
+            case Let(operand=operand):
+                return f"({self.value(PIECE)} := {self.value(operand)})"
+            case _ if term == PIECE:
+                return self.local("piece")
             case terms.AnyIn(children=children, state=state):
                 among = self._instances(children, state)
                 return f"any(one.state == {literal(state)} for one in {among}.values())"
@@ -157,8 +204,7 @@ class Writer:
 
     def _instances(self, children: str, state: str) -> str:
         """The smallest table that holds all the instances in a state."""
-        sends = (term for term in self.spec.terms() if isinstance(term, terms.Send))
-        has_open_table = any(send.children == children and send.key is None for send in sends)
+        has_open_table = children in self.spec.broadcast_to
         is_final = self.spec.children[children].spec.states[state].final
         return f"self._open_{children}" if has_open_table and not is_final else f"self.{children}"
 

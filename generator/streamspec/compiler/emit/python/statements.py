@@ -1,95 +1,41 @@
 """Writes what a row does as lines of Python."""
 
-from collections.abc import Iterator
-from itertools import combinations, dropwhile
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.python.expressions import Writer
+from streamspec.compiler.emit.python.routing import Router
+from streamspec.compiler.lower.terms import Perform, Routine, is_never_empty
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Emit, Expression, Statement
-from streamspec.compiler.run.logic import implies
 
 
 def appending(writer: Writer, row: Row, ending: str) -> list[str]:
     """For a method that is given the list of outputs."""
     if row.reject:
         return [f"raise {row.reject}(self.state, {literal(row.input)})"]
-    lines = [line for statement in row.statements for line in _lines(writer, statement)]
-    return [*lines, *_moving(row), ending]
+    return [*_lines(Router(writer), row.statements), *_moving(row), ending]
 
 
-def returning(writer: Writer, row: Row) -> list[str]:
-    """For a method that returns its outputs. Most rows can do so without building a list."""
+def returning(writer: Writer, row: Row, applies: Expression = terms.TRUE) -> list[str]:
+    """For a method that returns its outputs. `applies` is known to hold."""
     if row.reject:
         return appending(writer, row, "")
-    last = list(dropwhile(lambda one: not _has_outputs(one), row.statements))
-    lone = [pair for one in last if len(pair := list(terms.guarded([one]))) == 1]
-    guards = [(guard, one) for [(guard, one)] in lone if isinstance(one, Emit)]
-    emits = [([*tests_for(writer, guard), *_conditions(writer, one)], one) for guard, one in guards]
-    is_plain = not any(tests for tests, _ in emits)
-    is_one_at_most = all(
-        implies(a, terms.negation(b)) for (a, _), (b, _) in combinations(guards, 2)
-    )
-    if len(emits) < len(last) or not (is_plain or is_one_at_most):
-        out = writer.local("out")
-        return [f"{out} = []", *appending(writer, row, f"return {out}")]
-    first = row.statements[: len(row.statements) - len(last)]
-    lines = [*(line for one in first for line in _lines(writer, one)), *_moving(row)]
-    if is_plain:
-        return [*lines, f"return [{', '.join(_built(writer, emit) for _, emit in emits)}]"]
-    for tests, emit in emits:
-        lines += _under(tests, f"return [{_built(writer, emit)}]")
-    return [*lines, "return []"]
+    return list(_returning(Router(writer, applies), row.statements, _moving(row)))
 
 
-def _has_outputs(statement: Statement) -> bool:
-    return any(isinstance(part, Emit | terms.Send) for part in statement.walk())
+def performing(writer: Writer, routine: Routine) -> list[str]:
+    return list(_lines(Router(writer), routine.body))
 
 
-def _moving(row: Row) -> list[str]:
-    return [f"self.state = {literal(row.to)}"] if row.to else []
+def routine_name(routine: Routine) -> str:
+    return f"_do_{routine.name}"
 
 
-def _lines(writer: Writer, statement: Statement) -> Iterator[str]:
-    match statement:
-        case terms.Assign(name, given):
-            yield f"self.{name} = {writer.value(given)}"
-        case terms.Append(name, given):
-            yield from _appended(writer, name, writer.value(given))
-        case terms.Count():
-            yield f"self.{statement}"
-        case Emit():
-            line = f"{writer.local('out')}.append({_built(writer, statement)})"
-            yield from _under(_conditions(writer, statement), line)
-        case terms.Effect(name, arguments):
-            yield writer.ask(name, arguments)
-        case terms.If():
-            yield from _decision(writer, statement)
-        case terms.Send():
-            yield from _sending(writer, statement)
-        case terms.Forget(children, key):
-            yield writer.call(f"self._forget_{children}", (key,))
-
-
-def _decision(writer: Writer, decision: terms.If) -> list[str]:
-    then, otherwise = (
-        [line for one in branch for line in _lines(writer, one)]
-        for branch in (decision.then, decision.otherwise)
-    )
-    if not then:
-        return _under([writer.test(terms.negation(decision.guard))], *otherwise) * bool(otherwise)
-    lines = _under([writer.test(decision.guard)], *then)
-    if otherwise and [type(one) for one in decision.otherwise] == [terms.If]:
-        return [*lines, f"el{otherwise[0]}", *otherwise[1:]]
-    return lines + ["else:"] * bool(otherwise) + [f"    {line}" for line in otherwise]
-
-
-def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
-    if buffer not in writer.long_buffers:
-        return [f"self.{buffer} += {text}"]
-    shelving = _under([f"len(self._tail_{buffer}) > _PIECE"], f"self._shelve_{buffer}()")
-    return [f"self._tail_{buffer} += {text}", *shelving]
+def has_outputs(*statements: Statement) -> bool:
+    return any(isinstance(part, Emit | terms.Send) for one in statements for part in one.walk())
 
 
 def tests_for(writer: Writer, guard: Expression) -> list[str]:
@@ -99,62 +45,105 @@ def tests_for(writer: Writer, guard: Expression) -> list[str]:
     return [] if guard == terms.TRUE else [writer.test(guard)]
 
 
-def _under(tests: list[str], *lines: str) -> list[str]:
-    return [f"if {' and '.join(tests)}:", *(f"    {line}" for line in lines)] if tests else [*lines]
+def _moving(row: Row) -> list[str]:
+    return [f"self.state = {literal(row.to)}"] if row.to else []
 
 
-def _sending(writer: Writer, send: terms.Send) -> Iterator[str]:
-    name, child = send.children, writer.spec.children[send.children].spec
-    out, one, key = map(writer.local, ("out", f"one_of_{name}", "key"))
-    sending = f"{out} += {writer.call(f'{one}.{send.input}', send.arguments)}"
-    keeping = f"self._keep_{name}({key}, {one})"
-    if send.key is None:
-        yield f"for {key}, {one} in list(self._open_{name}.items()):"
-        yield from (f"    {sending}", f"    {keeping}")
-        # A dict is walked past its deleted entries, so many broadcasts would take quadratic time.
-        yield f"self._open_{name} = dict(self._open_{name})  # Sheds the gaps."
-        return
-    yield f"{key} = {writer.value(send.key)}"
-    yield f"{one} = self.{name}.get({key}) or {writer.new_instance(child)}"
-    yield sending
-    targets = {row.to for row in child.rows() if row.input == send.input and row.to}
-    if name not in writer.spec.broadcast_to:
-        yield f"self.{name}[{key}] = {one}"
-    elif any(child.states[target].final for target in targets):
-        yield keeping
-    else:
-        yield from _under([f"{key} not in self.{name}"], keeping)
+def _returning(router: Router, statements: Sequence[Statement], moving: list[str]) -> Iterator[str]:
+    """Most rows can return their outputs without first naming a list."""
+    quiet = list(takewhile(lambda one: not has_outputs(one), statements))
+    yield from _lines(router, quiet)
+    rest, out = statements[len(quiet) :], router.writer.local("out")
+    certain = [one for one in takewhile(_is_certain, rest) if isinstance(one, Emit)]
+    listed = f"[{', '.join(router.writer.call(one.name, one.arguments) for one in certain)}]"
+    match rest[len(certain) :]:
+        case []:
+            yield from (*moving, f"return {listed}")
+        case [terms.If(guard, then, otherwise)] if not certain and not moving:
+            yield from _under(router.writer.test(guard), *_returning(router.branch(), then, []))
+            yield from _returning(router, otherwise, [])
+        case [terms.Send(key=Expression()) as send, *later] if not certain:
+            *before, call, after = router.send(send, as_own_list=True)
+            if not (after or later or moving):
+                yield from (*before, f"return {call}")
+                return
+            yield from (*before, f"{out} = {call}", *filter(None, [after]))
+            yield from (*_lines(router, later), *moving, f"return {out}")
+        case later:
+            yield from (f"{out} = {listed}", *_lines(router, later), *moving, f"return {out}")
 
 
-def _never_empty(text: Expression) -> bool:
-    match text:
-        case terms.Constant(constant=constant):
-            return bool(constant)
-        case terms.Join(pieces=pieces):
-            return any(map(_never_empty, pieces))
-        case terms.Escaped(operand=operand):
-            return _never_empty(operand)
-    return text == terms.TEXT
+def _is_certain(statement: Statement) -> bool:
+    """It is an output that is never skipped."""
+    return isinstance(statement, Emit) and (
+        statement.fragment is None or is_never_empty(statement.arguments[statement.fragment])
+    )
 
 
-def _computed_piece(writer: Writer, emit: Emit) -> Expression | None:
-    """The fragment, if it has to be computed before it can be tested."""
-    if emit.fragment is None or _never_empty(piece := emit.arguments[emit.fragment]):
-        return None
-    return None if writer.value(piece).removeprefix("self.").isidentifier() else piece
+def _lines(router: Router, statements: Sequence[Statement]) -> Iterator[str]:
+    for statement in statements:
+        yield from _written(router, statement)
+        router.passed(statement)
 
 
-def _conditions(writer: Writer, emit: Emit) -> list[str]:
-    tests = []
-    if piece := _computed_piece(writer, emit):
-        tests.append(f"({writer.local('piece')} := {writer.value(piece)})")
-    elif emit.fragment is not None and not _never_empty(emit.arguments[emit.fragment]):
-        tests.append(writer.value(emit.arguments[emit.fragment]))
-    return tests
+def _written(router: Router, statement: Statement) -> Iterator[str]:
+    writer = router.writer
+    out = writer.local("out")
+    match statement:
+        case terms.Assign(name, given):
+            yield f"self.{name} = {writer.value(given)}"
+        case terms.Append(name, given):
+            yield from _appended(writer, name, writer.value(given))
+        case terms.Count():
+            yield f"self.{statement}"
+        case Emit(name, arguments, int(at)) if not _is_certain(statement):
+            yield _unless_empty(writer, name, arguments, at)
+        case Emit(name, arguments):
+            yield f"{out}.append({writer.call(name, arguments)})"
+        case terms.Effect(name, arguments):
+            yield writer.ask(name, arguments)
+        case Perform(routine, arguments):
+            values = [*[out] * has_outputs(statement), *map(writer.value, arguments)]
+            yield f"self.{routine_name(routine)}({', '.join(values)})"
+        case terms.If():
+            yield from _decision(router, statement)
+        case terms.Send(key=None):
+            yield from router.broadcast(statement)
+        case terms.Send():
+            *before, call, after = router.send(statement, as_own_list=False)
+            yield from (*before, f"{out} += {call}", *filter(None, [after]))
+        case terms.Forget():
+            yield from router.forget(statement)
 
 
-def _built(writer: Writer, emit: Emit) -> str:
-    arguments = list(map(writer.value, emit.arguments))
-    if emit.fragment is not None and _computed_piece(writer, emit):
-        arguments[emit.fragment] = writer.local("piece")
-    return f"{emit.name}({', '.join(arguments)})"
+def _unless_empty(writer: Writer, output: str, arguments: tuple[Expression, ...], at: int) -> str:
+    values = list(map(writer.value, arguments))
+    piece, own = values[at], values[at].removeprefix("self.")
+    if not own.isidentifier() or (own != piece and own in writer.long_buffers):
+        piece = writer.local("piece")
+        values[at] = f"{piece} := {values[at]}"
+    return f"_emit({writer.local('out')}, {output}({', '.join(values)}), {piece})"
+
+
+def _decision(router: Router, decision: terms.If) -> list[str]:
+    writer = router.writer
+    then, otherwise = (
+        list(_lines(router.branch(), one)) for one in (decision.then, decision.otherwise)
+    )
+    if not then:
+        return _under(writer.test(terms.negation(decision.guard)), *otherwise)
+    lines = _under(writer.test(decision.guard), *then)
+    if [type(one) for one in decision.otherwise] == [terms.If]:
+        return [*lines, f"el{otherwise[0]}", *otherwise[1:]]
+    return lines + ["else:"] * bool(otherwise) + [f"    {line}" for line in otherwise]
+
+
+def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
+    if buffer not in writer.long_buffers:
+        return [f"self.{buffer} += {text}"]
+    shelving = _under(f"len(self._tail_{buffer}) > _PIECE", f"self._shelve_{buffer}()")
+    return [f"self._tail_{buffer} += {text}", *shelving]
+
+
+def _under(test: str, *lines: str) -> list[str]:
+    return [f"if {test}:", *(f"    {line}" for line in lines)]

@@ -1,8 +1,8 @@
-"""The errors of every machine."""
+"""The errors of every machine, and the little code that they all need."""
 
 import sys
 from collections.abc import Container
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 _Value = TypeVar("_Value")
 
@@ -11,9 +11,8 @@ class StreamspecError(Exception):
     """The base of every error in this package."""
 
 
-if not TYPE_CHECKING:
-    # `streamspec.errors` and each generated package have a copy. The first to load serves for all.
-    StreamspecError = vars(sys).setdefault("_streamspec_error", StreamspecError)
+# `streamspec.errors` and each generated package have a copy. The first to load serves for all.
+globals().update(StreamspecError=vars(sys).setdefault("_streamspec_error", StreamspecError))
 
 
 class InvalidValueError(StreamspecError, ValueError):
@@ -31,6 +30,11 @@ def _option(name: str, value: _Value, allowed: Container[object]) -> _Value:
     if value not in allowed:
         raise InvalidValueError(f"the option {name} must be in {allowed}, not {value!r}")
     return value
+
+
+def _emit(out: list[_Value], output: _Value, fragment: str) -> None:
+    if fragment:
+        out.append(output)
 
 
 def _present(key: int | None) -> int:

@@ -21,6 +21,9 @@ from streamspec.compiler.model.terms.values import TRUE
 
 @dataclass(frozen=True)
 class Statement(Term):
+    actions: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    """Those that it was written out from, outermost first."""
+
     def apply(self, run: Machine, scope: Scope) -> None:
         raise NotImplementedError
 

@@ -1,0 +1,118 @@
+"""Rewrites a spec as the code that will be generated, so that tests can aim at each branch of it.
+
+The result means what the spec means in every run. It lacks the rows and branches that no run takes
+in a state, and whatever several rows do alike stands once, as a routine. So each `If` that is left
+is one `if` of the class, and can go both ways as far as the checker can tell.
+"""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+
+from streamspec.compiler.lower.fragments import with_fragments_tested, with_host_spared
+from streamspec.compiler.lower.sharing import Sharing
+from streamspec.compiler.lower.terms import Fork, pruned, size
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.terms import Statement
+
+Ways = Collection[tuple[int, bool]]
+"""The answers that the `If`s of a row can get, each `If` by its number in the row."""
+Live = Mapping[tuple[str, Row], Ways]
+"""The rows that each state can take."""
+
+_LONGEST_HOT_ROW = 12
+_BOTH = frozenset([True, False])
+
+
+@dataclass(frozen=True)
+class Lowered:
+    spec: Spec
+    """States have the same `Row` only where they have the same code."""
+    origin: Mapping[tuple[str, Row], Row]
+    """The row as it was loaded."""
+
+
+def lower(spec: Spec, live: Live | None = None) -> Lowered:
+    """Without `live`, every row and branch is kept."""
+    # Only a few keys are explored, and more of them may take further branches.
+    live = None if spec.children else live
+    sharing, drafts = Sharing(spec), []
+    for input, states in _sites(spec):
+        is_offered = live is not None and any(
+            (s.name, r) in live for s in states for r in s.rows[input]
+        )
+        for rows in zip(*(state.rows[input] for state in states), strict=True):
+            uses = [(state.name, row) for state, row in zip(states, rows, strict=True)]
+            ways = None
+            if live is not None and (is_offered or input == "eof"):
+                if not (taken := [live[use] for use in uses if use in live]):
+                    continue
+                ways = {way for some in taken for way in some}
+            statements = tuple(_forked(rows[0].statements, ways, count()))
+            is_hot = _is_hot(spec, rows[0], states[0])
+            drafts.append((uses, pruned(statements) if is_hot else sharing.add(statements), is_hot))
+    sharing.settle()
+
+    tables = {
+        name: dict.fromkeys(state.rows, tuple[Row, ...]()) for name, state in spec.states.items()
+    }
+    origin = {}
+    for uses, statements, is_hot in drafts:
+        name, first = uses[0]
+        row = replace(first, statements=statements if is_hot else sharing.finished(statements))
+        if is_hot and row.input in spec.inputs:
+            row = with_fragments_tested(row, spec.states[name].rows[row.input])
+        for state, loaded in uses:
+            tables[state][row.input] += (row,)
+            origin[state, row] = loaded
+    states_now = {name: replace(state, rows=tables[name]) for name, state in spec.states.items()}
+    return Lowered(replace(spec, states=states_now), origin)
+
+
+def is_streaming(row: Row, state: State) -> bool:
+    """Whether it can be taken for one character after another."""
+    return row.input == "text" and not row.peek and not row.reject and row.to in (None, state.name)
+
+
+def _is_hot(spec: Spec, row: Row, state: State) -> bool:
+    """Such a row is likely to run for every token, so its code stands in place."""
+    if size(row.statements) > _LONGEST_HOT_ROW:
+        return False
+    if row.input not in spec.inputs:
+        return is_streaming(row, state)
+    return not row.to and any(type.is_text for type in spec.fields_of(row.input).values())
+
+
+def _sites(spec: Spec) -> Iterator[tuple[str, list[State]]]:
+    """Each input, with states that share their code for it. A state reads text on its own."""
+    sites: dict[tuple[str, Hashable], list[State]] = {}
+    for state in spec.states.values():
+        for input, rows in state.rows.items():
+            code: Hashable = state.name
+            if input in spec.inputs or input == "eof":
+                code = tuple((row.at, row.guard, row.statements, row.result) for row in rows)
+            sites.setdefault((input, code), []).append(state)
+    return ((input, states) for (input, _), states in sites.items())
+
+
+def _forked(
+    statements: Iterable[Statement], ways: Ways | None, numbers: Iterator[int]
+) -> Iterator[Statement]:
+    """Each `If` as a `Fork`, and nothing that has no effect."""
+    for statement in statements:
+        match statement:
+            case terms.If(guard, then, otherwise, at):
+                number = next(numbers)
+                answers = frozenset(a for a in _BOTH if ways is None or (number, a) in ways)
+                then, otherwise = (tuple(_forked(one, ways, numbers)) for one in (then, otherwise))
+                if then or otherwise:
+                    yield Fork(guard, then, otherwise, at, answers, actions=statement.actions)
+            case terms.Assign(name, terms.Variable(name=given)) if name == given:
+                pass
+            case terms.Drop():
+                pass
+            case _ if test := with_host_spared(statement):
+                yield Fork(test.guard, test.then, answers=_BOTH, actions=statement.actions)
+            case _:
+                yield statement

@@ -1,0 +1,88 @@
+"""The ways in which a case is played. A class has other code for each, and all must agree."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from types import ModuleType
+
+from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.run.generated import Generated
+from streamspec.compiler.run.outcome import Outcome
+from streamspec.compiler.testing.chance import Options
+
+
+def each_way(
+    spec: Spec, module: ModuleType, options: Options, steps: list[Step]
+) -> Iterator[tuple[str, Outcome]]:
+    fresh = partial(Generated, spec, module, options)
+    head, last = _whole(spec, steps[:-1]), steps[-1:]
+    cuts = {"cut at its last row": head + last}
+    for way, cut in ("whole", _whole(spec, steps)), ("by character", _by_character(spec, steps)):
+        if cut not in cuts.values():
+            cuts[way] = cut
+    for way, cut in cuts.items():
+        yield way, fresh().play(cut)
+    with _shelving_at_once(getattr(module, spec.class_name)) as has_long_buffers:
+        for way, cut in cuts.items() if has_long_buffers else ():
+            yield f"{way}, with buffers in pieces", fresh().play(cut)
+    renewals: dict[str, Callable[[Generated], object]] = {
+        "stored and resumed": partial(_resumed, spec, module),
+        "copied": lambda driver: deepcopy(driver.machine),
+    }
+    for way, renewed in renewals.items():
+        (driver := fresh()).feed(head)
+        driver.machine = renewed(driver)
+        yield f"{way} before its last step", driver.play(last)
+
+
+def _is_text(spec: Spec, step: Step) -> bool:
+    return spec.is_scanner and step.input == "text"
+
+
+def _whole(spec: Spec, steps: list[Step]) -> list[Step]:
+    """Chunks stay apart only where the host changes its answers."""
+    joined: list[Step] = []
+    for (is_text, _), alike in groupby(steps, lambda step: (_is_text(spec, step), step.facts)):
+        some = list(alike)
+        if is_text:
+            some = [replace(some[0], arguments=("".join(step.arguments[0] for step in some),))]
+        joined += some
+    return joined
+
+
+def _by_character(spec: Spec, steps: list[Step]) -> list[Step]:
+    cut: list[Step] = []
+    for step in steps:
+        characters = step.arguments[0] if _is_text(spec, step) else ""
+        cut += [Step("text", (character,), step.facts) for character in characters] or [step]
+    return cut
+
+
+@contextmanager
+def _shelving_at_once(machine_class: type) -> Iterator[bool]:
+    """As a test gives a buffer no room to see it full, this spares it a long text."""
+    homes = (vars(sys.modules[one.__module__]) for one in machine_class.__mro__)
+    usual = [(home, home["_PIECE"]) for home in homes if "_PIECE" in home]
+    try:
+        for home, _ in usual:
+            home["_PIECE"] = -1
+        yield bool(usual)
+    finally:
+        for home, size in usual:
+            home["_PIECE"] = size
+
+
+def _resumed(spec: Spec, module: ModuleType, driver: Generated) -> object:
+    try:
+        data = json.loads(json.dumps(module.store(driver.machine)))
+    except module.InvalidValueError as error:
+        # A spec may put a record where any value goes, and such a machine cannot be stored.
+        if not any(f"not {record}(" in str(error) for record in spec.all_records):
+            raise
+        return driver.machine
+    return module.resume(type(driver.machine), data, driver.host)

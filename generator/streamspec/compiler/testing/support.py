@@ -1,0 +1,97 @@
+"""Asserts what a module has from `emit/support`, including what its own spec makes no use of."""
+
+import json
+import re
+import sys
+from copy import deepcopy
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, Literal
+
+import pytest
+
+
+@dataclass
+class _Note:
+    words: str
+
+
+class _Leaf:
+    state = "a"
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        return {"state": Literal["a", "b"]}
+
+
+class _Tree:
+    """A machine with a variable of each kind."""
+
+    def __init__(self) -> None:
+        self.count, self.note, self.spare = 1, _Note("x"), None
+        self.data: Any = {"list": [1.5, None]}
+        self.leaves, self.kept = {7: _Leaf()}, dict[int, _Leaf]()
+
+    def _keep_kept(self, key: int, one: _Leaf) -> None:
+        self.kept[key] = one
+
+    @staticmethod
+    def _layout() -> dict[str, object]:
+        optional, keyed = _Note | None, dict[int, _Leaf]
+        return {
+            "count": range(3),
+            "note": optional,
+            "spare": optional,
+            "data": Any,
+            "leaves": keyed,
+            "kept": keyed,
+        }
+
+
+_STORED_TREE: dict[str, object] = {
+    "count": 2,
+    "note": {"words": "y"},
+    "spare": None,
+    "data": {"list": [True]},
+    "leaves": [[5, {"state": "b"}]],
+    "kept": [[3, {"state": "b"}], [1, {"state": "a"}]],
+}
+_MISFITS: dict[str, dict[str, object]] = {
+    "_Tree.count must be in range(0, 3), not 3": {"count": 3},
+    "_Tree.note.words must be of type str, not 1": {"note": {"words": 1}},
+    "_Tree.note lacks 'words'": {"note": {}},
+    "_Tree has no 'extra'": {"extra": 1},
+    "_Tree.data must be JSON data, not {1}": {"data": {1}},
+    "_Tree.leaves must be a list of keys with their instances": {"leaves": [["5", {}]]},
+    "_Tree.leaves[5].state must be one of ('a', 'b'), not 'c'": {"leaves": [[5, {"state": "c"}]]},
+}
+
+
+def check_support(module: ModuleType) -> None:
+    _check_storing(module)
+    support = sys.modules[module.InvalidValueError.__module__]
+    assert issubclass(module.Refused, support.StreamspecError)
+    assert support._present(0) == 0
+    assert support._option("mode", "a", ("a", "b")) == "a"
+    with pytest.raises(module.InvalidValueError, match=r"mode must be in \('a', 'b'\), not 'c'"):
+        support._option("mode", "c", ("a", "b"))
+    out: list[str] = []
+    support._emit(out, "skipped", "")
+    support._emit(out, "kept", "x")
+    assert out == ["kept"]
+
+
+def _check_storing(module: ModuleType) -> None:
+    data = {"format": 1, "machine": "_Tree", "values": deepcopy(_STORED_TREE)}
+    tree = module.resume(_Tree, data)
+    assert (tree.note, tree.leaves[5].state, list(tree.kept)) == (_Note("y"), "b", [3, 1])
+    assert json.dumps(module.store(tree)) == json.dumps(data)
+    misfits: dict[str, object] = {
+        "_Tree must be what `store` returned, not []": [],
+        "the stored format must be 1, not 2": data | {"format": 2},
+        "the stored machine must be '_Tree', not 'Door'": data | {"machine": "Door"},
+    }
+    misfits |= {text: data | {"values": _STORED_TREE | odd} for text, odd in _MISFITS.items()}
+    for message, misfit in misfits.items():
+        with pytest.raises(module.InvalidValueError, match=re.escape(message)):
+            module.resume(_Tree, misfit)
