@@ -21,6 +21,7 @@ MAY_IMPORT = {
     "reply": {MACHINES},
     "wire": {MACHINES},
     "turn": {MACHINES},
+    "agent": {"text"},
     "render": {MACHINES, "text", "reply"},
     "providers": {MACHINES, "text", "reply", "wire", "turn"},
     "integrations": {MACHINES, "text", "reply", "providers"},

@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from streamspec.agent.checking import check_call as check_call
+    from streamspec.agent.live import LiveArguments as LiveArguments
     from streamspec.errors import StreamspecError as StreamspecError
     from streamspec.providers import Assembler as Assembler
     from streamspec.providers import ReportedError as ReportedError
@@ -53,6 +55,8 @@ if TYPE_CHECKING:
     from streamspec.wire.events import WireStreamEvent as WireStreamEvent
 
 _EXPORTS = {
+    "agent.checking": ("check_call",),
+    "agent.live": ("LiveArguments",),
     "errors": ("StreamspecError",),
     "providers": (
         "Assembler",

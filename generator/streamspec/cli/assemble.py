@@ -57,7 +57,7 @@ def _print_json(reply: Reply) -> None:
         {"id": call.id, **msgspec.structs.asdict(call.function)} for call in reply.tool_calls()
     ]
     summary = {"text": reply.text(), "reasoning": reply.reasoning(), "calls": calls}
-    typer.echo(json.dumps(summary | msgspec.to_builtins(reply), indent=2))
+    typer.echo(json.dumps(summary | reply.to_dict(), indent=2))
 
 
 def _print(reply: Reply) -> None:

@@ -1,7 +1,8 @@
 """How a reply ended, and the reply as a whole."""
 
-from typing import Any
+from typing import Any, Self
 
+import msgspec
 from msgspec import Struct
 
 from streamspec.records import require_record
@@ -64,3 +65,17 @@ class Reply(Struct, frozen=True, kw_only=True):
 
     def tool_calls(self) -> list[ToolCall]:
         return [block for block in self.choice if isinstance(block, ToolCall)]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole reply as JSON data."""
+        data: dict[str, Any] = msgspec.to_builtins(self)
+        return data
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        """The reply that `to_dict` gave this data for, or ValueError with the cause."""
+        try:
+            # The inner call copies, so that the reply and the data never change each other.
+            return msgspec.convert(msgspec.to_builtins(data), cls)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise ValueError(f"not a reply: {error}") from None

@@ -1,0 +1,125 @@
+import pytest
+from google.genai import types
+
+from streamspec import check_call
+from streamspec.reply import Content, ToolFunction
+from streamspec.text.events import Call
+from streamspec.turn import ToolCall
+
+STOP = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+SCHEMA = {
+    "type": "object",
+    "properties": {
+        "days": {"type": "integer", "minimum": 1},
+        "unit": {"enum": ["c", None]},
+        "stops": {"type": "array", "items": {"$ref": "#/$defs/stop"}},
+        "home": {"anyOf": [{"$ref": "#/$defs/stop"}, {"type": "null"}]},
+        "when": {"oneOf": [{"const": "now"}, {"const": "later"}]},
+        "by_name": {"type": "string", "pattern": r"^\p{L}+$"},
+    },
+    "required": ["days"],
+    "additionalProperties": False,
+    "$defs": {"stop": STOP},
+}
+TOOLS = [{"type": "function", "function": {"name": "plan", "parameters": SCHEMA}}, {"name": "now"}]
+OPENING = "plan was not run. Correct its arguments and call it again: "
+
+
+def problems(arguments, tools=TOOLS):
+    message = check_call(Call("plan", arguments), tools)
+    return message and message.removeprefix(OPENING).removesuffix(".")
+
+
+def with_schema(schema):
+    return [{"name": "plan", "input_schema": schema}]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ({"days": 2, "home": None, "stops": [{"city": "Oslo"}], "by_name": "é"}, None),
+        ({}, '"days" is missing'),
+        ({"days": "2"}, '"days" must be of type integer, not string'),
+        ({"days": True}, '"days" must be of type integer, not boolean'),
+        ({"days": 0}, '"days" must satisfy {"minimum": 1}'),
+        ({"days": 1, "unit": "k"}, '"unit" must be one of ["c", null]'),
+        ({"days": 1, "home": 1}, '"home" must be of type object or null, not number'),
+        ({"days": 1, "home": {}}, '"home.city" is missing'),
+        ({"days": 1, "when": "then"}, '"when" fits none of the forms that its schema allows'),
+        ({"stops": [{"city": "a"}, {}]}, '"stops[1].city" is missing; "days" is missing'),
+        (
+            {"days": 1, "day": 1},
+            'the call may only have the keys ["days", "unit", "stops", "home", "when", "by_name"]',
+        ),
+    ],
+)
+def test_each_problem_is_named_in_the_terms_of_json(arguments, expected):
+    assert problems(arguments) == expected
+
+
+def test_the_message_stays_short_whatever_the_model_wrote():
+    assert len(problems({"days": "x" * 100_000, "stops": [{}] * 100_000})) < 400
+    assert len(check_call(Call("x" * 100_000, {}), TOOLS)) < 400
+
+
+def test_an_unknown_tool_gets_the_nearest_name_or_all():
+    assert check_call(Call("plans", {}), TOOLS).endswith('"plans". Did you mean "plan"?')
+    assert check_call(Call("rm", {}), TOOLS).endswith('"rm". The tools are: plan, now.')
+    assert check_call(Call("rm", {}), []) == 'There is no tool named "rm".'
+
+
+@pytest.mark.parametrize(
+    "call_with",
+    [
+        lambda text: Content.ToolCall("id", ToolFunction.parse("plan", text)),
+        lambda text: ToolCall("id", "plan", text),
+    ],
+    ids=["reply", "turn"],
+)
+def test_a_cut_call_fails_though_what_was_salvaged_would_pass(call_with):
+    assert check_call(call_with('{"days": 1}'), TOOLS) is None
+    assert "cut off" in check_call(call_with('{"days": 1, "sto'), TOOLS)
+    assert "missing" in check_call(call_with(""), TOOLS)
+
+
+GEMINI = {
+    "type": "OBJECT",
+    "properties": {"tags": {"type": "ARRAY", "min_items": "1", "nullable": True}},
+}
+
+
+@pytest.mark.parametrize("wrap", [dict, types.Tool], ids=["dict", "SDK"])
+def test_geminis_dialect_is_understood(wrap):
+    tools = [wrap(function_declarations=[{"name": "plan", "parameters": GEMINI}])]
+    assert [problems({"tags": tags}, tools) for tags in (None, [1], [], "a")] == [
+        None,
+        None,
+        '"tags" must satisfy {"minItems": 1}',
+        '"tags" must be of type array or null, not string',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("schema", "message"),
+    [
+        ({"properties": {"a": {"type": "text"}}}, r"plan is wrong at \$.properties.a.type"),
+        ({"$ref": "#/$defs/gone"}, "plan refers to .*gone, which is not in it"),
+    ],
+)
+def test_a_wrong_schema_is_the_callers_mistake(schema, message):
+    with pytest.raises(ValueError, match=message):
+        problems({}, with_schema(schema))
+
+
+def test_a_reference_to_another_document_is_not_followed(tmp_path):
+    (tmp_path / "other.json").write_text("{}")
+    with pytest.raises(ValueError, match="which is not in it"):
+        problems({}, with_schema({"$ref": (tmp_path / "other.json").as_uri()}))
+
+
+def test_the_deepest_arguments_fit_a_schema_that_refers_to_itself():
+    arguments = {}
+    for _ in range(127):
+        arguments = {"next": arguments}
+    schema = {"properties": {"next": {"anyOf": [{"$ref": "#"}, {"type": "null"}]}}}
+    assert problems(arguments, with_schema(schema)) is None
