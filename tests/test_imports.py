@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "wire": {MACHINES},
     "turn": {MACHINES},
     "agent": {"text"},
-    "render": {MACHINES, "text", "reply"},
+    "render": {MACHINES, "text", "reply", "agent"},
     "providers": {MACHINES, "text", "reply", "wire", "turn"},
     "integrations": {MACHINES, "text", "reply", "providers"},
 }

@@ -10,6 +10,7 @@ types:
 options:
   freeze_on_error: bool
   live: {type: bool, initial: true, about: 'Not a replay, which was diagnosed when it was new.'}
+  speaks_of_dsml: {type: bool, initial: true, about: Messages name DSML as the format to write.}
 registers:
   in_think_rejected: {type: bool, about: 'A block was ignored, and no pseudo-tool was reported.'}
   preflight_failed: bool
@@ -41,6 +42,16 @@ actions:
   report(kind, message): error = message; Fault(kind, message)
   show_invalid(message, raw): "Notice(f'invalid tool call: {message}'); Log(message, raw); Freeze()"
   fail(message, raw): report(malformed, message); show_invalid(message, raw)
+  fail_as_pseudo_tool: |
+    if speaks_of_dsml:
+        fail(f'{line} is not a tool call; tools are invoked with the DSML syntax in the system prompt', '')
+    else:
+        fail(f'{line} is not a tool call; tools are invoked with the syntax in the system prompt', '')
+  report_cut: |
+    if speaks_of_dsml:
+        report(incomplete, 'incomplete DSML tool call')
+    else:
+        report(incomplete, 'incomplete tool call')
   show_ignored: "Notice(f'tool call ignored: {reason}'); Log(reason, raw)"
   show_interrupted: |
     if preflight_failed:
@@ -62,12 +73,7 @@ states:
   accepting:
     - {input: completed, do: Accept()}
     - {input: pseudo_tool, if: not live}
-    - input: pseudo_tool
-      if: live
-      do:
-        - in_think_rejected = False
-        - fail(f'{line} is not a tool call; tools are invoked with the DSML syntax in the system prompt', '')
-      to: imitated
+    - {input: pseudo_tool, if: live, do: in_think_rejected = False; fail_as_pseudo_tool(), to: imitated}
   clean:
     parent: accepting
     rows:
@@ -79,7 +85,7 @@ states:
           - report(malformed, 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.')
           - show_ignored()
         to: rebuked
-      - {input: interrupted, do: "report(incomplete, 'incomplete DSML tool call'); show_interrupted()"}
+      - {input: interrupted, do: report_cut(); show_interrupted()}
   rebuked:
     parent: accepting
     about: A block in thinking was ignored. Later blocks count, and only a pseudo-tool outranks this error.
@@ -143,6 +149,12 @@ properties:
     always: not (state == imitated and in_think_rejected)
 
 examples:
+  another format is not told to write DSML:
+    options: {speaks_of_dsml: false}
+    steps:
+      - {send: interrupted(), then: error == 'incomplete tool call'}
+      - send: pseudo_tool('<ls>')
+        then: error == '<ls> is not a tool call; tools are invoked with the syntax in the system prompt'
   the first fault stays:
     - {send: completed(), expect: Accept, state: clean}
     - send: malformed('bad', '<x>')

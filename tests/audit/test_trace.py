@@ -102,7 +102,7 @@ def test_the_shipped_scanner_gets_the_real_host(cli):
         (("--fact", "is_right"), "shut()", 1, "expected NAME=VALUE"),
         (("--example", "nope"), "", 2, "no example 'nope'"),
         (("--host", "builtins:object"), "shut()", 2, "lacks is_right, log"),
-        (("--host", "builtins:Nothing"), "shut()", 2, "cannot make"),
+        (("--host", "builtins:Nothing"), "shut()", 2, "cannot import"),
     ],
 )
 def test_a_mistake_is_named(cli, arguments, input, code, message):

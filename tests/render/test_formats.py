@@ -38,7 +38,7 @@ def test_every_spelling_looks_the_same(text):
 def test_a_json_body_gives_the_arguments():
     body = '{"path": "a", "max_lines": 9}'
     sink, end = rendered(start_invoke("read") + body + END_INVOKE, format="dsml")
-    assert sink.tool == f"🛠️ Reading {body} 1:9...\n"
+    assert sink.tool == "🛠️ Reading a 1:9...\n"
     assert end.calls[0].args == [ToolArg("path", "a", True), ToolArg("max_lines", "9", False)]
 
 

@@ -30,8 +30,8 @@ _VALUE, _KEY, _NOTHING = '{["w', "k", ""
 class LiveArguments:
     """The arguments of one call so far, for a display. Never run a tool on them.
 
-    A string grows as it arrives; a number or a literal appears once it is whole. At text that is
-    not JSON, the arguments stop changing.
+    A string grows as it arrives; a number or a literal appears once it is whole. Nothing is taken
+    back: at text that is not JSON, or at a key given twice, the arguments stop changing.
     """
 
     def __init__(self) -> None:
@@ -121,6 +121,8 @@ class LiveArguments:
         if isinstance(holder, list):
             holder.append(value)
             return holder, -1
+        if self._key[0] in holder:
+            raise ValueError("a repeated key")
         holder[self._key[0]] = value
         return holder, self._key[0]
 

@@ -7,7 +7,7 @@ from typing import TextIO
 
 import typer
 
-from streamspec.cli import assemble, audit, compile, mutate, parse, render
+from streamspec.cli import assemble, audit, compile, formats, mutate, parse, render
 from streamspec.cli.console import explained
 from streamspec.controls import without_controls
 
@@ -27,6 +27,7 @@ for command in (
     mutate.mutate,
     audit.export,
     audit.schema,
+    formats.formats,
     parse.parse,
     render.render,
     assemble.assemble,

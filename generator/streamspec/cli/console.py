@@ -1,13 +1,14 @@
 """What the commands share: reading a file or a pipe as it arrives, and printing untrusted text."""
 
 import codecs
+import json
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, NoReturn, TypeVar
+from typing import Annotated, Any, NoReturn, TypeVar
 
 import typer
 
@@ -26,10 +27,17 @@ InputFile = Annotated[
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 BeginInThinkFlag = Annotated[
-    bool, typer.Option("--begin-in-think", help="The prompt ended with <think>.")
+    bool, typer.Option("--begin-in-think", help="The prompt opened thinking.")
 ]
 ThinkingCallsFlag = Annotated[
     bool, typer.Option("--thinking-tool-calls", help="Calls inside thinking count.")
+]
+
+ToolsFile = Annotated[
+    Path | None,
+    typer.Option(
+        exists=True, dir_okay=False, help="A JSON list of tool definitions, to type values by."
+    ),
 ]
 
 _Step = TypeVar("_Step")
@@ -51,6 +59,30 @@ def read_text(file: Path | None) -> Iterator[str]:
         yield from codecs.iterdecode(read_bytes(file), "utf-8-sig")
     except UnicodeDecodeError as error:
         fail(f"{file or 'standard input'} is not UTF-8 text: {error.reason}")
+
+
+def read_tools(file: Path | None) -> list[Any] | None:
+    if file is None:
+        return None
+    from streamspec.text.schemas import Schemas
+
+    try:
+        tools = json.loads(file.read_bytes())
+        Schemas(tools or ())
+    except (ValueError, TypeError, RecursionError) as error:
+        raise typer.BadParameter(str(error), param_hint="--tools") from None
+    return list(tools or ())
+
+
+def imported(name: str, option: str) -> Any:
+    """What `MODULE:NAME` stands for. The module may be in the current folder."""
+    import pkgutil
+
+    sys.path.insert(0, "")
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise typer.BadParameter(f"cannot import {name}: {error}", param_hint=option) from None
 
 
 def show(text: str, *, err: bool = False) -> None:

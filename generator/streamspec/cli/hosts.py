@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import pkgutil
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from streamspec.cli.console import imported
 
 if TYPE_CHECKING:
     from streamspec.compiler.model.spec import Spec
@@ -22,10 +22,9 @@ def host_for(spec: Spec, named: str | None = None) -> object:
     if named is None:
         host = _shipped_host(spec.name)
         return None if _lacking(host, spec) else host
-    sys.path.insert(0, "")
     try:
-        host = pkgutil.resolve_name(named)()
-    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        host = imported(named, "--host")()
+    except (TypeError, ValueError) as error:
         raise typer.BadParameter(f"cannot make {named}: {error}", param_hint="--host") from None
     if lacking := _lacking(host, spec):
         raise typer.BadParameter(f"{named} lacks {', '.join(lacking)}", param_hint="--host")

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,10 +11,13 @@ from streamspec.cli.console import (
     InputFile,
     JsonFlag,
     ThinkingCallsFlag,
+    ToolsFile,
     fail,
     read_text,
+    read_tools,
     show_section,
 )
+from streamspec.cli.formats import HELP, format_named
 
 
 def parse(
@@ -23,22 +25,20 @@ def parse(
     as_json: JsonFlag = False,
     begin_in_think: BeginInThinkFlag = False,
     thinking_tool_calls: ThinkingCallsFlag = False,
-    tools: Annotated[
-        Path | None,
-        typer.Option(exists=True, dir_okay=False, help="A JSON list of tool definitions."),
+    tools: ToolsFile = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help=HELP, show_default="dsml")
     ] = None,
 ) -> None:
     """Split a model's output into text, thinking and tool calls."""
     from streamspec.text.parser import Parser
 
-    try:
-        parser = Parser(
-            begin_in_think=begin_in_think,
-            thinking_tool_calls=thinking_tool_calls,
-            tools=json.loads(tools.read_bytes()) if tools else None,
-        )
-    except (ValueError, TypeError, RecursionError) as error:
-        raise typer.BadParameter(str(error), param_hint="--tools") from None
+    parser = Parser(
+        "dsml" if format is None else format_named(format),
+        begin_in_think=begin_in_think,
+        thinking_tool_calls=thinking_tool_calls,
+        tools=read_tools(tools),
+    )
     for chunk in read_text(file):
         parser.push(chunk)
     parser.finish()

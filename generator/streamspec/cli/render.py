@@ -1,6 +1,5 @@
 """The `render` command."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,24 +10,19 @@ from streamspec.cli.console import (
     BeginInThinkFlag,
     InputFile,
     ThinkingCallsFlag,
+    ToolsFile,
     fail,
     read_bytes,
     read_text,
+    read_tools,
 )
-
-
-class Format(StrEnum):
-    strict = "dsml-strict"
-    tolerant = "dsml"
+from streamspec.cli.formats import HELP, STRICT, format_named
 
 
 def render(
     file: InputFile = None,
     format: Annotated[
-        Format | None,
-        typer.Option(
-            help="dsml also reads V3.2, V4.1 and damaged markup.", show_default="dsml-strict"
-        ),
+        str | None, typer.Option(metavar="NAME", help=HELP, show_default=STRICT)
     ] = None,
     wire: Annotated[
         Wire | None, typer.Option(help="Read this API's SSE body, not model text.")
@@ -37,6 +31,7 @@ def render(
     thinking_tool_calls: ThinkingCallsFlag = False,
     thinking: Annotated[bool, typer.Option(help="Show the thinking.")] = True,
     calls: Annotated[bool, typer.Option(help="Show a banner for each call.")] = True,
+    tools: ToolsFile = None,
 ) -> None:
     """Show a model's output as it arrives, with its tool calls as banners."""
     if wire and (format or begin_in_think or thinking_tool_calls):
@@ -52,7 +47,8 @@ def render(
     with TerminalSink() as sink:
         renderer = StreamRenderer(
             sink,
-            (format or Format.strict).value,
+            STRICT if format is None else format_named(format),
+            tools=read_tools(tools),
             begin_in_think=begin_in_think,
             thinking_tool_calls=thinking_tool_calls,
             show_thinking=thinking,

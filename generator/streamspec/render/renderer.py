@@ -1,14 +1,16 @@
-"""Shows a model's output as it arrives, with DSML turned into banners."""
+"""Shows a model's output as it arrives, with its tool calls turned into banners."""
 
 import copy
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, Literal, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from streamspec.render.calls import ToolCall
 from streamspec.render.screen import Screen
 from streamspec.render.sinks import RenderSink
 from streamspec.render.tolerant import TolerantScanner
+from streamspec.text.formats import Format
+from streamspec.text.schemas import Tool
 from streamspec.text.strict.host import StrictHost
 from streamspec.text.strict.pipeline import Pipeline
 from streamspec_machines.dsml_strict import DsmlStrict
@@ -35,14 +37,15 @@ class Finished:
 class StreamRenderer(Generic[Sink]):
     """Feed it with `push`, end the stream with `finish`, and read the calls from `finished`.
 
-    Each keyword argument is explained at its setter, except for `exists`. That says whether a
-    path names an existing file; the body of a `write` is previewed only if it does not.
+    `format` and `tools` are as for `Parser`. `exists` says whether a path names an existing file;
+    the body of a `write` is previewed only if it does not. Each other keyword argument is
+    explained at its setter.
     """
 
     def __init__(
         self,
         sink: Sink,
-        format: Literal["dsml-strict", "dsml"] = "dsml-strict",
+        format: Format = "dsml-strict",
         *,
         begin_in_think: bool = False,
         show_thinking: bool = True,
@@ -53,14 +56,17 @@ class StreamRenderer(Generic[Sink]):
         freeze_on_error: bool = False,
         preflight: Preflight | None = None,
         exists: Callable[[str], bool] | None = None,
+        tools: Iterable[Tool] | None = None,
     ) -> None:
-        if format not in ("dsml-strict", "dsml"):
-            raise ValueError(f"no format {format!r}; expected 'dsml-strict' or 'dsml'")
+        tolerant = format != "dsml-strict"
         self._sink = sink
         self._screen = Screen(sink, exists, self._on_selector)
-        self._scanner = TolerantScanner() if format == "dsml" else DsmlStrict(StrictHost())
-        self._pipeline = Pipeline(self._scanner, self._screen, tolerant=format == "dsml")
+        self._scanner = (
+            TolerantScanner(format, tools or ()) if tolerant else DsmlStrict(StrictHost())
+        )
+        self._pipeline = Pipeline(self._scanner, self._screen, tolerant=tolerant)
         self._display, self._verdict = self._pipeline.display, self._pipeline.verdict
+        self._verdict.speaks_of_dsml = format in ("dsml-strict", "dsml")
         self.set_show_thinking(show_thinking)
         self.set_show_tool_calls(show_tool_calls)
         self.set_thinking_tool_calls(thinking_tool_calls)

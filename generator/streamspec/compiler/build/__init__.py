@@ -1,11 +1,13 @@
 """Checks several specs and renders their files: each in a process, unless it is in the cache."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 from streamspec.compiler.build.cache import Cached, trim_cache
@@ -60,6 +62,16 @@ def build_all(
     all_built = _gathered({file: attempts[file] for file in files}, lambda one: one.listing.name)
     Faults(claim_faults(one.listing for one in all_built)).raise_any()
     return all_built
+
+
+def built_class(file: Path) -> object:
+    """Proves a spec and gives its generated class, without writing a module."""
+    layout = Layout.flat(file.parent)
+    [built] = build_all([file], layout)
+    module = ModuleType(f"<{built.listing.module}>")
+    sys.modules[module.__name__] = module  # `dataclass` looks its module up.
+    exec(built.files[layout.module(built.listing.module)], vars(module))
+    return getattr(module, built.listing.class_name)
 
 
 def _cache(file: Path, layout: Layout | None) -> Cached:

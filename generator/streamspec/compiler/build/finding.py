@@ -43,6 +43,17 @@ def find_specs(folder: Path) -> Found:
     return found
 
 
+def find_formats(folder: Path) -> dict[str, Path]:
+    """By name, without loading them. A file that cannot be read goes by its own name."""
+    found = {}
+    for file in sorted(_yaml_files(folder)):
+        if (outline := _outline(file)) is None:
+            found[file.stem.replace("_", "-")] = file
+        elif "streamspec" in outline and outline.keys() & {"family", "models"}:
+            found[str(outline.get("format", outline.get("scanner"))).replace("_", "-")] = file
+    return found
+
+
 def is_spec(file: Path) -> bool:
     """Not a part, nor other YAML. A file that cannot be read counts, so that it is reported."""
     if (outline := _outline(file)) is None:

@@ -12,26 +12,28 @@ class ToolArg:
     is_string: bool
     """The tag said `string="true"`. Otherwise the value is meant to be JSON."""
 
+    @classmethod
+    def of(cls, name: str, value: object) -> "ToolArg":
+        """The argument that DSML would spell this decoded value as."""
+        if isinstance(value, str):
+            return cls(name, value, True)
+        return cls(name, json.dumps(value, ensure_ascii=False), False)
+
 
 @dataclass(slots=True)
 class ToolCall:
     name: str
     args: list[ToolArg] = field(default_factory=list)
+    id: str | None = None
+    """In a format where the model writes one."""
 
     @classmethod
-    def of(cls, name: str, arguments: Mapping[str, object]) -> "ToolCall":
-        """The call that DSML would spell these decoded arguments as."""
-        args = [
-            ToolArg(key, value, True)
-            if isinstance(value, str)
-            else ToolArg(key, json.dumps(value, ensure_ascii=False), False)
-            for key, value in arguments.items()
-        ]
-        return cls(name, args)
+    def of(cls, name: str, arguments: Mapping[str, object], id: str | None = None) -> "ToolCall":
+        return cls(name, [ToolArg.of(*argument) for argument in arguments.items()], id)
 
     def arg_value(self, name: str) -> str | None:
         """The value of the first argument of that name."""
         return next((arg.value for arg in self.args if arg.name == name), None)
 
     def copy(self) -> "ToolCall":
-        return ToolCall(self.name, self.args.copy())
+        return ToolCall(self.name, self.args.copy(), self.id)

@@ -1,0 +1,74 @@
+"""`formats`, and `--format` with a format from the user's own folder."""
+
+import json
+import subprocess
+
+import pytest
+
+from streamspec import formats
+from tests.cli.commands import COMMAND, edit, run, save
+
+ACME = """
+streamspec: 2
+format: acme
+family: streamspec:dsml
+models: ['acme-*']
+markers: {think_open: '[[', think_close: ']]'}
+"""
+TEXT = '[[Hm.]]<｜DSML｜invoke name="now"></｜DSML｜invoke>'
+
+
+@pytest.fixture(autouse=True)
+def own(named_project):
+    (named_project / "spec/note.yaml").unlink()
+    save("spec/models/mine.yaml", ACME)
+    save("reply.txt", TEXT)
+
+
+def thinking_and_calls(output):
+    result = json.loads(output)
+    return result["thinking"], [call["name"] for call in result["calls"]]
+
+
+def test_formats_lists_the_shipped_ones_and_the_users():
+    lines = {line.split()[0]: line for line in run("formats").stdout.splitlines()}
+    assert list(lines) == [*formats(), "acme"]
+    assert lines["acme"].endswith("  acme-* (spec/models/mine.yaml)")
+    rows = {row["name"]: row for row in json.loads(run("formats", "--json").stdout)}
+    assert "deepseek_v4" in rows["dsml"]["parsers"]
+
+
+def test_it_is_read_by_name_or_file_and_as_the_spec_now_stands():
+    for name in ("acme", "spec/models/mine.yaml"):
+        parsed = run("parse", "reply.txt", "--json", "--format", name)
+        assert thinking_and_calls(parsed.stdout) == ("Hm.", ["now"])
+    assert run("render", "reply.txt", "--no-thinking", "--format", "acme").stdout == "\n🛠️ now \n"
+    edit("spec/models/mine.yaml", "markers", "marks")
+    refused = run("parse", "reply.txt", "--format", "acme")
+    assert (refused.exit_code, "mine.yaml:6:1: no key 'marks'" in refused.stderr) == (1, True)
+
+
+def test_its_generated_class_is_read_where_there_is_no_spec(own):
+    assert run("generate", "--out", ".").exit_code == 0
+    arguments = ["parse", "reply.txt", "--json", "--format", "acme:Acme"]
+    assert thinking_and_calls(subprocess.check_output(COMMAND + arguments)) == ("Hm.", ["now"])
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("dsmll", "did you mean 'dsml'"),
+        ("acm", "did you mean 'acme'"),
+        ("gone.yaml", "no file gone.yaml"),
+        ("json:Nothing", "cannot import"),
+        ("json:JSONDecoder", "a format is a name"),
+        ("", "no format"),
+    ],
+)
+@pytest.mark.parametrize("command", ["parse", "render"])
+def test_anything_else_is_wrong_usage(command, name, message):
+    refused = run(command, "reply.txt", "--format", name)
+    assert (refused.exit_code, message in " ".join(refused.stderr.replace("│", "").split())) == (
+        2,
+        True,
+    )
