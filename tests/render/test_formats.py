@@ -1,10 +1,12 @@
 """The tolerant format in the renderer, and the strict one in `Parser`."""
 
+import json
+
 import pytest
 from hypothesis import given
 
 from streamspec import Parser, parse
-from streamspec.render.calls import ToolArg
+from streamspec.render.calls import ToolArg, ToolCall
 from streamspec.text.events import Arguments, Call, CallEnd, CallStart, Text, Thinking
 from tests.render.markup import (
     BROKEN,
@@ -40,6 +42,39 @@ def test_a_json_body_gives_the_arguments():
     sink, end = rendered(start_invoke("read") + body + END_INVOKE, format="dsml")
     assert sink.tool == "🛠️ Reading a 1:9...\n"
     assert end.calls[0].args == [ToolArg("path", "a", True), ToolArg("max_lines", "9", False)]
+
+
+EDIT = {"path": "a", "old": "x\n😀", "at": [1, {"b": None}], "new": ""}
+
+
+def test_a_json_body_looks_like_parameters_however_it_is_cut():
+    parameters = (
+        value(a.name, a.value, str(a.is_string).lower()) for a in ToolCall.of("", EDIT).args
+    )
+    spelled, _ = rendered(start_invoke("edit") + "".join(parameters) + END_INVOKE, format="dsml")
+    text = start_invoke("edit") + json.dumps(EDIT) + END_INVOKE
+    assert rendered(text, format="dsml")[0].tool == spelled.tool
+    assert rendered(*text, format="dsml")[0].tool == spelled.tool
+
+
+def test_a_json_body_shows_and_meets_preflight_while_it_is_written():
+    text = start_invoke("edit") + '{"old": "x", "new": "so fa'
+    renderer = started(text, format="dsml", preflight=lambda call: call.arg_value("old"))
+    assert renderer.sink().tool.endswith("- x\n+ so fa")
+    assert renderer.preflight_error().endswith(": x")
+
+
+def test_what_the_display_could_not_follow_is_shown_at_the_end():
+    sink, _ = rendered(start_invoke("f") + '{"a": 1, "a": 1, "b": 2}' + END_INVOKE, format="dsml")
+    assert sink.tool == "🛠️ f  a=1 b=2\n"
+
+
+def test_a_schema_keeps_a_string_as_it_was_written():
+    tools = [{"name": "f", "input_schema": {"properties": {"n": {"type": "string"}}}}]
+    text = start_invoke("f") + "<｜DSML｜n>[1,2]</｜DSML｜n>" + END_INVOKE
+    assert rendered(text, format="dsml", tools=tools)[1].calls[0].args == [
+        ToolArg("n", "[1,2]", True)
+    ]
 
 
 def test_a_closed_call_survives_a_cut():

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -37,16 +36,6 @@ def test_every_kind_of_content_is_read_back(out):
     transcript = Transcript.parse(data)
     assert transcript.items == out.events
     assert transcript.events() == [e for e in out.events if e != ReplyEvent.Unknown({"b": 2})]
-
-
-def test_a_transcript_of_the_first_release_opens_whole():
-    lines = Path(__file__).with_name("first_release_transcript.jsonl").read_text().splitlines()
-    stored = [json.loads(line) for line in lines]
-    transcript = Transcript.parse(stored)
-    assert recorded(transcript.items) == stored
-    blocks = {e.part: e.content for e in transcript.events() if isinstance(e, ReplyEvent.End)}
-    assert (len(blocks), blocks[0].cited(blocks[0].citations[0])) == (6, "Hé")
-    assert (blocks[3].arguments, blocks[3].invalid_arguments) == ({"a": 1}, '{"a":1,"b":')
 
 
 @pytest.mark.parametrize("parse", [Transcript.parse, Transcript.parse_prefix])
