@@ -1,5 +1,4 @@
 import pytest
-from google.genai import types
 
 from streamspec import check_call
 from streamspec.reply import Content, ToolFunction
@@ -88,8 +87,9 @@ GEMINI = {
 }
 
 
-@pytest.mark.parametrize("wrap", [dict, types.Tool], ids=["dict", "SDK"])
-def test_geminis_dialect_is_understood(wrap):
+@pytest.mark.parametrize("is_sdk", [False, True])
+def test_geminis_dialect_is_understood(is_sdk):
+    wrap = pytest.importorskip("google.genai.types").Tool if is_sdk else dict
     tools = [wrap(function_declarations=[{"name": "plan", "parameters": GEMINI}])]
     assert [problems({"tags": tags}, tools) for tags in (None, [1], [], "a")] == [
         None,

@@ -16,7 +16,8 @@ _STRING_PART = re.compile(
       | \\ ["\\/bfnrt]
       | \\u (?! [dD][89a-fA-F] ) {_HEX}{{4}}
       | \\u [dD][89abAB]{_HEX}{{2}} \\u [dD][c-fC-F]{_HEX}{{2}}
-    )*+""",
+    )*  # Not possessive: before Python 3.11.5, that keeps the start of a failed alternative.
+    """,
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"[ \t\r\n]*+(?:(?P<word>[A-Za-z0-9.+-]++)|(?P<sign>.))?", re.DOTALL)
