@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from streamspec.providers import assemble as assemble
     from streamspec.providers import assemble_async as assemble_async
     from streamspec.providers import assistant_messages as assistant_messages
+    from streamspec.providers import next_messages as next_messages
     from streamspec.providers import recover_dsml as recover_dsml
     from streamspec.render.renderer import StreamRenderer as StreamRenderer
     from streamspec.render.sinks import CollectingSink as CollectingSink
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from streamspec.wire.errors import UnknownEventType as UnknownEventType
     from streamspec.wire.errors import WireError as WireError
     from streamspec.wire.events import WireStreamEvent as WireStreamEvent
+    from streamspec.wire.providers import ProviderKind as ProviderKind
 
 _EXPORTS = {
     "agent.checking": ("check_call",),
@@ -64,6 +66,7 @@ _EXPORTS = {
         "assemble",
         "assemble_async",
         "assistant_messages",
+        "next_messages",
         "recover_dsml",
     ),
     "text.strict.block_parser": (
@@ -97,6 +100,7 @@ _EXPORTS = {
     "wire.accumulator": ("StreamAccumulator",),
     "wire.errors": ("UnknownEventType", "WireError"),
     "wire.events": ("WireStreamEvent",),
+    "wire.providers": ("ProviderKind",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)

@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: anthropic
 about: >-
   The order of an Anthropic messages stream. It routes each block's events by index, and ends at
@@ -11,69 +11,90 @@ children:
 types:
   Kind: [text, thinking, call, other]
 registers:
-  limited: {type: bool, about: The stop reason is a token limit.}
+  cut_short: {type: bool, was: limited, about: The model did not end the turn itself.}
 
 inputs:
   message_start: {}
   block_start: {index: key, kind: Kind, block: any}
+  block_restart:
+    about: A start that `is_latest` at its index once more, or `is_known` by its id and name.
+    index: key
+    kind: Kind
+    block: any
+    is_latest: bool
+    is_known: bool
+  block_moved: {about: The call that is open here starts again at another index., index: key}
+  block_unnamed: {about: The start of a call that has no name., index: key}
   block_delta: {index: key, kind: Kind, words: str}
   block_amend: {index: key, change: any}
   block_stop: {index: key}
-  message_delta: {given: str, at_limit: bool}
+  block_withdraw: {about: 'A stop with `incomplete: true`.', index: key}
+  message_delta: {about: '`at_limit` for any reason that cuts the turn short.', given: str, at_limit: bool}
   message_stop: {}
 
 rejections:
   Restarted: A second message began before the first had ended.
 
-groups:
-  openers:
-    - {input: block_start, do: "blocks[index].start(index, kind, block)", to: streaming}
-    - {input: block_delta, do: "blocks[index].delta(index, kind, words)", to: streaming}
-  content:
-    - {input: block_amend, do: "blocks[index].amend(change)"}
-    - {input: block_stop, do: "blocks[index].stop()"}
-    - {input: message_delta, if: empty(given)}
-    - {input: message_delta, if: otherwise, do: reason = given; limited = at_limit, to: stopped}
-  no_reason_yet:
-    - use: openers
-    - use: content
-    - use: unfinished
-    - {input: message_stop, do: blocks.vouch(); End(reason), to: ended}
+actions:
+  end_reply: ['if not cut_short: blocks.end_message()', End(reason)]
 
 states:
-  waiting:
-    about: No block has begun.
-    rows: [{use: no_reason_yet}, {input: message_start}]
-  streaming:
-    about: Blocks are arriving.
+  open:
+    parent: reading
     rows:
-      - use: no_reason_yet
       - input: message_start
         about: A gateway that retries in mid-stream would splice two replies.
         reject: Restarted
-  stopped:
-    about: A stop reason has come, so the end of the body is as good as `message_stop`.
+      - {input: block_start, do: 'blocks[index].start(index, kind, block)'}
+      - {input: block_restart, do: 'blocks[index].restart(index, kind, block, is_latest, is_known)'}
+      - {input: block_moved, do: 'if blocks[index].is_blank: blocks[index].withdraw()'}
+      - {input: block_unnamed, do: 'blocks[index].skip()'}
+      - {input: block_delta, do: 'blocks[index].delta(index, kind, words)'}
+      - {input: block_amend, do: 'blocks[index].amend(change)'}
+      - {input: block_stop, do: 'blocks[index].stop()'}
+      - {input: block_withdraw, do: 'blocks[index].withdraw()'}
+      - input: message_delta
+        cases:
+          - {if: empty(given)}
+          - {if: 'not empty(given) and matches(given, failure)', do: Fail(FailedFinish(given)), to: failed}
+          - {if: otherwise, do: reason = given; cut_short = at_limit, to: stopped}
+      - {input: message_stop, do: end_reply(), to: ended}
+  waiting:
+    parent: open
+    about: No block has begun.
     rows:
-      - use: content
-      - use: may_fail
-      - {input: block_start, do: "blocks[index].start(index, kind, block)"}
-      - {input: block_delta, do: "blocks[index].delta(index, kind, words)"}
-      - {input: message_start, reject: Restarted}
-      - {input: [message_stop, eof], if: not limited, do: blocks.vouch(); End(reason), to: ended}
-      - input: [message_stop, eof]
-        about: What is still open at the token limit was cut off.
-        if: limited
-        do: End(reason)
-        to: ended
+      - {input: message_start}
+      - {input: block_start, do: 'blocks[index].start(index, kind, block)', to: streaming}
+      - {input: block_delta, do: 'blocks[index].delta(index, kind, words)', to: streaming}
+  streaming: {parent: open, about: Blocks are arriving.}
+  stopped:
+    parent: open
+    about: A stop reason has come, so the end of the body is as good as `message_stop`.
+    rows: [{input: eof, do: end_reply(), to: ended}]
 
 properties:
-  only_the_provider_ends_it: {always: state != ended or seen(message_stop) or seen(message_delta)}
-  a_cut_is_no_success: {after: eof, if: "state in (waiting, streaming)", then: emitted(Cut)}
+  only_the_provider_ends_it:
+    about: A reply ends well only after `message_stop` or a stop reason.
+    always: state != ended or seen(message_stop) or seen(message_delta)
+  a_cut_is_no_success:
+    about: A body that runs out before a stop reason is cut.
+    after: eof
+    if: state in (waiting, streaming)
+    then: emitted(Cut)
   a_reason_stands:
-    after: [block_start, block_delta, block_amend, block_stop, message_delta]
+    about: No later event takes a stop reason back.
+    after: any
     if: state == stopped
-    then: state == stopped
-  whole_short_of_the_limit: {always: "state != ended or limited or every(blocks, state == vacant)"}
+    then: state not in (waiting, streaming)
+  only_a_normal_end_completes_blocks:
+    about: >-
+      A turn that is cut short, fails or is truncated completes no block at its end. A call is
+      then runnable only if its own JSON has closed.
+    after: [message_delta, message_stop, eof, torn, error]
+    then: state == ended and not cut_short or not (emitted(Finish) or emitted(FinishSetAside))
+  a_normal_end_leaves_nothing_open:
+    about: When the model has ended the turn, every block has ended.
+    always: state != ended or cut_short or every(blocks, state == vacant)
 
 examples:
   a whole message:
@@ -101,3 +122,12 @@ examples:
     - {send: "block_start(0, call, 'b')", expect: Open}
     - {send: "block_delta(1, text, 'a')", expect: Open; Push}
     - {send: message_stop(), expect: End('max_tokens')}
+  a stop reason may report a failure:
+    - {send: "message_delta('schema_enforcement_failed', True)", expect: Fail, state: failed}
+  a call that starts again at another index is one call:
+    - {send: "block_start(0, call, 'b')"}
+    - {send: block_moved(0), expect: Discard(0)}
+    - {send: "block_start(1, call, 'b')", expect: Open}
+    - {send: "block_restart(1, call, 'b', True, True)", expect: nothing}
+    - {send: block_withdraw(1), expect: Discard(1)}
+    - {send: block_unnamed(1), expect: Lost}

@@ -1,34 +1,35 @@
-streamspec: 1
+streamspec: 2
 machine: dsml_recovery
 about: >-
-  Decides what becomes of DSML that a gateway has leaked into a reply. One tolerant parser reads
-  the answer and another the reasoning; this machine takes their findings, and notice of the
-  provider's own calls. A call in the answer is delivered at once. One in the reasoning is a draft,
-  which counts only if nothing follows it.
+  Decides which tool calls count, of those that a server has leaked into a reply as markup of any
+  format. One parser reads the answer and another the reasoning; this machine takes their findings,
+  and notice of the provider's own calls. A call in the reasoning is a draft, which counts only if
+  nothing follows it and the model ends the turn itself.
 initial: answering
 
 registers:
-  native: {type: bool, about: The provider has sent a call of its own.}
-  faulted: {type: bool, about: Some markup made no call.}
+  has_native_call: {type: bool, was: native, about: The provider has sent a call of its own.}
+  has_fault: {type: bool, was: faulted, about: Some markup made no call.}
 slots:
   first_fault: str
 
 inputs:
-  prose: {about: "Text of the answer, less its markup.", words: str}
+  prose: {about: 'Text of the answer, less its markup.', words: str}
   call: {about: A whole call in the answer., found: any}
   fault: {about: Markup in the answer was cut off or malformed., message: str}
-  reasoning: {about: "A delta of the reasoning, markup and all.", words: str}
-  thought: {about: "Text of the reasoning, less its markup.", words: str}
+  reasoning: {about: 'A delta of the reasoning, markup and all.', words: str}
+  thought: {about: 'Text of the reasoning, less its markup.', words: str}
   draft: {about: A call or a fault in the reasoning., found: any}
   native_call: {}
   restated: {about: The provider has replaced the text of the answer.}
-  reasoning_over: {}
+  reasoning_over: {about: The model has ended the turn itself.}
+  reasoning_cut: {about: A token limit or the like has ended the turn.}
   end: {}
 
 outputs:
   Deliver: {found: any}
   Promote: {about: The drafts are to be sent again as findings in the answer.}
-  Error: {about: "A call was lost, so the reply is not whole.", message: str}
+  Error: {about: 'A call was lost, so the reply is not whole.', message: str}
 
 facts:
   blank: {text: str}
@@ -37,64 +38,77 @@ functions:
   keep_draft: {found: any}
   drop_drafts: {}
 
-groups:
-  faults:
-    - {input: fault, if: not faulted, do: faulted = True; first_fault = message}
-    - {input: fault, if: faulted}
-    - {input: restated, about: Faults in the old text are void., do: faulted = False}
-    - input: end
-      about: Markup beside a native call is a scrap of that call.
-      if: not faulted or (native and superseded())
-    - {input: end, if: otherwise, do: Error(first_fault)}
-  no_drafts:
-    - use: faults
-    - {input: prose, if: blank(words)}
-    - {input: prose, if: not blank(words), to: answering}
-    - {input: call, do: Deliver(found), to: answering}
-    - {input: native_call, do: native = True, to: answering}
-    - {input: reasoning, if: blank(words)}
-    - {input: reasoning, if: not blank(words), to: thinking}
-    - {input: [thought, reasoning_over]}
+defaults:
+  - {input: any}
 
 states:
+  reading:
+    - {input: [prose, reasoning, thought], about: White space changes nothing.}
+    - {input: fault, do: 'if not has_fault: has_fault = True; first_fault = message'}
+    - {input: restated, about: Faults in the old text are void., do: has_fault = False}
+    - input: end
+      about: Markup beside a native call is a scrap of that call.
+      do: 'if has_fault and not (has_native_call and superseded()): Error(first_fault)'
+  undrafted:
+    parent: reading
+    rows:
+      - {input: prose, if: not blank(words), to: answering}
+      - {input: call, do: Deliver(found), to: answering}
+      - {input: native_call, do: has_native_call = True, to: answering}
+      - {input: reasoning, if: not blank(words), to: thinking}
   answering:
+    parent: undrafted
     about: The answer or a call came last, so markup in the reasoning was a rehearsal.
-    rows: [{use: no_drafts}, {input: draft}]
   thinking:
+    parent: undrafted
     about: Reasoning came last.
-    rows: [{use: no_drafts}, {input: draft, do: keep_draft(found), to: drafted}]
+    rows: [{input: draft, do: keep_draft(found), to: drafted}]
   drafted:
+    parent: reading
     about: The reasoning so far ends with markup.
     rows:
-      - use: faults
       - {input: draft, do: keep_draft(found)}
-      - {input: reasoning}
-      - {input: [prose, thought], if: blank(words)}
       - {input: thought, if: not blank(words), do: drop_drafts(), to: thinking}
       - {input: prose, if: not blank(words), do: drop_drafts(), to: answering}
       - {input: call, do: drop_drafts(); Deliver(found), to: answering}
-      - {input: native_call, do: drop_drafts(); native = True, to: answering}
+      - {input: native_call, do: drop_drafts(); has_native_call = True, to: answering}
+      - {input: reasoning_cut, do: drop_drafts(), to: answering}
       - {input: reasoning_over, do: Promote(), to: answering}
 
 properties:
-  a_rehearsal_never_runs: {after: [draft, reasoning_over], if: state == answering, then: state == answering and not emitted()}
-  drafts_are_dropped_or_promoted: {order: "(keep_draft+ (drop_drafts | Promote))*"}
-  calls_in_the_answer_always_run: {after: call, then: emitted(Deliver) and state == answering}
-  a_native_call_is_remembered: {always: native == seen(native_call)}
-  a_native_call_ends_the_reasoning: {after: native_call, then: state == answering}
-  a_fault_is_remembered: {after: fault, then: faulted}
-  a_lost_call_is_never_silent: {after: end, if: faulted and not native, then: emitted(Error)}
-  no_error_without_a_fault: {after: end, if: not faulted, then: not emitted()}
-  faults_do_not_end_the_reasoning:
-    after: [fault, restated, end, reasoning]
-    if: state == thinking
-    then: state == thinking
-  only_reasoning_begins_thinking:
-    after: [prose, fault, restated, end]
+  only_a_normal_end_promotes:
+    about: A call in the reasoning counts only once the model has ended the turn itself.
+    always: seen(reasoning_over) or not seen(Promote)
+  a_rehearsal_never_runs:
+    about: Once the answer or a call has followed the reasoning, nothing in it is promoted.
+    after: [draft, reasoning_over]
     if: state == answering
-    then: state == answering
-  any_call_drops_the_drafts: {after: [call, native_call], if: state == drafted, then: emitted(drop_drafts)}
-  restating_voids_faults: {after: restated, then: not faulted}
+    then: state == answering and not emitted()
+  a_call_or_a_cut_drops_the_drafts:
+    about: Drafts outlast neither a real call nor a cut.
+    after: [call, native_call, reasoning_cut]
+    if: state == drafted
+    then: emitted(drop_drafts) and state == answering
+  drafts_are_dropped_or_promoted:
+    about: Each run of drafts is settled once.
+    order: (keep_draft+ (drop_drafts | Promote))*
+  calls_in_the_answer_always_count:
+    about: A whole call in the answer is delivered at once.
+    after: call
+    then: emitted(Deliver) and state == answering
+  a_fault_is_remembered:
+    about: Nothing but restated text clears a fault.
+    always: seen(restated) or has_fault == seen(fault)
+  a_lost_call_is_never_silent:
+    about: With no native call to explain it, broken markup is an error.
+    after: end
+    if: has_fault and not has_native_call
+    then: emitted(Error)
+  no_error_without_a_fault:
+    about: A reply with no broken markup gets no error.
+    after: end
+    if: not has_fault
+    then: not emitted()
 
 examples:
   a call that ends the reasoning is promoted:
@@ -128,3 +142,7 @@ examples:
     - {send: native_call()}
     - {send: end(), facts: {superseded: true}, expect: nothing}
     - {send: end(), expect: Error('cut')}
+  the token limit drops a draft:
+    - {send: reasoning('Perhaps')}
+    - {send: draft('remove')}
+    - {send: reasoning_cut(), expect: nothing, effects: drop_drafts}

@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: openai_chat
 about: >-
   The order of an OpenAI chat completions stream. Each input is one field of a chunk's first
@@ -7,9 +7,10 @@ include: [../parts/provider_end.yaml]
 initial: streaming
 
 registers:
-  limited: {type: bool, about: The latest finish reason is the token limit.}
-  detailed: {type: bool, about: A block is open for `reasoning_details`.}
-buffers: [refused_with]
+  cut_short: {type: bool, was: limited, about: The model did not end the turn itself.}
+  has_details: {type: bool, was: detailed, about: A block is open for `reasoning_details`.}
+buffers:
+  refusal_text: {was: refused_with}
 
 inputs:
   text: {words: str}
@@ -17,73 +18,80 @@ inputs:
   details: {about: Signed or encrypted reasoning., entries: any}
   refusal: {words: str}
   call: {about: One entry of `tool_calls`., index: 'int?', piece: any}
-  finish: {given: str, at_limit: bool}
-  done: {about: "The `[DONE]` line."}
+  finish: {about: '`at_limit` for any reason that cuts the turn short.', given: str, at_limit: bool}
+  done: {about: 'The `[DONE]` line.'}
 
 outputs:
   Text: {words: fragment}
   Reasoning: {words: fragment}
-  Call: {index: 'int?', piece: any}
+  Call: {about: '`chat_calls` finds the call that it belongs to.', index: 'int?', piece: any}
   OpenDetails: {}
   Details: {entries: any}
   FinishDetails: {}
   Refusal: {words: fragment}
   FinishCalls: {about: The calls are whole. One with no argument text takes no arguments.}
 
-groups:
-  content:
-    - {input: text, do: Text(words)}
-    - {input: reasoning, do: Reasoning(words)}
-    - {input: details, if: detailed, do: Details(entries)}
-    - {input: details, if: not detailed, do: OpenDetails(); Details(entries); detailed = True}
-    - {input: refusal, do: refused_with += words}
-    - {input: call, do: "Call(index, piece)"}
-    - {input: finish, if: empty(given), about: Some gateways put a blank reason on every chunk.}
-    - {input: finish, if: otherwise, do: reason = given; limited = at_limit, to: stopped}
-
 actions:
-  end_whole(): FinishCalls(); Refusal(refused_with); End(reason)
-  end_short(): Refusal(refused_with); End(reason)
+  end_reply: |
+    if has_details:
+        FinishDetails()
+    if not cut_short:
+        FinishCalls()
+    Refusal(refusal_text); End(reason)
 
 states:
-  streaming:
-    about: No finish reason has come.
+  open:
+    parent: reading
     rows:
-      - use: content
-      - use: unfinished
-      - {input: done, if: detailed, do: FinishDetails(); end_whole(), to: ended}
-      - {input: done, if: not detailed, do: end_whole(), to: ended}
+      - {input: text, do: Text(words)}
+      - {input: reasoning, do: Reasoning(words)}
+      - {input: details, do: ['if not has_details: OpenDetails()', Details(entries); has_details = True]}
+      - {input: refusal, do: refusal_text += words}
+      - {input: call, do: 'Call(index, piece)'}
+      - input: finish
+        cases:
+          - {if: empty(given), about: Some gateways put a blank reason on every chunk.}
+          - {if: 'not empty(given) and matches(given, failure)', do: Fail(FailedFinish(given)), to: failed}
+          - {if: otherwise, do: reason = given; cut_short = at_limit, to: stopped}
+      - {input: done, do: end_reply(), to: ended}
+  streaming: {parent: open, about: No finish reason has come.}
   stopped:
+    parent: open
     about: A finish reason has come, so the end of the body is as good as `[DONE]`.
-    rows:
-      - use: content
-      - use: may_fail
-      - {input: [done, eof], if: not limited and not detailed, do: end_whole(), to: ended}
-      - {input: [done, eof], if: not limited and detailed, do: FinishDetails(); end_whole(), to: ended}
-      - input: [done, eof]
-        about: At the token limit, a call with no argument text was cut off.
-        if: limited and not detailed
-        do: end_short()
-        to: ended
-      - {input: [done, eof], if: limited and detailed, do: FinishDetails(); end_short(), to: ended}
+    rows: [{input: eof, do: end_reply(), to: ended}]
 
 properties:
-  only_the_provider_ends_it: {always: state != ended or seen(done) or seen(finish)}
-  a_cut_is_no_success: {after: eof, if: state == streaming, then: emitted(Cut)}
-  a_reason_is_enough: {after: [done, eof], if: state == stopped, then: emitted(End)}
-  done_is_enough: {after: done, if: state == streaming, then: emitted(End)}
-  content_decides_nothing:
-    after: [text, reasoning, details, refusal, call]
+  only_the_provider_ends_it:
+    about: A reply ends well only after `[DONE]` or a finish reason.
+    always: state != ended or seen(done) or seen(finish)
+  a_cut_is_no_success:
+    about: A body that runs out before a finish reason is cut.
+    after: eof
+    if: state == streaming
+    then: emitted(Cut)
+  a_reason_is_enough:
+    about: After a finish reason, `[DONE]` or the end of the body ends the reply.
+    after: [done, eof]
     if: state == stopped
-    then: state == stopped
+    then: emitted(End)
   content_is_no_reason:
+    about: Content never stands in for a finish reason.
     after: [text, reasoning, details, refusal, call]
     if: state == streaming
     then: state == streaming
-  a_reason_stands: {after: finish, if: state == stopped, then: state == stopped}
-  calls_are_whole_short_of_the_limit: {always: state != ended or seen(FinishCalls) != limited}
-  details_are_one_block: {order: (OpenDetails Details+ FinishDetails)? End}
-  details_are_kept: {after: details, then: refused or emitted(Details)}
+  a_reason_stands:
+    about: Neither content nor a blank reason takes a finish reason back.
+    after: [text, reasoning, details, refusal, call, finish]
+    if: state == stopped
+    then: state != streaming
+  only_a_normal_end_completes_calls:
+    about: >-
+      Calls are declared whole exactly if the model has ended the turn. At any other end, a call
+      is runnable only if its own JSON has closed.
+    always: seen(FinishCalls) == (state == ended and not cut_short)
+  details_are_one_block:
+    about: All `reasoning_details` go to one block, which is finished before the end.
+    order: (OpenDetails Details+ FinishDetails)? End
 
 examples:
   usage and content may follow the finish reason:
@@ -120,3 +128,10 @@ examples:
   an error after the finish reason fails the reply:
     - {send: "finish('stop', False)"}
     - {send: error('busy'), expect: Fail('busy')}
+  so does a finish reason that reports a failure:
+    - {send: "call(0, 'piece')"}
+    - {send: "finish('network_error', True)", expect: Fail, state: failed}
+  a body that ends inside an event is cut, unless the event can only be usage:
+    - {send: "finish('stop', False)"}
+    - {send: torn(False), expect: nothing, state: stopped}
+    - {send: torn(True), expect: Cut}

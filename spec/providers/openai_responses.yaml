@@ -1,8 +1,8 @@
-streamspec: 1
+streamspec: 2
 machine: openai_responses
 about: >-
-  The order of an OpenAI Responses stream. It routes each item's events by `output_index`, since
-  ids may change from one event to the next, and ends only at a closing event.
+  The order of an OpenAI Responses stream, which ends only at a closing event. An `index` is an
+  item's key, as `responses_routing` finds it.
 include: [../parts/provider_end.yaml]
 initial: streaming
 
@@ -10,6 +10,8 @@ children:
   items: {spec: responses_item.yaml, explore: 1}
 types:
   Kind: [text, reasoning, call, other]
+registers:
+  cut_short: {type: bool, about: The model did not end the turn itself.}
 
 inputs:
   item_added: {index: key, kind: Kind, item: any}
@@ -22,35 +24,46 @@ inputs:
     item: any
     words: str
     complete: bool
-  close: {about: "`response.completed` or `response.incomplete`.", status: str, at_limit: bool}
+  close: {about: 'The closing event; `at_limit` if it cuts the turn short.', status: str, at_limit: bool}
 
 states:
   streaming:
-    - use: unfinished
-    - {input: item_added, do: "items[index].add(index, kind, item)"}
-    - {input: item_delta, do: "items[index].delta(index, kind, words)"}
-    - input: part_done
-      if: kind != call
-      do: items[index].delta(index, kind, ''); items[index].extend(words)
-    - input: part_done
-      about: A call's arguments are its only part.
-      if: kind == call
-      do: items[index].delta(index, kind, ''); items[index].restate(words)
-    - input: item_done
-      do:
-        - items[index].describe(index, kind, item)
-        - items[index].restate(words)
-        - items[index].conclude(complete)
-    - {input: close, if: not at_limit, do: reason = status; items.vouch(); End(reason), to: ended}
-    - input: close
-      about: What is still open at the token limit was cut off.
-      if: at_limit
-      do: reason = status; End(reason)
-      to: ended
+    parent: reading
+    rows:
+      - {input: item_added, do: 'items[index].add(index, kind, item)'}
+      - {input: item_delta, do: 'items[index].delta(index, kind, words)'}
+      - input: part_done
+        do: items[index].delta(index, kind, '')
+        cases:
+          - {if: kind == call, about: A call's arguments are its only part., do: 'items[index].restate(words)'}
+          - {if: otherwise, do: 'items[index].extend(words)'}
+      - input: item_done
+        do:
+          - items[index].describe(index, kind, item)
+          - items[index].restate(words)
+          - items[index].item_done(complete)
+      - input: close
+        do: reason = status; cut_short = at_limit
+        cases:
+          - {if: 'matches(status, failure)', do: Fail(FailedFinish(status)), to: failed}
+          - {if: 'not matches(status, failure) and at_limit', do: items.cut_response(); End(reason), to: ended}
+          - {if: otherwise, do: items.end_response(); End(reason), to: ended}
 
 properties:
-  only_a_closing_event_ends_it: {always: (state == ended) == seen(close)}
-  a_cut_is_no_success: {after: eof, if: state == streaming, then: emitted(Cut)}
+  only_a_closing_event_ends_it:
+    about: A reply ends well only at a closing event.
+    always: state != ended or seen(close)
+  a_cut_is_no_success:
+    about: A body that runs out before the closing event is cut.
+    after: eof
+    if: state == streaming
+    then: emitted(Cut)
+  only_a_normal_end_completes_items:
+    about: >-
+      A turn that is cut short, fails or is truncated completes no item at its end. A call is then
+      runnable only if it was done, or its own JSON has closed.
+    after: [close, eof, torn, error]
+    then: state == ended and not cut_short or not emitted(Finish)
 
 examples:
   items may overlap:
@@ -69,3 +82,5 @@ examples:
   a blank call is left open at the token limit:
     - {send: "item_done(0, call, 'f', '', True)", facts: {named: true}, expect: Open}
     - {send: "close('incomplete', True)", expect: End('incomplete')}
+  a status may report a failure:
+    - {send: "close('failed', True)", expect: Fail, state: failed}

@@ -1,8 +1,8 @@
-streamspec: 1
+streamspec: 2
 machine: responses_item
 about: >-
-  One `output_index` of an OpenAI Responses stream. An item may be announced late or never, and
-  its text may come as deltas, only when it is done, or both.
+  One output item of an OpenAI Responses stream. It may be announced late or never, and its text
+  may come as deltas, only when it is done, or both.
 initial: vacant
 
 types:
@@ -20,8 +20,9 @@ inputs:
   delta: {index: int, given: Kind, words: str}
   extend: {about: The whole of one part of its text., words: str}
   restate: {about: The whole of its text., words: str}
-  conclude: {about: The item is done., complete: bool}
-  vouch: {about: The response has ended short of the token limit.}
+  item_done: {was: conclude, complete: bool}
+  end_response: {was: vouch, about: The model has ended the turn itself.}
+  cut_response: {about: The turn has been cut short.}
 
 outputs:
   Open: {index: int, kind: Kind, item: any}
@@ -37,100 +38,99 @@ rejections:
 
 facts:
   named: {about: A call's item has its tool's name., item: any}
-  same: {about: "The types agree, and so do the call ids if both have one.", held: any, item: any}
+  same: {about: Both state one item., held: any, item: any}
   begins: {about: The text begins with the prefix., text: str, prefix: str}
 functions:
   rest: {about: What follows the prefix., text: str, prefix: str, gives: str}
   bare: {about: Stands in for an item that was never announced., kind: Kind, gives: any}
 
+guards:
+  can_open: given != call or named(item)
+
 actions:
-  take(given, item): kind = given; held = item
-  begin(given, item): take(given, item); Open(at, kind, held)
-  grow(words): body += words; Push(at, words)
-  finish(): Finish(at, held, body); body = ''
+  take(item): at = index; kind = given; held = item
+  begin(item): take(item); Open(at, kind, held)
+  grow: body += words; Push(at, words)
+  finish: Finish(at, held, body); body = ''
+
+defaults:
+  - {input: any}
 
 states:
-  vacant:
-    - input: [add, describe]
-      if: given != call or named(item)
-      do: at = index; begin(given, item)
-      to: open
-    - {input: [add, describe], if: otherwise, do: "at = index; take(given, item)", to: nameless}
-    - input: delta
-      if: given != call
-      do: at = index; begin(given, bare(given)); grow(words)
-      to: open
-    - input: delta
-      if: given == call
-      do: at = index; take(given, bare(given)); body += words
-      to: nameless
-    - {input: [extend, restate, conclude, vouch]}
+  free:
+    about: No item is open, so an event may begin one.
+    rows:
+      - input: [add, describe]
+        cases: [{if: can_open, do: begin(item), to: open}, {if: otherwise, do: take(item), to: nameless}]
+      - {input: delta, if: given != call, do: begin(bare(given)); grow(), to: open}
+      - {input: delta, if: given == call, do: take(bare(given)); body += words, to: nameless}
+  vacant: {parent: free}
   nameless:
     about: A call cannot open until it has a name.
     rows:
-      - {input: [add, describe], if: given == call and not named(item)}
+      - {input: [add, describe, delta], if: given != call, reject: Mixed}
       - input: [add, describe]
-        if: given == call and named(item)
-        do: held = item; Open(at, kind, held); Push(at, body)
-        to: open
-      - {input: [add, describe], if: given != call, reject: Mixed}
-      - {input: delta, if: given == call, do: body += words}
-      - {input: delta, if: given != call, reject: Mixed}
-      - {input: [extend, restate], if: not empty(words), do: body = words}
-      - {input: [extend, restate], if: empty(words)}
-      - {input: conclude}
-      - {input: vouch, do: Lost(at)}
+        if: otherwise
+        cases:
+          - {if: named(item), do: 'held = item; Open(at, kind, held); Push(at, body)', to: open}
+          - {if: otherwise}
+      - {input: delta, if: otherwise, do: body += words}
+      - {input: [extend, restate], do: 'if not empty(words): body = words'}
+      - {input: [end_response, cut_response], do: Lost(at)}
   open:
-    - {input: [add, describe], if: "same(held, item)", do: held = item}
-    - input: [add, describe]
-      about: Some gateways give every item the same index.
-      if: not same(held, item) and (given != call or named(item))
-      do: finish(); begin(given, item)
-    - {input: [add, describe], if: otherwise, do: "finish(); take(given, item)", to: nameless}
-    - {input: delta, if: given == kind, do: grow(words)}
-    - input: delta
-      if: given != kind and given != call
-      do: finish(); begin(given, bare(given)); grow(words)
-    - {input: delta, if: otherwise, reject: Mixed}
-    - {input: extend, if: empty(body), do: grow(words)}
-    - {input: extend, if: not empty(body), about: The done item will say what the deltas left out.}
-    - input: restate
-      about: What the deltas left out is streamed now.
-      if: not empty(words) and begins(words, body)
-      do: Push(at, rest(words, body)); body = words
-    - input: restate
-      if: not empty(words) and not begins(words, body)
-      do: Restate(at, words); body = words
-    - {input: restate, if: empty(words)}
-    - input: conclude
-      about: Only the response's end tells a call that takes no arguments from one that was cut off.
-      if: kind == call and empty(body)
-    - {input: conclude, if: not (kind == call and empty(body)) and complete, do: finish(), to: done}
-    - {input: conclude, if: otherwise, do: "Close(at, held); body = ''", to: done}
-    - {input: vouch, do: finish(), to: done}
+    rows:
+      - {input: [add, describe], if: 'same(held, item)', do: held = item}
+      - input: [add, describe]
+        if: otherwise
+        do: finish()
+        cases: [{if: can_open, do: begin(item)}, {if: otherwise, do: take(item), to: nameless}]
+      - input: delta
+        cases:
+          - {if: given == kind, do: grow()}
+          - {if: given != kind and given != call, do: finish(); begin(bare(given)); grow()}
+          - {if: otherwise, reject: Mixed}
+      - {input: extend, about: The done item will say what deltas left out., do: 'if empty(body): grow()'}
+      - input: restate
+        cases:
+          - {if: empty(words)}
+          - if: not empty(words) and begins(words, body)
+            about: What the deltas left out is streamed now.
+            do: Push(at, rest(words, body)); body = words
+          - {if: otherwise, do: 'Restate(at, words); body = words'}
+      - input: item_done
+        cases:
+          - {if: not complete, do: "Close(at, held); body = ''", to: done}
+          - if: complete and kind == call and empty(body)
+            about: Only the response's end tells a call that takes no arguments from one that was cut off.
+          - {if: otherwise, do: finish(), to: done}
+      - {input: end_response, do: finish(), to: done}
   done:
-    - {input: add, if: given != call or named(item), do: "begin(given, item)", to: open}
-    - {input: add, if: otherwise, do: "take(given, item)", to: nameless}
-    - {input: describe, if: "same(held, item)", do: "Backfill(at, item)"}
-    - input: describe
-      if: not same(held, item) and (given != call or named(item))
-      do: begin(given, item)
-      to: open
-    - {input: describe, if: otherwise, do: "take(given, item)", to: nameless}
-    - {input: delta, if: given == kind, about: The done item has already stated this text.}
-    - input: delta
-      if: given != kind and given != call
-      do: begin(given, bare(given)); grow(words)
-      to: open
-    - {input: delta, if: otherwise, do: "take(given, bare(given)); body += words", to: nameless}
-    - {input: [extend, restate, conclude, vouch]}
+    parent: free
+    rows:
+      - {input: describe, if: 'same(held, item)', do: 'Backfill(at, item)'}
+      - {input: delta, if: given == kind, about: The done item has already stated this text.}
 
 properties:
-  items_do_not_overlap: {order: (Open (Push | Restate)* (Finish | Close) Backfill*)*}
-  nothing_outlasts_the_response: {after: vouch, then: state != open}
-  no_text_is_carried_over: {always: state != done or empty(body)}
-  an_index_stays_used: {always: state != vacant or not (seen(add) or seen(describe) or seen(delta))}
-  only_a_call_waits_for_a_name: {always: state != nameless or kind == call}
+  items_do_not_overlap:
+    about: An item opens, grows and ends before the next one opens under its key.
+    order: (Open (Push | Restate)* (Finish | Close) Backfill*)*
+  no_text_is_carried_over:
+    about: One item's text never reaches the next.
+    always: state != done or empty(body)
+  being_done_does_not_complete_a_blank_call:
+    about: A call with no argument text waits for the end of the response.
+    after: [item_done, cut_response]
+    if: kind == call and empty(body)
+    then: not emitted(Finish)
+  a_nameless_call_is_never_lost_in_silence:
+    about: However the response ends, a call that is still nameless is reported.
+    after: [end_response, cut_response]
+    if: state == nameless
+    then: emitted(Lost)
+  nothing_outlasts_the_response:
+    about: After a normal end, no item is open.
+    after: end_response
+    then: state != open
 
 examples:
   the done item supplies what the deltas left out:
@@ -138,22 +138,22 @@ examples:
     - {send: "delta(2, text, 'Hel')", expect: "Push(2, 'Hel')"}
     - {send: "describe(2, text, 'done')", facts: {same: true}, expect: nothing}
     - {send: restate('Hello'), facts: {begins: true}, expect: "Push(2, 'rest(Hello, Hel)')"}
-    - {send: conclude(True), expect: "Finish(2, 'done', 'Hello')"}
+    - {send: item_done(True), expect: "Finish(2, 'done', 'Hello')"}
     - {send: "delta(2, text, 'lo')", expect: nothing}
     - {send: "describe(2, text, 'final')", facts: {same: true}, expect: "Backfill(2, 'final')"}
     - {send: restate('Hello'), expect: nothing}
-    - {send: conclude(True), expect: nothing, state: done}
+    - {send: item_done(True), expect: nothing, state: done}
   the done item overrules the deltas, unless it is empty:
     - {send: "delta(4, reasoning, 'a')", expect: "Open(4, reasoning, 'bare(reasoning)'); Push(4, 'a')"}
     - {send: restate(''), facts: {begins: true}, expect: nothing}
     - {send: extend('one part'), expect: nothing}
     - {send: restate('b'), expect: "Restate(4, 'b')"}
-    - {send: vouch(), expect: "Finish(4, 'bare(reasoning)', 'b')"}
+    - {send: end_response(), expect: "Finish(4, 'bare(reasoning)', 'b')"}
   a part's whole text counts if no delta came:
     - {send: "add(0, text, 'm')"}
     - {send: extend('Hi'), expect: "Push(0, 'Hi')"}
     - {send: "delta(0, reasoning, 'Hm')", expect: "Finish(0, 'm', 'Hi'); Open; Push"}
-    - {send: vouch(), expect: "Finish(0, _, 'Hm')"}
+    - {send: end_response(), expect: "Finish(0, _, 'Hm')"}
   arguments wait for the name:
     - {send: "delta(1, call, '{')", expect: nothing}
     - {send: "delta(1, call, '}')", expect: nothing}
@@ -161,18 +161,18 @@ examples:
     - {send: "add(1, text, 'message')", refused: Mixed}
     - {send: "add(1, call, 'unnamed')", expect: nothing}
     - {send: restate('')}
-    - {send: conclude(True), expect: nothing}
+    - {send: item_done(True), expect: nothing}
     - {send: "describe(1, call, 'f')", facts: {named: true}, expect: "Open(1, call, 'f'); Push(1, '{}')"}
-    - {send: conclude(False), expect: "Close(1, 'f')"}
+    - {send: item_done(False), expect: "Close(1, 'f')"}
   arguments may come whole before the name:
     - {send: "add(1, call, 'unnamed')", state: nameless}
     - {send: "restate('{}')"}
     - {send: "add(1, call, 'f')", facts: {named: true}, expect: "Open(1, call, 'f'); Push(1, '{}')"}
-    - {send: conclude(True), expect: "Finish(1, 'f', '{}')"}
+    - {send: item_done(True), expect: "Finish(1, 'f', '{}')"}
   a call with no argument text waits for the end of the response:
     - {send: "add(0, call, 'f')", facts: {named: true}}
-    - {send: conclude(True), expect: nothing}
-    - {send: vouch(), expect: "Finish(0, 'f', '')"}
+    - {send: item_done(True), expect: nothing}
+    - {send: end_response(), expect: "Finish(0, 'f', '')"}
   an open index may be used again:
     - {send: "add(0, reasoning, 'r')"}
     - {send: "delta(0, call, '{')", refused: Mixed}
@@ -183,20 +183,23 @@ examples:
     - {send: "add(0, call, 'g')", facts: {named: true}, expect: "Open(0, call, 'g')"}
   a done index may be used again:
     - {send: "describe(0, reasoning, 'r')"}
-    - {send: conclude(True), expect: Finish}
+    - {send: item_done(True), expect: Finish}
     - {send: "delta(0, text, 'a')", expect: "Open(0, text, 'bare(text)'); Push(0, 'a')"}
-    - {send: conclude(True), expect: "Finish(0, _, 'a')"}
+    - {send: item_done(True), expect: "Finish(0, _, 'a')"}
     - {send: "delta(0, call, '{}')", state: nameless}
     - {send: "describe(0, call, 'f')", facts: {named: true}, expect: "Open(0, call, 'f'); Push(0, '{}')"}
-    - {send: conclude(True), expect: Finish}
+    - {send: item_done(True), expect: Finish}
     - {send: "describe(0, call, 'g')", facts: {named: true}, expect: "Open(0, call, 'g')"}
-    - {send: vouch()}
+    - {send: end_response()}
     - {send: "describe(0, call, 'unnamed')", expect: nothing, state: nameless}
-    - {send: vouch(), expect: Lost(0)}
+    - {send: end_response(), expect: Lost(0)}
     - {send: "describe(0, call, 'h')", facts: {named: true}}
-    - {send: vouch()}
+    - {send: end_response()}
     - {send: "add(0, text, 'm')", expect: "Open(0, text, 'm')"}
-    - {send: conclude(False), expect: "Close(0, 'm')"}
+    - {send: item_done(False), expect: "Close(0, 'm')"}
     - {send: "describe(0, other, 'search')", expect: "Open(0, other, 'search')"}
-    - {send: conclude(True), expect: "Finish(0, 'search', '')"}
+    - {send: item_done(True), expect: "Finish(0, 'search', '')"}
     - {send: "add(0, call, 'unnamed')", expect: nothing, state: nameless}
+  a blank call that is incomplete is closed:
+    - {send: "add(0, call, 'f')", facts: {named: true}}
+    - {send: item_done(False), expect: "Close(0, 'f')"}

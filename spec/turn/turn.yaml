@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 machine: turn
 about: >-
   Folds the events of one model turn into what a display shows, an outcome, and the assistant's
@@ -6,7 +6,7 @@ about: >-
 initial: reading
 
 registers:
-  counted: {type: bool, about: The provider has stated its token usage.}
+  has_usage: {type: bool, was: counted, about: The provider has stated its token usage.}
   has_calls: {type: bool, about: A whole call has arrived.}
   has_blocks: {type: bool, about: A thinking block has arrived.}
   cut_off: {type: bool, about: The token limit stopped the model.}
@@ -49,154 +49,133 @@ facts:
   blank: {about: Nothing but whitespace., text: str}
   filler: {about: "Nothing but whitespace and gateways' placeholders for reasoning.", text: str}
 functions:
-  plus: {left: int, right: int, gives: int}
   estimate: {about: Completion tokens for this text and the calls., text: str, gives: int}
   keep_call: {call: any}
   keep_block: {block: any}
-
-actions:
-  promote(): answer += thoughts; ShowText(thoughts); thoughts = ''
-  guess_usage(): completion_tokens = estimate(answer); ShowUsage(0, completion_tokens, 0)
-  begin_draft(of, named): draft_id = of; draft_name = named; draft_arguments = ''; ShowCall(named)
 
 attributes:
   complete: The stream has ended with `done` or `error`, so no more of it should be read.
   drafting: A call is in progress, and the draft holds what has come of it.
 
-groups:
+actions:
+  settle_usage: |
+    if not has_usage:
+        completion_tokens = estimate(answer); ShowUsage(0, completion_tokens, 0)
+
+defaults:
+  - {input: any, about: Nothing after the end is read.}
+  - input: history
+    cases:
+      - {if: blank(answer), about: There is nothing to keep.}
+      - {if: not blank(answer) and blank(thoughts) and not has_blocks, do: KeepText(answer)}
+      - {if: otherwise, do: 'KeepParts(answer, thoughts, False)'}
+
+states:
   streaming:
     - {input: delta, do: answer += text; ShowText(text)}
     - {input: reasoning, do: thoughts += text; ShowReasoning(text)}
     - input: thinking_block
       about: Its text has already been shown as reasoning.
       do: keep_block(block); has_blocks = True
-    - {input: tool_call_start, do: "begin_draft(call_id, name)", to: calling}
+    - input: tool_call_start
+      do: draft_id = call_id; draft_name = name; draft_arguments = ''; ShowCall(name)
+      to: calling
     - {input: tool_call_done, do: keep_call(call); has_calls = True, to: reading}
     - input: usage
       do:
-        - prompt_tokens = plus(prompt_tokens, prompt)
-        - completion_tokens = plus(completion_tokens, completion)
-        - cached_tokens = plus(cached_tokens, cached)
-        - counted = True
-        - ShowUsage(prompt, completion, cached)
+        - prompt_tokens += prompt; completion_tokens += completion; cached_tokens += cached
+        - has_usage = True; ShowUsage(prompt, completion, cached)
     - {input: warning, do: ShowWarning(message)}
     - {input: error, do: failure = message, to: failed}
-    - {input: done, if: has_calls and counted, do: cut_off = truncated, to: called}
-    - {input: done, if: has_calls and not counted, do: cut_off = truncated; guess_usage(), to: called}
     - input: done
-      if: not has_calls and (not blank(answer) or filler(thoughts)) and counted
       do: cut_off = truncated
-      to: answered
-    - input: done
-      if: not has_calls and (not blank(answer) or filler(thoughts)) and not counted
-      do: cut_off = truncated; guess_usage()
-      to: answered
-    - input: done
-      about: Some gateways send the whole answer as reasoning.
-      if: not has_calls and blank(answer) and not filler(thoughts) and counted
-      do: cut_off = truncated; promote()
-      to: answered
-    - input: done
-      about: The estimate covers the promoted text.
-      if: not has_calls and blank(answer) and not filler(thoughts) and not counted
-      do: cut_off = truncated; promote(); guess_usage()
-      to: answered
+      cases:
+        - {if: has_calls, do: settle_usage(), to: called}
+        - if: not has_calls and blank(answer) and not filler(thoughts)
+          about: Some gateways send the whole answer as reasoning.
+          do: answer += thoughts; ShowText(thoughts); thoughts = ''; settle_usage()
+          to: answered
+        - {if: otherwise, do: settle_usage(), to: answered}
     - input: outcome
       about: A dropped connection must not pass for an answer.
       do: Failed('the stream ended without Done')
-
-  history_without_calls:
-    - {input: history, if: blank(answer), about: There is nothing to keep.}
-    - input: history
-      if: not blank(answer) and blank(thoughts) and not has_blocks
-      do: KeepText(answer)
-    - input: history
-      if: not blank(answer) and (not blank(thoughts) or has_blocks)
-      do: KeepParts(answer, thoughts, False)
-
-  deaf:
-    - input: [delta, reasoning, thinking_block, tool_call_start, tool_call_delta, tool_call_done,
-              usage, done, error, warning]
-      about: Nothing after the end is read.
-
-states:
-  reading:
-    about: No call is in progress.
-    rows:
-      - {use: streaming}
-      - {use: history_without_calls}
-      - {input: tool_call_delta, about: It belongs to no call.}
+  reading: {parent: streaming, about: No call is in progress.}
   calling:
+    parent: streaming
     about: A call has started. Its draft only shows progress, and never joins the turn.
     attributes: {drafting: true}
-    rows:
-      - {use: streaming}
-      - {use: history_without_calls}
-      - {input: tool_call_delta, do: draft_arguments += text}
+    rows: [{input: tool_call_delta, do: draft_arguments += text}]
+
   answered:
     about: The stream ended well, with no call.
     final: true
     attributes: {complete: true}
     rows:
-      - {use: deaf}
-      - {input: outcome, if: not blank(answer), do: "Responded(answer, cut_off)"}
-      - {input: outcome, if: blank(answer), do: Failed('the response was empty')}
-      - {use: history_without_calls}
+      - {input: outcome, if: not blank(answer), do: 'Responded(answer, cut_off)'}
+      - {input: outcome, if: otherwise, do: Failed('the response was empty')}
   called:
     about: The stream ended well, with calls to run.
     final: true
     attributes: {complete: true}
     rows:
-      - {use: deaf}
-      - {input: outcome, do: "UsedTools(answer, cut_off)"}
-      - {input: history, do: "KeepParts(answer, thoughts, True)"}
+      - {input: outcome, do: 'UsedTools(answer, cut_off)'}
+      - {input: history, do: 'KeepParts(answer, thoughts, True)'}
   failed:
     about: The provider or the source failed. Its calls are neither run nor kept.
     final: true
     attributes: {complete: true}
-    rows:
-      - {use: deaf}
-      - {input: outcome, do: Failed(failure)}
-      - {use: history_without_calls}
+    rows: [{input: outcome, do: Failed(failure)}]
 
 properties:
   success_needs_done:
     about: A stream that just stops is never an answer, and its calls are never run.
     always: seen(done) or not (seen(Responded) or seen(UsedTools))
   an_error_is_fatal:
+    about: A turn that has failed gives no answer and no call.
     always: state != failed or not (seen(Responded) or seen(UsedTools))
   complete_means_ended:
+    about: The turn is complete exactly once `done` or `error` has come.
     always: complete == (seen(done) or seen(error))
   calls_are_run_only_if_whole:
+    about: Only a call that was done is offered to be run.
     always: not seen(UsedTools) or seen(keep_call)
   calls_are_never_ignored:
+    about: A turn with a whole call is never a plain answer.
     always: not (seen(keep_call) and seen(Responded))
   there_is_always_an_outcome:
+    about: Whenever it is asked, the turn has an outcome.
     after: outcome
     then: emitted(Responded) or emitted(UsedTools) or emitted(Failed)
   a_warning_is_shown_and_ends_nothing:
+    about: Before the end, a warning is shown and the turn goes on.
     after: warning
     if: not complete
     then: emitted(ShowWarning) and not complete
   nothing_is_shown_after_the_end:
+    about: Events after the end show nothing.
     after: [delta, reasoning, thinking_block, tool_call_start, tool_call_delta, tool_call_done,
             usage, done, error, warning]
     if: complete
     then: not emitted()
   a_failure_promotes_and_estimates_nothing:
+    about: Only `done` moves reasoning to the answer or estimates usage.
     after: [error, outcome, history]
     then: not emitted(ShowText) and not emitted(ShowUsage)
   a_good_turn_always_reports_usage:
+    about: A turn that ends well has shown usage, stated or estimated.
     always: state not in (answered, called) or seen(ShowUsage)
   stated_usage_is_never_estimated:
+    about: No estimate is added to the provider's counts.
     after: done
-    if: counted
+    if: has_usage
     then: not emitted(ShowUsage)
   thinking_blocks_are_never_left_out:
+    about: A turn with thinking blocks is never stored as plain text.
     after: history
     if: has_blocks
     then: not emitted(KeepText)
   can_always_end:
+    about: No run of events keeps the turn from ending.
     can_reach: complete
 
 examples:
@@ -258,9 +237,7 @@ examples:
     - {send: tool_call_done('ls')}
     - send: done(True)
       expect: nothing
-      then: >-
-        prompt_tokens == 'plus(plus(0, 1), 4)' and completion_tokens == 'plus(plus(0, 2), 5)'
-        and cached_tokens == 'plus(plus(0, 3), 6)'
+      then: prompt_tokens == 5 and completion_tokens == 7 and cached_tokens == 9
     - {send: outcome(), expect: "UsedTools('', True)"}
   reasoning with no answer is promoted and then estimated:
     - {send: delta(' ')}

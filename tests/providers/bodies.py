@@ -39,7 +39,7 @@ def sse(*events):
 
 def frames_of(body):
     lines = (line[5:].strip() for line in body.split("\n") if line.startswith("data:"))
-    return [json.loads(line) for line in lines if line != "[DONE]"]
+    return [json.loads(line) for line in lines if line.endswith("}")]
 
 
 def read(wire, source, **options):

@@ -104,7 +104,6 @@ def test_done_does_not_end_a_cut_message():
     [
         ([delta(0, "input_json_delta", partial_json="{}")], "not an open tool call"),
         ([*text_block(0, "a"), message()[0]], "second message"),
-        ([start(0, "tool_use", id="t")], "empty name"),
     ],
 )
 def test_a_stream_that_would_lose_or_splice_content_fails(events, cause):

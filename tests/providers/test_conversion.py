@@ -78,7 +78,9 @@ def test_a_reported_error_keeps_its_kind_and_message():
 def test_a_lost_call_is_never_silent():
     lost = chunk("stop", content=bodies.markup()[:-50])
     assert to_wire("openai_chat", lost, recover_dsml=True)[-1].error.kind == "stream"
-    assert isinstance(to_turn("openai_chat", lost, recover_dsml=True)[0], StreamEvent.Warning)
+    assert isinstance(to_turn("openai_chat", lost, recover_dsml=True)[-1], StreamEvent.Error)
+    beside_text = to_turn("openai_chat", chunk(content="Hi"), lost, recover_dsml=True)
+    assert [type(event) for event in beside_text[-2:]] == [StreamEvent.Warning, StreamEvent.Done]
 
 
 def test_each_thinking_block_is_given_whole_at_its_stop():

@@ -27,6 +27,7 @@ from tests.providers import bodies
 from tests.providers.bodies import LOOK, WIRES, markup, saying, sse
 
 PROMPT = [{"role": "user", "content": "Hello"}]
+BEYOND_THE_CLIENTS = ("done-without", "sse-no-blank-line")
 FAILURES = {
     "openai_chat": {"error": {"type": "server_error", "message": "busy"}},
     "openai_responses": {"type": "error", "code": "server_error", "message": "busy"},
@@ -104,7 +105,7 @@ def beginning(wire):
 @pytest.mark.parametrize("wire", WIRES)
 def test_a_clients_chunks_give_the_same_reply_as_the_bytes(wire, server, stream_of):
     for case in bodies.CASES:
-        is_whole = case["expect"]["error"] is None and not case["id"].startswith("done-without")
+        is_whole = case["expect"]["error"] is None and not case["id"].startswith(BEYOND_THE_CLIENTS)
         if case["wire"] == wire and is_whole:
             server.will_send(case["sse"].encode())
             ours, theirs = (assemble(wire, source) for source in (case["sse"], stream_of(wire)))
@@ -132,8 +133,12 @@ def test_a_reported_error_reaches_the_caller(wire, server, stream_of):
 
 SIGNED = {
     "openai_chat": [bodies.chunk("stop", reasoning_details=[{"data": "c2ln"}])],
-    "openai_responses": [bodies.closing({"type": "reasoning", "encrypted_content": "c2ln"})],
-    "anthropic": bodies.message(*bodies.thinking_block(0, "Hm", "c2ln")),
+    "openai_responses": [
+        bodies.closing({"type": "reasoning", "encrypted_content": "c2ln"}, bodies.said("Hi"))
+    ],
+    "anthropic": bodies.message(
+        *bodies.thinking_block(0, "Hm", "c2ln"), *bodies.text_block(1, "Hi")
+    ),
     "gemini": [bodies.candidate({"text": "Hi", "thoughtSignature": "c2ln"}, reason="STOP")],
 }
 
@@ -222,4 +227,4 @@ def test_the_providers_error_comes_through_the_proxy(status, server, ask_proxy):
     server.will_send(sse(failure) if status == 200 else json.dumps(failure).encode(), status)
     with pytest.raises(WireError) as raised:
         ask_proxy()
-    assert raised.value == WireError("http", "busy", "openai_chat", retryable=True)
+    assert raised.value == WireError("http", "busy", "openai", retryable=True)

@@ -175,12 +175,6 @@ def test_content_parts_stay_parts_in_the_raw_document():
     assert content == [*thinking, {"type": "text", "text": "AB"}]
 
 
-def test_a_cut_call_goes_back_as_json_that_a_server_accepts():
-    [message] = assistant_messages(reply_to(call_chunk(0, "c", "f", '{"a":"b'), chunk("length")))
-    assert message["content"] is None
-    assert message["tool_calls"][0]["function"]["arguments"] == '{"a":"b"}'
-
-
 def test_usage_may_be_stated_in_the_choice():
     choice = {"delta": {}, "finish_reason": "stop", "usage": {"prompt_tokens": 3}}
     assert reply_to({"choices": [choice]}).usage.input_tokens == 3

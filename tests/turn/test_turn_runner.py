@@ -243,8 +243,9 @@ class TestHistory:
     @pytest.mark.parametrize("arguments", ["", '{"path":', "[1]"])
     def test_the_echo_has_no_blank_text_and_no_input_but_an_object(self, arguments):
         message = run(Delta("\n"), Event.ToolCallDone(ToolCall("1", "ls", arguments)), DONE).message
+        expected = {"INVALID_JSON": arguments} if arguments else {}
         assert message.anthropic_content() == [
-            {"type": "tool_use", "id": "1", "name": "ls", "input": {}}
+            {"type": "tool_use", "id": "1", "name": "ls", "input": expected}
         ]
 
 

@@ -4,7 +4,7 @@ from streamspec.providers.assembler import Assembler, assemble, assemble_async
 from streamspec.providers.chat_repair import recover_dsml
 from streamspec.providers.failures import ReportedError
 from streamspec.providers.sse import SseReader
-from streamspec.providers.wires import assistant_messages
+from streamspec.providers.wires import assistant_messages, next_messages
 
 __all__ = [
     "Assembler",
@@ -13,5 +13,6 @@ __all__ = [
     "assemble",
     "assemble_async",
     "assistant_messages",
+    "next_messages",
     "recover_dsml",
 ]

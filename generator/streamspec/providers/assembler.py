@@ -5,15 +5,16 @@ from contextlib import suppress
 from typing import Any, Generic, TypeAlias
 
 from streamspec.providers.conversion import Conversion, EventT, ToTurn, ToWire, Unconverted
+from streamspec.providers.decoder import WireDecoder
 from streamspec.providers.failures import source_failure
 from streamspec.providers.frames import is_chunk
 from streamspec.providers.intake import Intake
-from streamspec.providers.recovering import RecoveringDecoder
 from streamspec.providers.wires import wire_named
-from streamspec.reply.driver import Driver
+from streamspec.reply.driver import Decoder, Driver
 from streamspec.reply.errors import ProviderError
 from streamspec.reply.events import ReplyEvent
 from streamspec.reply.response import Reply
+from streamspec.text.formats import Format
 from streamspec.text.schemas import Tool
 from streamspec.turn.events import StreamEvent
 from streamspec.wire.events import WireStreamEvent
@@ -25,22 +26,41 @@ Source: TypeAlias = bytes | str | Iterable[Any] | AsyncIterable[Any]
 class Assembler:
     """Assembles one streamed reply of a wire.
 
-    With `recover_dsml`, DSML in the text becomes tool calls, and `tools` types their values.
+    With `recover`, a format's name or scanner class, tool calls that the server left in the text as
+    markup become calls. `recover_dsml` is short for `recover="dsml"`. `tools` types their values,
+    and `begin_in_think` says that the prompt opens thinking. With `stream_arguments`, recovered
+    calls, and calls in wire and turn events, are shown while they are being written.
     """
 
     def __init__(
-        self, wire: str, *, recover_dsml: bool = False, tools: Iterable[Tool] | None = None
+        self,
+        wire: str,
+        *,
+        recover: Format | None = None,
+        recover_dsml: bool = False,
+        tools: Iterable[Tool] | None = None,
+        begin_in_think: bool = False,
+        stream_arguments: bool = False,
     ) -> None:
-        parts = wire_named(wire)
-        decoder = parts.decoder()
-        self._wire = wire
+        self._wire = wire_named(wire)
+        self._decoder = self._wire.decoder()
+        self._stream_arguments = bool(stream_arguments)
         self._reply: Reply | None = None
         self._intake = Intake(wire)
+        decoder: Decoder[Iterable[Any]] = self._decoder
+        if (format := _format(recover, recover_dsml)) is not None:
+            from streamspec.providers.recovery.writing import RecoveringDecoder
+
+            decoder = RecoveringDecoder(
+                self._decoder, format, list(tools or ()), begin_in_think, self._stream_arguments
+            )
+        elif begin_in_think:
+            raise ValueError("begin_in_think needs recover=FORMAT, which says how thinking ends")
         self._driver = Driver(
-            RecoveringDecoder(decoder, list(tools or ())) if recover_dsml else decoder,
+            decoder,
             provider=wire,
-            reassembler=parts.document(),
-            states_finish_reasons=parts.states_finish_reasons,
+            reassembler=_Reassembler(self._decoder),
+            states_finish_reasons=self._wire.states_finish_reasons,
         )
 
     @property
@@ -54,13 +74,13 @@ class Assembler:
         Returns the events that this settles. A `ProviderError` that has events before it is
         raised by the next call instead.
         """
-        return self._driver.extend(self._intake.push(data) if self.wants_more else ())
+        return self._driver.push(self._intake.push(data) if self.wants_more else ())
 
     def close(self) -> list[ReplyEvent]:
         """Say that the input is over, and return the last events. `finish` gives the outcome."""
         events: list[ReplyEvent] = []
         with suppress(ProviderError):
-            events += self._driver.extend(self._intake.finish())
+            events += self._driver.push(self._intake.finish())
             events += self._driver.finish()
         return events
 
@@ -79,20 +99,52 @@ class Assembler:
         """Read a source as its events are taken. A failure is raised after the last of them."""
         return Events(self, source, Unconverted())
 
-    def wire_events(self, source: Source, *, model: str) -> "Events[WireStreamEvent]":
-        """Like `events`, for a `StreamAccumulator`. A failure is the last event."""
-        return Events(self, source, ToWire(model, self._wire))
+    def wire_events(
+        self, source: Source, *, model: str, provider: str | None = None
+    ) -> "Events[WireStreamEvent]":
+        """Like `events`, for a `StreamAccumulator`. A failure is the last event.
+
+        `provider` is any name, and by default the `ProviderKind` that is nearest to the wire.
+        """
+        name = str(provider or self._wire.provider)
+        return Events(self, source, ToWire(self._driver, self._stream_arguments, model, name))
 
     def turn_events(self, source: Source) -> "Events[StreamEvent]":
         """Like `events`, for a `TurnRunner`. A failure is the last event."""
-        return Events(self, source, ToTurn())
+        return Events(self, source, ToTurn(self._driver, self._stream_arguments))
 
     def _break_off(self, error: Exception) -> None:
+        """The source has raised. Unless that is the stream's fault, it is the caller's to see."""
+        failure = source_failure(error)
+
         def frames() -> Iterator[Any]:
             yield from ()
-            raise source_failure(error) from error
+            if failure is None or failure is error:
+                raise error
+            raise failure from error
 
         self._driver.extend(frames())
+
+
+class _Reassembler:
+    """The decoder keeps the document itself, so that it follows the reply's own routing."""
+
+    def __init__(self, decoder: WireDecoder) -> None:
+        self._decoder = decoder
+
+    def absorb(self, frame: Any) -> None:
+        """The decoder is about to see it."""
+
+    def finish(self) -> Any:
+        return self._decoder.document()
+
+
+def _format(recover: Format | None, recover_dsml: bool) -> Format | None:
+    if isinstance(recover_dsml, str | type):
+        raise TypeError("recover_dsml is True or False; pass a format as recover=")
+    if recover_dsml and recover not in (None, "dsml"):
+        raise ValueError("recover and recover_dsml name different formats; pass only recover")
+    return "dsml" if recover_dsml else recover
 
 
 class Events(Generic[EventT]):
@@ -153,18 +205,28 @@ class Events(Generic[EventT]):
         except ProviderError as error:
             yield from self._conversion.failure(error)
         else:
-            yield from self._conversion.ending(reply)
+            yield from self._conversion.ending(reply, self._assembler._decoder.refusal())
 
 
 def assemble(
     wire: str,
     body: bytes | str | Iterable[Any],
     *,
+    recover: Format | None = None,
     recover_dsml: bool = False,
     tools: Iterable[Tool] | None = None,
+    begin_in_think: bool = False,
+    stream_arguments: bool = False,
 ) -> Reply:
     """The reply in a whole SSE body, or in an iterable of bytes, dicts or a client's chunks."""
-    assembler = Assembler(wire, recover_dsml=recover_dsml, tools=tools)
+    assembler = Assembler(
+        wire,
+        recover=recover,
+        recover_dsml=recover_dsml,
+        tools=tools,
+        begin_in_think=begin_in_think,
+        stream_arguments=stream_arguments,
+    )
     for _ in assembler.events(body):
         pass
     return assembler.finish()
@@ -174,11 +236,21 @@ async def assemble_async(
     wire: str,
     body: AsyncIterable[Any],
     *,
+    recover: Format | None = None,
     recover_dsml: bool = False,
     tools: Iterable[Tool] | None = None,
+    begin_in_think: bool = False,
+    stream_arguments: bool = False,
 ) -> Reply:
     """`assemble`, for an asynchronous stream."""
-    assembler = Assembler(wire, recover_dsml=recover_dsml, tools=tools)
+    assembler = Assembler(
+        wire,
+        recover=recover,
+        recover_dsml=recover_dsml,
+        tools=tools,
+        begin_in_think=begin_in_think,
+        stream_arguments=stream_arguments,
+    )
     async for _ in assembler.events(body):
         pass
     return assembler.finish()

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.frames import chunk_data
-from streamspec.providers.openai_chat import REASONING_FIELDS, fragment_in, reasoning_in
+from streamspec.providers.openai_chat.deltas import REASONING_FIELDS, fragment_in, reasoning_in
+from streamspec.providers.reasons import is_normal
 from streamspec.providers.recovery import Finding, Recovery
 from streamspec.text.events import Call, Text, Thinking
 from streamspec.text.schemas import Tool
@@ -129,14 +130,14 @@ class _Choice:
                 entry["index"] = self._number(index)
         reason = text_at(choice, "finish_reason")
         if reason:
-            findings += self.recovery.end()
+            findings += self.recovery.end(normal=is_normal(reason))
         if findings:
             choice["delta"] = self._with(findings, delta)
         if reason == "stop" and self._recovered:
             choice["finish_reason"] = "tool_calls"
 
     def remainder(self) -> Json:
-        return self._with(self.recovery.end(), {})
+        return self._with(self.recovery.end(normal=False), {})
 
     def _with(self, findings: list[Finding], delta: Json) -> Json:
         for found in findings:

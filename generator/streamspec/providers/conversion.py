@@ -4,11 +4,14 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable
 from itertools import chain
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from streamspec.providers import reasons
 from streamspec.providers.failures import ReportedError
 from streamspec.providers.history import argument_text
+from streamspec.reply.arguments import ToolFunction
 from streamspec.reply.content import Content
+from streamspec.reply.driver import Driver
 from streamspec.reply.errors import ProviderError
 from streamspec.reply.events import ReplyEvent
 from streamspec.reply.response import Reply
@@ -16,8 +19,11 @@ from streamspec.turn import events as turn
 from streamspec.wire import events as wire
 from streamspec.wire.errors import WireError, WireErrorKind
 from streamspec.wire.messages import Usage
+from streamspec_machines import _call_order as order
 
 EventT = TypeVar("EventT")
+
+_WITHDRAWN = "the provider withdrew part of the reply as incomplete"
 
 
 class Conversion(ABC, Generic[EventT]):
@@ -25,110 +31,180 @@ class Conversion(ABC, Generic[EventT]):
         return []
 
     @abstractmethod
-    def convert(self, event: ReplyEvent) -> list[EventT]: ...
-
-    def convert_all(self, events: list[ReplyEvent]) -> Iterable[EventT]:
-        return chain.from_iterable(map(self.convert, events))
+    def convert_all(self, events: list[ReplyEvent]) -> Iterable[EventT]: ...
 
     @abstractmethod
-    def ending(self, reply: Reply) -> list[EventT]: ...
+    def ending(self, reply: Reply, refusal: str) -> list[EventT]: ...
 
     @abstractmethod
     def failure(self, error: ProviderError) -> list[EventT]: ...
 
 
 class Unconverted(Conversion[ReplyEvent]):
-    def convert(self, event: ReplyEvent) -> list[ReplyEvent]:
-        return [event]
-
     def convert_all(self, events: list[ReplyEvent]) -> Iterable[ReplyEvent]:
         return events
 
-    def ending(self, reply: Reply) -> list[ReplyEvent]:
+    def ending(self, reply: Reply, refusal: str) -> list[ReplyEvent]:
         return []
 
     def failure(self, error: ProviderError) -> list[ReplyEvent]:
         raise error
 
 
-class ToWire(Conversion[wire.WireStreamEvent]):
-    def __init__(self, model: str, provider: str) -> None:
+class _Forwarding(Conversion[EventT]):
+    """`spec/providers/call_order.yaml` decides when a call is sent."""
+
+    INTERLEAVES: ClassVar[bool]
+
+    def __init__(self, driver: Driver[Any], stream_arguments: bool) -> None:
+        self._driver = driver
+        self._machine = order.CallOrder(
+            stream_arguments=stream_arguments, interleaves=self.INTERLEAVES
+        )
+        self._unsent: deque[int] = deque()
+        self._calls: dict[int, turn.ToolCall] = {}
+        self._sent_ids: dict[int, str] = {}
+        self._ids: set[str] = set()
+
+    def convert_all(self, events: list[ReplyEvent]) -> Iterable[EventT]:
+        return chain.from_iterable(map(self._convert, events))
+
+    @abstractmethod
+    def _convert(self, event: ReplyEvent) -> list[EventT]: ...
+
+    @abstractmethod
+    def _start(self, id: str, name: str) -> EventT: ...
+
+    @abstractmethod
+    def _arguments(self, id: str, text: str) -> EventT: ...
+
+    @abstractmethod
+    def _end(self, started_as: str, call: turn.ToolCall) -> EventT: ...
+
+    def _convert_call(self, event: ReplyEvent) -> list[EventT]:
+        machine = self._machine
+        match event:
+            case ReplyEvent.Arguments():
+                return self._send(machine.arguments(event.part, event.json))
+            case ReplyEvent.Start(part, "tool_call", str(name)):
+                id = self._driver.call_id(part)
+                has_own_id = bool(id) and id not in self._ids
+                self._ids.add(id)
+                self._calls[part] = turn.ToolCall(id, name, "")
+                self._unsent.append(part)
+                return self._send(machine.start(part, has_own_id))
+            case ReplyEvent.End(part, Content.ToolCall() as call):
+                self._calls[part] = turn.ToolCall(call.id, call.name, _raw_text(call))
+                outputs = machine.end(part, not self._driver.is_withdrawn(part))
+                while self._unsent and (released := machine.release(self._unsent[0])):
+                    self._unsent.popleft()
+                    outputs += released
+                return self._send(outputs)
+        return []
+
+    def _send(self, outputs: list[order.Output]) -> list[EventT]:
+        events = []
+        for output in outputs:
+            match output:
+                case order.SendArguments():
+                    events.append(self._arguments(self._sent_ids[output.part], output.text))
+                case order.SendStart(part):
+                    call = self._calls[part]
+                    self._sent_ids[part] = call.id
+                    events.append(self._start(call.id, call.name))
+                case order.SendEnd(part):
+                    events.append(self._end(self._sent_ids.pop(part), self._calls.pop(part)))
+        return events
+
+
+class ToWire(_Forwarding[wire.WireStreamEvent]):
+    INTERLEAVES = True
+
+    def __init__(
+        self, driver: Driver[Any], stream_arguments: bool, model: str, provider: str
+    ) -> None:
+        super().__init__(driver, stream_arguments)
         self._model = model
         self._provider = provider
-        self._calls = _EndedCalls()
 
     def opening(self) -> list[wire.WireStreamEvent]:
         return [wire.WireStreamEvent.message_start(self._model, self._provider)]
 
-    def convert(self, event: ReplyEvent) -> list[wire.WireStreamEvent]:
-        if isinstance(event, ReplyEvent.Text):
-            return [wire.TextDelta(event.text)]
-        events: list[wire.WireStreamEvent] = []
-        for call in self._calls.after(event):
-            events.append(wire.ToolCallStart(call.id, call.name))
-            events.append(wire.ToolCallEnd(call.id, call.name, call.arguments))
-        return events
-
-    def ending(self, reply: Reply) -> list[wire.WireStreamEvent]:
+    def ending(self, reply: Reply, refusal: str) -> list[wire.WireStreamEvent]:
+        events: list[wire.WireStreamEvent] = [wire.TextDelta(refusal)] if refusal else []
         used = Usage(reply.usage.input_tokens, reply.usage.output_tokens, reply.usage.total_tokens)
-        events: list[wire.WireStreamEvent] = [] if used == Usage() else [wire.Usage(used)]
+        if used != Usage():
+            events.append(wire.Usage(used))
         if reply.error:
             return events + self.failure(ProviderError(reply.error))
         return [*events, wire.MessageStop(reply.finish_reason)]
 
     def failure(self, error: ProviderError) -> list[wire.WireStreamEvent]:
         kind = error.kind if isinstance(error, ReportedError) else WireErrorKind.STREAM
-        return [wire.Error(WireError(kind, error.message, self._provider, kind.retryable))]
+        return [wire.Error(WireError(kind, error.message, self._provider, error.retryable))]
+
+    def _convert(self, event: ReplyEvent) -> list[wire.WireStreamEvent]:
+        if isinstance(event, ReplyEvent.Text):
+            return [wire.TextDelta(event.text)]
+        return self._convert_call(event)
+
+    def _start(self, id: str, name: str) -> wire.WireStreamEvent:
+        return wire.ToolCallStart(id, name)
+
+    def _arguments(self, id: str, text: str) -> wire.WireStreamEvent:
+        return wire.ToolCallDelta(id, text)
+
+    def _end(self, started_as: str, call: turn.ToolCall) -> wire.WireStreamEvent:
+        # Under another id, the receiver would take it for a second call.
+        return wire.ToolCallEnd(started_as, call.name, call.arguments)
 
 
-class ToTurn(Conversion[turn.StreamEvent]):
-    def __init__(self) -> None:
-        self._calls = _EndedCalls()
+class ToTurn(_Forwarding[turn.StreamEvent]):
+    INTERLEAVES = False
+    _withdrawal = ""
 
-    def convert(self, event: ReplyEvent) -> list[turn.StreamEvent]:
+    def ending(self, reply: Reply, refusal: str) -> list[turn.StreamEvent]:
+        events: list[turn.StreamEvent] = [turn.Delta(refusal)] if refusal else []
+        usage = reply.usage
+        counts = usage.input_tokens, usage.output_tokens, usage.cached_input_tokens
+        if counts != (None, None, None):
+            events.append(turn.Usage(turn.TokenUsage(*(count or 0 for count in counts))))
+        if loss := reply.error or self._withdrawal:
+            # The fold would take the private reasoning for the answer.
+            if not (reply.tool_calls() or reply.text().strip() or refusal):
+                return [*events, turn.Error(loss)]
+            events.append(turn.Warning(loss))
+        return [*events, turn.Done(truncated=reasons.is_interruption(reply.finish_reason or ""))]
+
+    def failure(self, error: ProviderError) -> list[turn.StreamEvent]:
+        return [turn.Error(error.message)]
+
+    def _convert(self, event: ReplyEvent) -> list[turn.StreamEvent]:
         match event:
             case ReplyEvent.Text():
                 return [turn.Delta(event.text)]
             case ReplyEvent.Reasoning():
                 return [turn.Reasoning(event.text)]
+            case ReplyEvent.End(part) if self._driver.is_withdrawn(part):
+                self._withdrawal = _WITHDRAWN
             case ReplyEvent.End(content=Content.Reasoning(native={"thinking": text} as native)):
                 return [turn.ThinkingBlock(text, native.get("signature") or "")]
-        events: list[turn.StreamEvent] = []
-        for call in self._calls.after(event):
-            events += [turn.ToolCallStart(call.id, call.name), turn.ToolCallDone(call)]
-        return events
+        return self._convert_call(event)
 
-    def ending(self, reply: Reply) -> list[turn.StreamEvent]:
-        usage = reply.usage
-        counts = usage.input_tokens, usage.output_tokens, usage.cached_input_tokens
-        events: list[turn.StreamEvent] = []
-        if counts != (None, None, None):
-            events.append(turn.Usage(turn.TokenUsage(*(count or 0 for count in counts))))
-        if reply.error:
-            events.append(turn.Warning(reply.error))
-        return [*events, turn.Done(truncated=reply.finish_reason == "length")]
+    def _start(self, id: str, name: str) -> turn.StreamEvent:
+        return turn.ToolCallStart(id, name)
 
-    def failure(self, error: ProviderError) -> list[turn.StreamEvent]:
-        return [turn.Error(error.message)]
+    def _arguments(self, id: str, text: str) -> turn.StreamEvent:
+        return turn.ToolCallDelta(text)
+
+    def _end(self, started_as: str, call: turn.ToolCall) -> turn.StreamEvent:
+        return turn.ToolCallDone(call)
 
 
-class _EndedCalls:
-    """Gives out each call at its end, when its id is known, but never before an earlier call."""
-
-    def __init__(self) -> None:
-        self._started: deque[int] = deque()
-        self._ended: dict[int, turn.ToolCall] = {}
-
-    def after(self, event: ReplyEvent) -> list[turn.ToolCall]:
-        match event:
-            case ReplyEvent.Start(part, "tool_call"):
-                self._started.append(part)
-            case ReplyEvent.End(part, Content.ToolCall() as call):
-                # The salvaged object would make a cut call look whole.
-                cut = call.invalid_arguments
-                text = argument_text(call) if cut is None else cut
-                self._ended[part] = turn.ToolCall(call.id, call.name, text)
-        ready = []
-        while self._started and self._started[0] in self._ended:
-            ready.append(self._ended.pop(self._started.popleft()))
-        return ready
+def _raw_text(call: Content.ToolCall) -> str:
+    """Argument text that parses only if the call may run. A salvaged object would look whole."""
+    text = call.invalid_arguments
+    if text is None:
+        return argument_text(call)
+    parses = ToolFunction.parse(call.name, text).invalid_arguments is None
+    return text.rstrip()[:-1] if parses else text

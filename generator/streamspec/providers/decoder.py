@@ -1,76 +1,121 @@
 """What the four decoders share.
 
-A decoder reads a frame into inputs of its wire's machine, and writes the machine's outputs through
-`Out`. It decides nothing about order or ending; beside the machine it keeps only data.
+A decoder reads each event into inputs of its wire's machines, and hands their outputs both to a
+writer and to its document, so that the reply and `reply.raw` follow one decision. It decides
+nothing about order, identity or ending; beside the machines it keeps only data.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Set
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import Any, ClassVar, Protocol
 
+from streamspec.providers import reasons
 from streamspec.providers.fields import Json, count_at, others
 from streamspec.providers.folding import fold
-from streamspec.providers.frames import DONE
+from streamspec.providers.frames import DONE, StrayLine, TornEvent
+from streamspec.reply.blocks import Block, CallFragment
+from streamspec.reply.citations import WireCitation
 from streamspec.reply.flow import Flow
-from streamspec.reply.out import Out
 from streamspec.reply.response import Finish, Usage
+
+NAMELESS_CALL = "a tool call was dropped, since it never got a name"
+
+
+class BlockWriter(Protocol):
+    """What the decoders use of `Out`. Recovery stands in for it."""
+
+    def open(self, index: int, block: Block, item: Any = None) -> None: ...
+    def push(self, index: int, fragment: str) -> None: ...
+    def restate(self, index: int, text: str) -> None: ...
+    def fragment(self, index: int, fragment: CallFragment) -> None: ...
+    def announce(self, index: int, value: Any) -> None: ...
+    def edit(self, index: int, fn: Callable[[Any], Any]) -> None: ...
+    def cite(self, index: int, citation: WireCitation) -> None: ...
+    def finish(self, index: int) -> None: ...
+    def close(self, index: int) -> None: ...
+    def abandon(self, index: int, *, keep: bool = True) -> None: ...
+    def whole(self, index: int, block: Block, item: Any = None, text: str = "") -> None: ...
+    def run(self, block: Block, fragment: str) -> object: ...
+    def end_run(self) -> None: ...
+    def fresh_index(self) -> int: ...
+    def order_by_index(self) -> None: ...
+    def unknown(self, payload: Any) -> None: ...
+    def end(self, finish: Finish, *, cut: bool = False) -> Flow: ...
 
 
 class WireDecoder(ABC):
-    REASONS: ClassVar[Mapping[str, str]]
-    """The provider's finish reasons that have a portable name."""
-    COUNTS: ClassVar[Mapping[str, str]]
-    """For each field of `Usage`, its dotted path in the provider's usage object."""
+    """One step reads all the frames of one push, since a writer for each would decide nothing."""
+
+    COUNTS: ClassVar[Mapping[str, tuple[str, ...]]]
+    """For each field of `Usage`, its path in the provider's usage object."""
 
     def __init__(self) -> None:
         self._response_id = ""
         self._model = ""
         self._usage: Json = {}
+        self._error: str | None = None
 
-    def decode(self, frame: Any, out: Out) -> Flow:
-        if type(frame) is dict:
-            return self._event(frame, out)
-        if frame == DONE:
-            return self._done(out)
-        out.unknown(frame)
-        return Flow.More
-
-    @abstractmethod
-    def eof(self, out: Out) -> Flow: ...
+    def decode(self, frames: Iterable[Any], out: BlockWriter) -> Flow:
+        read, more = self._event, Flow.More
+        for frame in frames:
+            flow = read(frame, out) if type(frame) is dict else self._other_frame(frame, out)
+            if flow is not more:
+                return flow
+        return more
 
     @abstractmethod
-    def _event(self, event: Json, out: Out) -> Flow: ...
+    def eof(self, out: BlockWriter) -> Flow: ...
 
-    def _done(self, out: Out) -> Flow:
+    @abstractmethod
+    def document(self) -> Json:
+        """What the provider sends when it does not stream, as far as it has come."""
+
+    def refusal(self) -> str:
+        """The words with which the model declined, on a wire that keeps them apart from text."""
+        return ""
+
+    @abstractmethod
+    def _event(self, event: Json, out: BlockWriter) -> Flow: ...
+
+    @abstractmethod
+    def _torn(self, text: str, out: BlockWriter) -> Flow:
+        """The body ends with this much of an event."""
+
+    def _done(self, out: BlockWriter) -> Flow:
         """Gateways add `[DONE]` to every wire, even to a stream that was cut."""
         return self.eof(out)
+
+    def _other_frame(self, frame: Any, out: BlockWriter) -> Flow:
+        if frame == DONE:
+            return self._done(out)
+        if isinstance(frame, TornEvent):
+            return self._torn(frame.text, out)
+        out.unknown(frame.text if isinstance(frame, StrayLine) else frame)
+        return Flow.More
 
     def _note(self, response_id: str, model: str, usage: Json) -> None:
         self._response_id = response_id or self._response_id
         self._model = model or self._model
-        if usage:
+        if self._usage:
             fold(self._usage, usage)
+        else:
+            self._usage = usage
 
-    def _finish(self, reason: str, cause: str = "", error: str | None = None) -> Finish:
+    def _finish(self, reason: str, cause: str = "") -> Finish:
         """`cause` says more than `reason`, on a wire that has both."""
-        counts = {
-            name: count_at(self._usage, *path.split(".")) for name, path in self.COUNTS.items()
-        }
+        counts = {name: count_at(self._usage, *path) for name, path in self.COUNTS.items()}
         return Finish(
             usage=Usage(**counts),
-            reason=self._portable(cause or reason) or None,
+            reason=reasons.portable(cause or reason) or None,
             provider_reason=reason or None,
             response_id=self._response_id,
             model=self._model,
-            error=error,
+            error=self._error,
         )
 
-    def _portable(self, reason: str) -> str:
-        return self.REASONS.get(reason, reason)
 
-
-def pass_on_others(fields: Json, known: Set[str], out: Out) -> None:
-    if unknown := others(fields, known):
+def pass_on_others(fields: Json, known: Set[str], out: BlockWriter) -> None:
+    if not fields.keys() <= known and (unknown := others(fields, known)):
         out.unknown(unknown)
 
 

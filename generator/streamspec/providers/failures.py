@@ -1,5 +1,7 @@
 """Names the cause when a stream fails, or when what came is no stream of the expected wire."""
 
+from http import HTTPStatus
+from json import JSONDecodeError
 from typing import Any
 
 from streamspec import strict_json
@@ -20,7 +22,18 @@ _KINDS = {
     WireErrorKind.HTTP: (
         *("overloaded", "server_error", "api_error", "unavailable", "internal", "malformed"),
         *("500", "502", "503", "529"),
+        *("network_error", "abort", "insufficient_system_resource", "repetition"),
+        *("schema_enforcement_failed", "unexpected_tool_call"),
     ),
+}
+# What a broken connection raises. By name, so that no HTTP library has to be imported.
+_BREAKS = {
+    *("ConnectionError", "TimeoutError", "EOFError", "SSLError", "gaierror", "IncompleteRead"),
+    *("APIConnectionError", "UnknownApiResponseError"),  # the providers' clients
+    *("TransportError", "DecodingError", "NetworkError", "TimeoutException", "ProtocolError"),
+    *("ChunkedEncodingError", "ContentDecodingError", "Timeout"),  # requests
+    *("ClientConnectionError", "ClientPayloadError"),  # aiohttp
+    *("BrokenResourceError", "EndOfStream"),  # anyio
 }
 
 
@@ -47,28 +60,39 @@ def report_in(document: Any) -> Any:
     return document if "error" in (document.get("type"), document.get("object")) else None
 
 
-def source_failure(error: Exception) -> ProviderError:
-    """What an exception from the iterator of a stream means for the reply."""
+def failed_finish(reason: str) -> ReportedError:
+    """The failure that a finish reason reports."""
+    message = f"the provider ended the reply with the finish reason {reason!r}"
+    return ReportedError({"status": reason, "message": message})
+
+
+def source_failure(error: Exception) -> ProviderError | None:
+    """What an exception from a stream's iterator means for the reply. None for a caller's bug."""
+    if isinstance(error, ProviderError):
+        return error
     # The clients raise the errors that they find in a stream, with the provider's JSON attached.
     body = getattr(error, "body", None) or getattr(error, "details", None)
     if body and isinstance(body, dict | str):
         return ReportedError(report_in(body) or body)
-    return Truncated(f"the stream broke off: {type(error).__name__}: {error}")
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if isinstance(status, int) and status >= HTTPStatus.BAD_REQUEST:
+        return ReportedError({"code": status, "message": str(error)})
+    if type(error) is OSError or any(base.__name__ in _BREAKS for base in type(error).__mro__):
+        return Truncated(f"the stream broke off: {type(error).__name__}: {error}")
+    if isinstance(error, JSONDecodeError):
+        return ProviderError(f"an event is not JSON: {error}")
+    return None
 
 
-def stray_failure(text: str, *, alone: bool) -> ProviderError | None:
-    """What is wrong with a body that ends with this text, which is not SSE.
+def bare_report(text: str) -> Any:
+    """The error in text that is not SSE. Gemini appends one as bare JSON."""
+    document = _json_in(text)
+    return report_in(document[-1] if document and isinstance(document, list) else document)
 
-    After real events only an error counts: Gemini appends one as bare JSON.
-    """
-    try:
-        document = strict_json.loads(text)
-    except ValueError:
-        document = None
-    if report := report_in(document[-1] if document and isinstance(document, list) else document):
-        return ReportedError(report)
-    if not (alone and text.strip()):
-        return None
+
+def not_a_stream(text: str) -> ProviderError:
+    """The failure of a body that begins with this text and has no event."""
+    document = _json_in(text)
     if isinstance(document, list):
         return ProviderError("the body is a JSON array, not a stream; ask Gemini for alt=sse")
     if isinstance(document, dict) and document.keys() & {"choices", "candidates", "output", "role"}:
@@ -100,6 +124,13 @@ def mismatch(frame: Any, wire: str) -> ProviderError | None:
         case _:
             return None
     return None if seen == wire else ProviderError(f"this is a stream of {seen}, not of {wire}")
+
+
+def _json_in(text: str) -> Any:
+    try:
+        return strict_json.loads(text)
+    except ValueError:
+        return None
 
 
 def _not_streamed() -> ProviderError:

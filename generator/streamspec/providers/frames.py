@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,8 +11,20 @@ from streamspec.reply.errors import ProviderError
 
 DONE = "[DONE]"
 
-# What google-genai adds to a chunk for itself.
-_CLIENT_FIELDS = {"sdk_http_response", "automatic_function_calling_history", "parsed"}
+# What the clients add to a chunk for themselves.
+_CLIENT_FIELDS = {"sdk_http_response", "automatic_function_calling_history", "parsed", "snapshot"}
+
+
+class StrayLine(NamedTuple):
+    """A line of the body that is neither a field of an event nor a comment."""
+
+    text: str
+
+
+class TornEvent(NamedTuple):
+    """The body ends with this much of an event."""
+
+    text: str
 
 
 def is_chunk(value: object) -> bool:

@@ -1,16 +1,23 @@
 """Frames from a stream in any form that users have it: SSE bytes or text, dicts, or SDK chunks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 
-from streamspec.providers import failures, plain
-from streamspec.providers.frames import DONE, FrameReader, is_chunk
-from streamspec.providers.sse import Event, SseReader
+from streamspec.providers import failures
+from streamspec.providers.frames import DONE, FrameReader, StrayLine, TornEvent, is_chunk
+from streamspec.providers.sse import STRAY, Event, LenientReader
 from streamspec.reply.errors import ProviderError
+from streamspec.strict_json import MAX_DEPTH
 
 _WIRES_WITH_TYPES = ("anthropic", "openai_responses")
+# What the clients' `stream()` helpers derive from the provider's events, and yield between them.
+_DERIVED_EVENTS = (
+    *("content.", "refusal.", "tool_calls.", "logprobs."),
+    *("text", "citation", "thinking", "signature", "input_json", "compaction"),
+)
+_decode_object = msgspec.json.Decoder(dict).decode
 
 
 class Intake:
@@ -18,9 +25,10 @@ class Intake:
 
     def __init__(self, wire: str) -> None:
         self._wire = wire
-        self._sse = SseReader()
+        self._sse = LenientReader()
         self._json = FrameReader()
         self._count = 0
+        self._first_stray = ""
 
     def push(self, piece: Any) -> Iterator[Any]:
         if isinstance(piece, str):
@@ -34,42 +42,59 @@ class Intake:
         )
 
     def finish(self) -> Iterator[Any]:
+        """An event that lacks its blank line counts if its JSON is whole."""
         yield from self._frames(self._sse.finish())
-        (name, data), stray = self._sse.rest()
-        yield from self._read_in_full(name, data, ended=False)
-        if failure := failures.stray_failure(stray, alone=not (self._count or data or name)):
-            raise failure
+        torn = self._sse.torn()
+        if torn:
+            (name, data), stray = self._sse.rest()
+            count = self._count
+            yield from self._read(name, data, is_ended=False)
+            yield from self._strays(stray)
+            if data and self._count > count:
+                torn = ""
+            elif stray and not (data or name):
+                torn = stray if stray.lstrip().startswith("{") else ""
         if not self._count:
-            raise failures.eventless(name + data)
+            is_stream = self._sse.rest()[0] != ("", "") or not self._first_stray
+            raise (
+                failures.eventless(torn) if is_stream else failures.not_a_stream(self._first_stray)
+            )
+        if torn:
+            yield TornEvent(torn)
 
     def _adopted(self, chunk: Any) -> Iterator[Any]:
+        name = None if isinstance(chunk, Mapping) else getattr(chunk, "type", None)
+        if name == "chunk":
+            chunk = chunk.chunk
+        elif isinstance(name, str) and name.startswith(_DERIVED_EVENTS):
+            return
         yield self._counted(self._json.adopt(chunk))
 
     def _frames(self, events: Iterable[Event]) -> Iterator[Any]:
-        read_plain, reader = plain.READERS.get(self._wire), self._json
+        halves = self._json.halves
         for name, data in events:
-            # The first frame says what the stream is, so it is read in full.
-            if read_plain and self._count and not reader.halves:
+            # Nearly every event is a shallow, valid object whose name adds nothing to it.
+            if self._count and not halves and data.count("{") + data.count("[") <= MAX_DEPTH:
                 try:
-                    frame = read_plain(data)
+                    frame = _decode_object(data)
                 except msgspec.MsgspecError:
                     pass
                 else:
-                    self._count += 1
-                    yield frame
-                    continue
-            yield from self._read_in_full(name, data, ended=True)
+                    if not name or (name == frame.get("type") and name != "error"):
+                        self._count += 1
+                        yield frame
+                        continue
+            yield from self._strays(data) if name == STRAY else self._read(name, data, True)
 
-    def _read_in_full(self, name: str, data: str, ended: bool) -> Iterator[Any]:
-        """An event that lacks its blank line counts if its JSON is whole."""
+    def _read(self, name: str, data: str, is_ended: bool) -> Iterator[Any]:
         try:
             frame = self._json.parse(data)
         except ValueError as error:
             frame = data.strip()
-            if not frame or not (ended or frame == DONE):
+            if name != "error" and not (frame and (is_ended or frame == DONE)):
                 return
             # Other text is a keep-alive or the like, but this was content.
-            if frame.startswith("{"):
+            if frame.startswith("{") and name != "error":
                 raise ProviderError(f"event {self._count + 1} is not JSON: {error}") from None
         # The event's name counts where its data does not say what it is.
         if name == "error" and not failures.report_in(frame):
@@ -77,6 +102,16 @@ class Intake:
         elif name and self._wire in _WIRES_WITH_TYPES and type(frame) is dict:
             frame.setdefault("type", name)
         yield self._counted(frame)
+
+    def _strays(self, text: str) -> Iterator[Any]:
+        """Lines that are not SSE. All of them or any one may be an error as bare JSON."""
+        self._first_stray = self._first_stray or text.strip()
+        lines = text.split("\n")
+        for candidate in (text, *lines):
+            if "error" in candidate and (report := failures.bare_report(candidate)):
+                yield self._counted({"error": report})
+                return
+        yield from (StrayLine(line) for line in lines if line.strip())
 
     def _counted(self, frame: Any) -> Any:
         self._count += 1

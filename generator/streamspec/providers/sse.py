@@ -2,14 +2,18 @@
 
 import codecs
 import io
+import json
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from streamspec.providers.frames import DONE
 from streamspec.reply.errors import ProviderError
 
 MAX_EVENT = 64 * 2**20
 """Characters in one event. The largest real ones hold a generated image, of a few million."""
 MAX_LINES = 100_000
+STRAY = "\n"
+"""No real event can have this name."""
 
 _FIELDS = ("data", "event", "id", "retry")
 
@@ -51,43 +55,102 @@ class SseReader:
         if lines and self._unended.tell():
             lines[0] = self._unended.getvalue() + lines[0]
             self._unended = io.StringIO()
-        data = self._data
+        data, stray = self._data, self._stray
         for line in lines:
-            if not line:
-                if data:
-                    if self._size > MAX_EVENT:
-                        raise _too_large()
-                    yield self._name, "\n".join(data)
-                    data.clear()
-                    self._stray.clear()
-                    self._size = 0
-                self._name = ""
-            # The two usual lines are spared a call.
-            elif line[:6] == "data: " and not data:
+            if stray or len(data) > 1:
+                yield from self._take(line)
+            # The lines of a usual event are spared a call.
+            elif data:
+                if line or len(data[0]) > MAX_EVENT:
+                    yield from self._take(line)
+                else:
+                    yield self._name, data.pop()
+                    self._name, self._size = "", 0
+            elif line[:6] == "data: ":
                 data.append(line[6:])
-                self._size += len(line)
+                self._size = len(line)
             elif line[:7] == "event: ":
                 self._name = line[7:]
             else:
-                self._take(line)
+                yield from self._take(line)
         self._unended.write(tail)
         if self._size + self._unended.tell() > MAX_EVENT:
             raise _too_large()
 
-    def _take(self, line: str) -> None:
+    def _take(self, line: str) -> list[Event]:
         field, _, value = line.partition(":")
+        if not line:
+            return self._dispatch()
         if field == "event":
             self._name = value.removeprefix(" ")
         elif field == "data":
             self._keep(self._data, value.removeprefix(" "), len(line))
-        elif field and field not in _FIELDS:
+        elif _is_stray(field):
             self._keep(self._stray, line, len(line))
+        return []
+
+    def _dispatch(self) -> list[Event]:
+        if self._size > MAX_EVENT:
+            raise _too_large()
+        name, self._name = self._name, ""
+        if not self._data:
+            return []
+        event = name, "\n".join(self._data)
+        self._data.clear()
+        self._stray.clear()
+        self._size = 0
+        return [event]
 
     def _keep(self, lines: list[str], line: str, size: int) -> None:
         lines.append(line)
         self._size += size
         if len(lines) > MAX_LINES:
             raise _too_large()
+
+
+class LenientReader(SseReader):
+    """Also reads what servers send against the standard.
+
+    Whole JSON ends its event without a blank line, a line named `error` is an event of that name,
+    and a run of other lines that the standard ignores is an event named `STRAY`.
+    """
+
+    def finish(self) -> Iterator[Event]:
+        yield from super().finish()
+        line = self._unended.getvalue()
+        if not any(field.startswith(line) for field in _FIELDS):
+            self._unended = io.StringIO()
+            yield from self._take(line)
+
+    def torn(self) -> str:
+        """After `finish`: what has come of an event that the body ends in."""
+        parts = self._name, *self._data, *self._stray, self._unended.getvalue()
+        return "\n".join(filter(None, parts)) or "data:" * bool(self._data)
+
+    def _take(self, line: str) -> list[Event]:
+        field, _, value = line.partition(":")
+        events = []
+        if self._stray and (field == "error" or not _is_stray(field)):
+            events.append((STRAY, "\n".join(self._stray)))
+            self._stray.clear()
+            self._size = sum(map(len, self._data))
+        begins_another = field == "data" or _is_stray(field) or (field == "event" and self._name)
+        if begins_another and len(self._data) == 1 and not self._stray and _is_whole(self._data[0]):
+            events += self._dispatch()
+        if field == "error":
+            return [*events, ("error", value.strip())]
+        return events + super()._take(line)
+
+
+def _is_stray(field: str) -> bool:
+    return bool(field) and field not in _FIELDS
+
+
+def _is_whole(data: str) -> bool:
+    try:
+        return data.strip() == DONE or isinstance(json.loads(data), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _too_large() -> ProviderError:

@@ -1,34 +1,52 @@
-"""The wires by name, each with the three things that read and answer it."""
+"""The wires by name, and the way from a reply to the messages of the next request."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-from streamspec.providers import documents, history
-from streamspec.providers.anthropic import AnthropicDecoder
+from streamspec.providers.anthropic import history as anthropic_history
+from streamspec.providers.anthropic.decoder import AnthropicDecoder
 from streamspec.providers.decoder import WireDecoder
 from streamspec.providers.fields import Json
-from streamspec.providers.gemini import GeminiDecoder
-from streamspec.providers.openai_chat import ChatDecoder
-from streamspec.providers.openai_responses import ResponsesDecoder
-from streamspec.reply.driver import Reassembler
+from streamspec.providers.gemini import history as gemini_history
+from streamspec.providers.gemini.decoder import GeminiDecoder
+from streamspec.providers.history import ToolResult, loss_in, results_for
+from streamspec.providers.openai_chat import history as chat_history
+from streamspec.providers.openai_chat.decoder import ChatDecoder
+from streamspec.providers.openai_responses import history as responses_history
+from streamspec.providers.openai_responses.decoder import ResponsesDecoder
 from streamspec.reply.items import copied
 from streamspec.reply.response import Reply
+from streamspec.wire.providers import ProviderKind
 
 
 class Wire(NamedTuple):
     decoder: Callable[[], WireDecoder]
-    document: Callable[[], Reassembler]
     messages: Callable[[Reply], list[Json]]
+    answers: Callable[[Reply, list[ToolResult], str], list[Json]]
+    """The messages for the tools' results, and for the words that tell of a lost call."""
+    provider: ProviderKind
     states_finish_reasons: bool = True
 
 
 _WIRES = {
-    "openai_chat": Wire(ChatDecoder, documents.ChatDocument, history.chat_messages, False),
-    "openai_responses": Wire(
-        ResponsesDecoder, documents.ResponsesDocument, history.responses_messages
+    "openai_chat": Wire(
+        ChatDecoder, chat_history.messages, chat_history.answers, ProviderKind.OpenAI, False
     ),
-    "anthropic": Wire(AnthropicDecoder, documents.AnthropicDocument, history.anthropic_messages),
-    "gemini": Wire(GeminiDecoder, documents.GeminiDocument, history.gemini_messages),
+    "openai_responses": Wire(
+        ResponsesDecoder, responses_history.messages, responses_history.answers, ProviderKind.OpenAI
+    ),
+    "anthropic": Wire(
+        AnthropicDecoder,
+        anthropic_history.messages,
+        anthropic_history.answers,
+        ProviderKind.Anthropic,
+    ),
+    "gemini": Wire(
+        GeminiDecoder,
+        gemini_history.messages,
+        gemini_history.answers,
+        ProviderKind.OpenAICompatible,
+    ),
 }
 
 
@@ -38,11 +56,21 @@ def wire_named(name: str | None) -> Wire:
     return _WIRES[name]
 
 
-def assistant_messages(reply: Reply) -> list[Json]:
+def assistant_messages(reply: Reply) -> list[Any]:
     """What to add to the conversation before the next request on the reply's own wire.
 
     That is one message, or for `openai_responses` one input item a block. Signatures and encrypted
-    reasoning are kept.
+    reasoning are kept. They are dicts, typed as `Any` so that they fit each client's own types.
     """
-    messages: list[Json] = copied(wire_named(reply.provider).messages(reply))
+    messages: list[Any] = copied(wire_named(reply.provider).messages(reply))
     return messages
+
+
+def next_messages(reply: Reply, results: Mapping[str, Any]) -> list[Any]:
+    """`assistant_messages`, and after them the tools' results.
+
+    `results` has text, JSON data or an exception for each call's id. A call whose arguments are
+    invalid needs none: the model is told so, as it is of a call that was lost.
+    """
+    answers = wire_named(reply.provider).answers(reply, results_for(reply, results), loss_in(reply))
+    return [*assistant_messages(reply), *copied(answers)]

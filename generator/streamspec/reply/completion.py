@@ -74,6 +74,9 @@ class Completion:
         draft = self._drafts[part]
         return draft.id if isinstance(draft, CallDraft) else ""
 
+    def is_withdrawn(self, part: int) -> bool:
+        return self._drafts[part].machine.is_unwanted
+
     def is_full(self) -> bool:
         return self._open >= MAX_OPEN_ITEMS
 

@@ -247,6 +247,10 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
         """The id that a call has so far, or `""`. The one in its `End` is final."""
         return self._completion.call_id(part)
 
+    def is_withdrawn(self, part: int) -> bool:
+        """Whether a part was abandoned and left out of the reply, though it may have events."""
+        return self._completion.is_withdrawn(part)
+
     def _annotate(self, error: ProviderError) -> None:
         error.partial = self.partial()
 

@@ -1,4 +1,4 @@
-"""The data behind `spec/turn.yaml`: its tests of text, its arithmetic and its two lists."""
+"""The data behind `spec/turn/turn.yaml`: its tests of text, its estimate and its two lists."""
 
 import re
 
@@ -19,9 +19,6 @@ class TurnHost:
 
     def filler(self, text: str) -> bool:
         return self.blank(_FILLER.sub("", text))
-
-    def plus(self, left: int, right: int) -> int:
-        return left + right
 
     def estimate(self, text: str) -> int:
         parts = [text, *(call.arguments for call in self.calls)]

@@ -76,10 +76,13 @@ class TurnResult(Struct, frozen=True):
     usage: TokenUsage
 
 
+def marked_invalid(text: str) -> dict[str, Any]:
+    """Stands in for arguments that are no JSON object, which a request must not hold."""
+    return {"INVALID_JSON": text}
+
+
 def _input_of(call: ToolCall) -> dict[str, Any]:
-    """The arguments as an object, since anything else would spoil every later request."""
-    try:
-        arguments = strict_json.loads(call.arguments)
-    except ValueError:
+    if not call.arguments.strip():
         return {}
-    return arguments if isinstance(arguments, dict) else {}
+    arguments = strict_json.as_object(call.arguments)
+    return marked_invalid(call.arguments) if arguments is None else arguments

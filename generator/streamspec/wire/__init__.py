@@ -17,6 +17,7 @@ from streamspec.wire.messages import (
     Usage,
     VideoBlock,
 )
+from streamspec.wire.providers import ProviderKind
 
 __all__ = [
     "AudioBlock",
@@ -25,6 +26,7 @@ __all__ = [
     "FileBlock",
     "ImageBlock",
     "Message",
+    "ProviderKind",
     "Response",
     "StreamAccumulator",
     "TextBlock",

@@ -1,0 +1,224 @@
+"""Reads chat chunks into `spec/providers/openai_chat.yaml`, and writes what it decides."""
+
+import re
+from typing import ClassVar
+
+from streamspec.providers import free_text, reasons
+from streamspec.providers.decoder import (
+    NAMELESS_CALL,
+    BlockWriter,
+    WireDecoder,
+    pass_on_others,
+    replacing,
+)
+from streamspec.providers.failures import ReportedError, failed_finish, report_in
+from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
+from streamspec.providers.folding import fold, settled
+from streamspec.providers.openai_chat.deltas import (
+    CALL_FIELDS,
+    REASONING_FIELDS,
+    calls_in,
+    reasoning_in,
+    thinking_in,
+)
+from streamspec.providers.openai_chat.document import Choice, Document
+from streamspec.reply.blocks import Block, CallFragment
+from streamspec.reply.errors import Truncated
+from streamspec.reply.flow import Flow
+from streamspec_machines import _chat_calls as routed
+from streamspec_machines import openai_chat as chat
+
+# Streams pad their chunks against traffic analysis.
+_PADDING = ("obfuscation", "p")
+_HEAD_FIELDS = {
+    *("id", "object", "created", "model", "usage", "system_fingerprint"),
+    *("service_tier", "provider"),
+}
+_CHOICE_FIELDS = {"index", "finish_reason", "native_finish_reason", "message", "usage"}
+_TEXT_FIELDS = {"role", "content", *REASONING_FIELDS}
+_DELTA_FIELDS = {*_TEXT_FIELDS, "refusal", "tool_calls", "function_call", "reasoning_details"}
+_NO_CONTENT = re.compile(r'"choices":\s*\[\]|^\[(D(ON?E?)?)?$')
+_TEXT, _REASONING = Block.Text(), Block.Reasoning()
+
+
+class ChatDecoder(WireDecoder):
+    COUNTS: ClassVar = {
+        "input_tokens": ("prompt_tokens",),
+        "output_tokens": ("completion_tokens",),
+        "total_tokens": ("total_tokens",),
+        "cached_input_tokens": ("prompt_tokens_details", "cached_tokens"),
+        "cache_creation_input_tokens": ("prompt_tokens_details", "cache_write_tokens"),
+        "reasoning_tokens": ("completion_tokens_details", "reasoning_tokens"),
+    }
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._machine = chat.OpenaiChat()
+        self._document = Document()
+        self._head: Json = {}
+        """The latest chunk less its choices. Most chunks repeat it, and so it is read once."""
+        self._unknown_in_head: Json = {}
+        self._details_index = 0
+        self._open_calls: dict[int, bool] = {}
+        """Whether each is a custom tool's."""
+
+    def eof(self, out: BlockWriter) -> Flow:
+        return self._write(self._machine.eof(), out)
+
+    def document(self) -> Json:
+        return self._document.build()
+
+    def refusal(self) -> str:
+        return self._machine.refusal_text
+
+    def _done(self, out: BlockWriter) -> Flow:
+        return self._write(self._machine.done(), out)
+
+    def _torn(self, text: str, out: BlockWriter) -> Flow:
+        return self._write(self._machine.torn(not _NO_CONTENT.search(text)), out)
+
+    def _event(self, event: Json, out: BlockWriter) -> Flow:
+        choices = objects_at(event, "choices")
+        event.pop("choices", None)
+        for key in _PADDING:
+            event.pop(key, None)
+        if event != self._head:
+            if report := report_in(event):
+                return self._write(self._machine.error(report), out)
+            self._read_head(event)
+        if self._unknown_in_head:
+            out.unknown(self._unknown_in_head)
+        for choice in choices:
+            has_delta, delta = "delta" in choice, object_at(choice, "delta")
+            choice.pop("delta", None)
+            says_more = any(choice.values())
+            index = index_at(choice) if says_more else None
+            rebuilt = self._document.choices[index or 0]
+            rebuilt.add_delta(delta)
+            if says_more:
+                rebuilt.add_fields(choice)
+            if index:
+                _route_other_choice(rebuilt, delta)
+                continue
+            self._read_delta(delta, out)
+            if says_more:
+                self._read_choice(choice, has_delta, out)
+        return Flow.More
+
+    def _read_head(self, head: Json) -> None:
+        self._head, self._unknown_in_head = head, others(head, _HEAD_FIELDS)
+        fold(self._document.head, head)
+        # Groq states usage under a key of its own.
+        usage = object_at(head, "usage") or object_at(object_at(head, "x_groq"), "usage")
+        self._note(text_at(head, "id"), text_at(head, "model"), usage)
+
+    def _read_delta(self, delta: Json, out: BlockWriter) -> None:
+        machine, is_only_text = self._machine, delta.keys() <= _TEXT_FIELDS
+        if not is_only_text:
+            pass_on_others(delta, _DELTA_FIELDS, out)
+        if thought := reasoning_in(delta):
+            self._write(machine.reasoning(thought), out)
+        if delta.get("reasoning_details"):
+            self._write(machine.details(delta["reasoning_details"]), out)
+        if type(content := delta.get("content")) is list:
+            for part in objects_at(delta, "content"):
+                self._read_part(part, out)
+        elif content is not None and (words := text_at(delta, "content")):
+            self._write(machine.text(words), out)
+        if is_only_text:
+            return
+        if delta.get("refusal"):
+            self._write(machine.refusal(text_at(delta, "refusal")), out)
+        for entry in calls_in(delta):
+            pass_on_others(entry, CALL_FIELDS, out)
+            self._write(machine.call(index_at(entry), entry), out)
+
+    def _read_part(self, part: Json, out: BlockWriter) -> None:
+        match part.get("type"):
+            case "text":
+                self._write(self._machine.text(text_at(part, "text")), out)
+            case "thinking":
+                self._write(self._machine.reasoning(thinking_in(part)), out)
+            case _:
+                out.unknown(part)
+
+    def _read_choice(self, choice: Json, has_delta: bool, out: BlockWriter) -> None:
+        pass_on_others(choice, _CHOICE_FIELDS, out)
+        # Moonshot states usage in the choice.
+        self._note("", "", object_at(choice, "usage"))
+        if choice.get("message") and not has_delta:
+            out.unknown({"message": choice["message"]})  # Beside a delta, it only repeats them all.
+        if report := report_in(choice):
+            self._write(self._machine.error(report), out)
+        reason = text_at(choice, "finish_reason").strip()
+        self._write(self._machine.finish(reason, not reasons.is_normal(reason)), out)
+
+    def _write(self, outputs: list[chat.Output], out: BlockWriter) -> Flow:
+        for output in outputs:
+            match output:
+                case chat.Reasoning():
+                    out.run(_REASONING, output.words)
+                case chat.Text():
+                    out.run(_TEXT, output.words)
+                case chat.Call():
+                    out.end_run()
+                    calls = self._document.choices[0].calls
+                    self._write_calls(calls.add(output.index, output.piece), out)
+                case chat.Details():
+                    pass  # The document has them.
+                case chat.OpenDetails():
+                    self._details_index = out.fresh_index()
+                    out.open(self._details_index, _REASONING, None)
+                case chat.FinishDetails():
+                    details = settled(self._document.choices[0].message["reasoning_details"])
+                    out.edit(self._details_index, replacing({"reasoning_details": details}))
+                    out.finish(self._details_index)
+                case chat.Refusal(words):
+                    refusal = {"type": "refusal", "refusal": words}
+                    out.whole(out.fresh_index(), Block.Opaque(), refusal, "")
+                case chat.FinishCalls():
+                    self._finish_calls(out)
+                case chat.End(reason):
+                    self._release_calls(out)
+                    return out.end(self._finish(reason), cut=self._machine.cut_short)
+                case chat.Fail(chat.FailedFinish(reason)):
+                    raise failed_finish(reason)
+                case chat.Fail(report):
+                    raise ReportedError(report)
+                case chat.Cut():
+                    raise Truncated
+        return Flow.More
+
+    def _write_calls(self, outputs: list[routed.Output], out: BlockWriter) -> None:
+        for output in outputs:
+            match output:
+                case routed.Push():
+                    text = output.arguments
+                    is_custom = self._open_calls[output.call]
+                    out.push(output.call, free_text.escaped(text) if is_custom else text)
+                case routed.Label(call, id, name, is_custom):
+                    is_new = call not in self._open_calls
+                    self._open_calls.setdefault(call, is_custom)
+                    opener = free_text.OPENER if is_new and is_custom else ""
+                    out.fragment(call, CallFragment(id, name, opener))
+                case routed.Lost():
+                    self._error = NAMELESS_CALL
+
+    def _release_calls(self, out: BlockWriter) -> None:
+        """Write what the calls of every choice still hold back."""
+        for index, choice in self._document.choices.items():
+            outputs = choice.calls.end()
+            if index == 0:
+                self._write_calls(outputs, out)
+
+    def _finish_calls(self, out: BlockWriter) -> None:
+        self._release_calls(out)
+        for call, is_custom in self._open_calls.items():
+            if is_custom:
+                out.push(call, free_text.CLOSER)
+            out.finish(call)
+
+
+def _route_other_choice(choice: Choice, delta: Json) -> None:
+    for entry in calls_in(delta):
+        choice.calls.add(index_at(entry), entry)

@@ -1,0 +1,27 @@
+"""The response that OpenAI sends when it does not stream."""
+
+from collections.abc import Mapping
+
+from streamspec.providers.fields import Json
+from streamspec.providers.openai_responses.items import text_of, with_text
+from streamspec.reply.items import copied
+
+
+class Document:
+    def __init__(self) -> None:
+        self.response: Json = {"object": "response"}
+        self.items: dict[int, Json] = {}
+        """By the keys that routing gave them."""
+
+    def restate(self, key: int, final: Json) -> None:
+        """Take a later statement of a finished item, but keep the text that the reply has."""
+        self.items[key] = with_text(final, text_of(self.items[key]))
+
+    def build(self, streamed: Mapping[int, str]) -> Json:
+        """`streamed` is the text of each item that is still open."""
+        output = [
+            with_text(item, streamed[key]) if key in streamed else item
+            for key, item in sorted(self.items.items())
+        ]
+        document: Json = copied(self.response | {"output": output})
+        return document

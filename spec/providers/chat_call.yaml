@@ -1,0 +1,96 @@
+streamspec: 2
+machine: chat_call
+private: true
+about: >-
+  One tool call of a chat stream. Some servers open a call with the arguments `{}` and then send
+  the real ones, so `{}` is held back until it is known to be all.
+initial: unopened
+
+markers:
+  empty_object: ['{}', '{ }']
+patterns:
+  blanks: '[ \t\r\n]{1,8}'
+
+registers:
+  is_named: bool
+  is_tentative: {type: bool, about: It may be only a new id for the call before it.}
+  is_in_pieces: {type: bool, about: Its argument text came in more than one entry.}
+buffers: [held]
+slots:
+  at: int
+
+inputs:
+  open: {key: int, tentative: bool}
+  label: {id: str, name: str, is_custom: bool}
+  push: {arguments: str}
+  end: {}
+
+outputs:
+  Label: {about: Either field may be empty., call: int, id: str, name: str, is_custom: bool}
+  Push: {call: int, arguments: fragment}
+  Lost: {about: The call never got a name.}
+
+guards:
+  says_nothing: empty(arguments) or matches(arguments, blanks)
+
+defaults:
+  - {input: any}
+
+states:
+  unopened:
+    - {input: open, do: at = key; is_tentative = tentative, to: blank}
+  opened:
+    - {input: label, do: ['Label(at, id, name, is_custom)', 'if not empty(name): is_named = True']}
+    - input: end
+      do: ["Push(at, held); held = ''", 'if not is_named and not is_tentative: Lost()']
+      to: ended
+  blank:
+    parent: opened
+    rows:
+      - input: push
+        cases:
+          - {if: empty(arguments)}
+          - if: not empty(arguments) and matches(arguments, empty_object)
+            do: held = arguments; is_tentative = False
+            to: placeholder
+          - {if: otherwise, do: 'Push(at, arguments); is_tentative = False', to: streaming}
+  placeholder:
+    parent: opened
+    rows:
+      - {input: push, if: 'says_nothing or matches(arguments, empty_object)'}
+      - {input: push, if: otherwise, do: "held = ''; Push(at, arguments); is_in_pieces = True", to: streaming}
+  streaming:
+    parent: opened
+    rows:
+      - {input: push, do: 'if not empty(arguments): Push(at, arguments); is_in_pieces = True'}
+  ended: {final: true}
+
+properties:
+  only_a_placeholder_is_held:
+    about: No other argument text waits.
+    always: state == placeholder or empty(held)
+  a_nameless_call_is_never_lost_in_silence:
+    about: If a call has argument text and ends with no name, that is reported.
+    after: end
+    if: state in (placeholder, streaming) and not is_named
+    then: emitted(Lost)
+  a_named_call_is_not_lost:
+    about: A call that has a name is never reported as lost.
+    always: not (is_named and seen(Lost))
+
+examples:
+  real arguments replace the placeholder:
+    - {send: 'open(0, False)'}
+    - {send: "label('c', 'f', False)", expect: "Label(0, 'c', 'f', False)"}
+    - {send: "push('{}')", expect: nothing}
+    - {send: "push('{\"a\":')", expect: "Push(0, '{\"a\":')"}
+    - {send: "push('{}')", expect: "Push(0, '{}')"}
+    - {send: end(), expect: nothing}
+  a placeholder that nothing follows is the arguments:
+    - {send: 'open(0, False)'}
+    - {send: "push('{}')"}
+    - {send: "push(' ')", expect: nothing}
+    - {send: end(), expect: "Push(0, '{}'); Lost"}
+  a bare new id is no lost call:
+    - {send: 'open(0, True)'}
+    - {send: end(), expect: nothing}

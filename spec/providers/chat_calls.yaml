@@ -1,0 +1,91 @@
+streamspec: 2
+machine: chat_calls
+private: true
+about: >-
+  Finds the call that each entry of a chat choice's `tool_calls` belongs to. Servers leave out,
+  reuse and change both indices and ids, so neither decides alone. The reply and its raw document
+  both follow this decision.
+initial: routing
+
+children:
+  calls: {spec: chat_call.yaml, explore: 2}
+types:
+  Link: [same_id, same_id_elsewhere, new_id, one_id, no_ids]
+registers:
+  latest: {type: 'key?', about: The call that the last entry went to.}
+
+inputs:
+  anonymous:
+    about: An entry with no id and no name. `occupant` is the call at its index.
+    occupant: 'key?'
+    arguments: str
+  labelled:
+    about: >-
+      An entry with an id or a name. `held` is the call with its id, or else the one at its index,
+      and `link` says how the two are related.
+    held: 'key?'
+    link: Link
+    id: str
+    name: str
+    is_custom: bool
+    arguments: str
+  end: {}
+
+facts:
+  is_whole: {about: Its argument text is a whole JSON object., call: 'key?'}
+  compare:
+    about: '`same_call` if the entry states the name and the whole arguments that the call has.'
+    call: 'key?'
+    name: str
+    arguments: str
+    gives: [same_tool, other_tool, same_call]
+functions:
+  new_call: {gives: key}
+
+guards:
+  is_open(call): calls[call].state in (blank, placeholder, streaming)
+  is_closed(call): calls[call].state == streaming and is_whole(call)
+  # With no ids, two calls that each came whole may be alike.
+  repeats: >-
+    is_closed(held) and compare(held, name, arguments) == same_call and link != new_id
+    and (link != no_ids or calls[held].is_in_pieces)
+  names_another: >-
+    compare(held, name, arguments) == other_tool or link in (new_id, same_id_elsewhere)
+    or not empty(arguments) and (is_closed(held) or link == no_ids and calls[held].state == placeholder)
+  # Some servers send a new id, and no name, with each piece of one call.
+  begins_another: not empty(name) and names_another or empty(name) and link == new_id and is_closed(held)
+
+actions:
+  start(tentative): latest = new_call(); calls[latest].open(latest, tentative)
+  add: calls[latest].label(id, name, is_custom); calls[latest].push(arguments)
+
+states:
+  routing:
+    - input: anonymous
+      cases:
+        - {if: is_open(occupant), do: 'latest = occupant; calls[latest].push(arguments)'}
+        - {if: not is_open(occupant) and empty(arguments)}
+        - if: not is_open(occupant) and not empty(arguments) and is_open(latest) and not is_closed(latest)
+          about: The fragments of an unfinished call have drifted to another index.
+          do: calls[latest].push(arguments)
+        - {if: otherwise, do: "start(False); calls[latest].label('', '', False); calls[latest].push(arguments)"}
+    - input: labelled
+      cases:
+        - {if: not is_open(held), do: start(False); add()}
+        - {if: is_open(held) and repeats, do: latest = held}
+        - {if: is_open(held) and not repeats and begins_another, do: start(True); add()}
+        - {if: otherwise, do: latest = held; add()}
+    - {input: end, do: calls.end(), to: over}
+  over:
+    final: true
+    rows: [{input: any}]
+
+properties:
+  every_labelled_entry_reaches_a_call:
+    about: An entry with an id or a name is never left without a call.
+    after: labelled
+    if: state == routing
+    then: is_open(latest)
+  the_end_settles_every_call:
+    about: After the end, no call holds text back.
+    always: state != over or every(calls, state == ended)

@@ -1,0 +1,72 @@
+streamspec: 2
+machine: responses_routing
+private: true
+about: >-
+  Finds the item that an event of a Responses stream is about. Gateways change an item's id from
+  one event to the next, and give several items one `output_index`, so neither decides alone.
+  `held` is the item that has one of the event's ids, or else the one of its type at its index.
+initial: routing
+
+children:
+  items: {spec: responses_progress.yaml, explore: 2}
+registers:
+  chosen: {type: 'key?', about: The item that the last event was about.}
+
+inputs:
+  content: {about: A delta or a part., held: 'key?', index: 'int?'}
+  added: {held: 'key?', item: any, index: 'int?'}
+  done: {held: 'key?', item: any, is_call: bool, index: 'int?'}
+  listed: {about: An item of the closing event., held: 'key?', item: any, index: 'int?'}
+
+outputs:
+  Stale: {about: 'The event announces an item that is done, and is to be skipped.'}
+
+facts:
+  ids:
+    about: '`other` if the call ids differ, and `rotated` if only the item ids do.'
+    held: 'key?'
+    item: any
+    gives: [missing, same, rotated, other]
+  agrees: {about: 'Neither the name nor the text differs, as far as both state them.', held: 'key?', item: any}
+functions:
+  new_key: {index: 'int?', gives: key}
+
+guards:
+  is_known: items[held].state != unseen
+  same_ids: ids(held, item) == same
+  announces_held: >-
+    items[held].state == unannounced or is_known and same_ids
+    or items[held].state == announced and ids(held, item) == missing and agrees(held, item)
+  completes_held: >-
+    items[held].state in (unannounced, announced) and (ids(held, item) != other or agrees(held, item))
+  # Some gateways give every call the same ids.
+  restates_held: >-
+    items[held].state == finished
+    and (agrees(held, item) and ids(held, item) != other or same_ids and not is_call)
+
+states:
+  routing:
+    - {input: content, if: is_known, do: chosen = held}
+    - {input: content, if: otherwise, do: 'chosen = new_key(index); items[chosen].content()'}
+    - input: added
+      cases:
+        - {if: 'announces_held and items[held].state == finished', do: chosen = held; Stale()}
+        - {if: 'announces_held and items[held].state != finished', do: 'chosen = held; items[chosen].added()'}
+        - {if: otherwise, do: 'chosen = new_key(index); items[chosen].added()'}
+    - {input: done, if: completes_held or restates_held, do: 'chosen = held; items[chosen].done()'}
+    - {input: done, if: otherwise, do: 'chosen = new_key(index); items[chosen].done()'}
+    - input: listed
+      about: Some gateways make up new call ids for the closing event.
+      if: is_known and (ids(held, item) != other or agrees(held, item))
+      do: chosen = held; items[chosen].done()
+    - {input: listed, if: otherwise, do: 'chosen = new_key(index); items[chosen].done()'}
+
+properties:
+  every_event_has_an_item:
+    about: No event is left without an item.
+    after: any
+    then: items[chosen].state != unseen
+  a_finished_item_is_never_announced_again:
+    about: An announcement that leads to a finished item is skipped, so no call opens twice.
+    after: added
+    then: emitted(Stale) == (items[chosen].state == finished)
