@@ -36,7 +36,7 @@ class Checked:
 
     @cached_property
     def warnings(self) -> list[Fault]:
-        return sorted(version_1_warnings(self.spec)) if self.explored else []
+        return sorted([*version_1_warnings(self.spec), *self.cases.doubts]) if self.explored else []
 
     @property
     def standing(self) -> str:

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from streamspec.compiler.check.finds import MARK, Need
 from streamspec.compiler.check.graph import Graph
+from streamspec.compiler.check.staging import Site, Staging
 from streamspec.compiler.check.structure import live_rows
-from streamspec.compiler.check.witnesses import MARK, Search, Target, Witness
+from streamspec.compiler.check.witnesses import Search, Target, Witness
 from streamspec.compiler.faults import Fault, Faults, Position
-from streamspec.compiler.lower import is_streaming, lower
+from streamspec.compiler.lower import is_hot_text, lower
 from streamspec.compiler.lower.terms import Perform, Routine, Statements, is_broadcast
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Row, Spec
+from streamspec.compiler.model.spec import Row, Spec, State
 from streamspec.compiler.model.terms import Expression, Record, Statement
 from streamspec.compiler.model.types import BOOL
 
 _ADVICE = "if one does, add an example"
+_DOUBT_ADVICE = "if some input does, add an example"
+_SEARCH_BUDGET = 1_200
 
 
 @dataclass(frozen=True)
@@ -26,50 +32,70 @@ class Cases:
     """What the code is generated from."""
     rows: Mapping[Target, Witness] = field(default_factory=dict)
     """A real run for each row, in each state where one was found."""
-    branches: tuple[tuple[str, Witness], ...] = ()
-    """The same for each answer to each test inside the rows, with its description."""
+    further: tuple[tuple[str, Witness], ...] = ()
+    """With its title, a run for each answer to each test inside the rows, and for each row that
+    has no fit one above. Some are staged."""
     doubts: tuple[Fault, ...] = ()
     """The branches that are generated although no run was found for them."""
 
 
 def find_cases(spec: Spec, graph: Graph) -> Cases:
     """Raises `SpecError` for each row that no real input was found for, in any state."""
-    lowered = lower(spec, {target: graph.branches.get(target, ()) for target in live_rows(graph)})
-    probing, live = _Probing(lowered.spec), set(live_rows(graph))
+    live = {target: graph.branches.get(target, ()) for target in live_rows(graph)}
+    lowered = lower(spec, live)
+    probing = _Probing(lowered.spec)
     loaded = {
         (state, probing.rows[row]): (state, origin)
         for (state, row), origin in lowered.origin.items()
         if (state, origin) in live
     }
-    goals: dict[Hashable, bool] = {t: is_streaming(t[1], spec.states[t[0]]) for t in loaded}
-    goals |= {branch: branch.is_streaming for branch in probing.branches}
-    found = Search(probing.spec, spec, goals).found
-
-    faults, doubts = Faults(), []
-    taken = {row for state, row in loaded if (state, row) in found}
-    witnessed = {row.at for row in taken}
-    for state, row in loaded:
+    search = Search(probing.spec, spec, probing.needs([*loaded, *probing.branches]), _SEARCH_BUDGET)
+    rows = {target: search.found[goal] for goal, target in loaded.items() if goal in search.found}
+    faults, witnessed = Faults(), {row.at for _, row in rows}
+    for _, row in live:
         if row.at not in witnessed:
             faults.add(row.at, f"found no real input that takes this row; {_ADVICE}")
-        elif row not in taken:
-            doubts.append(
-                Fault(
-                    row.at,
-                    f"found no real input that takes this row in the state '{state}'; {_ADVICE}",
-                )
-            )
     faults.raise_any()
+
+    staged = _staged(spec, probing, search)
+    found = search.found | staged
+    further = [(title(*target), staged[target]) for target in probing.targets if target in staged]
+    further += [(f"{b} ({b.at.brief})", found[b]) for b in probing.branches if b in found]
+    return Cases(lowered.spec, rows, tuple(further), tuple(dict.fromkeys(_doubts(probing, found))))
+
+
+def _staged(spec: Spec, probing: _Probing, search: Search) -> dict[Hashable, Witness]:
+    met = search.found.keys() - search.wanted.keys()
+    taken = {row for state, row in probing.targets if (state, row) in met}
+    targets = [(state, row) for state, row in probing.targets if row not in taken]
+    branches = [branch for branch in probing.branches if branch not in met]
+    staging = Staging(probing.spec, spec, probing.needs([*targets, *branches]), search.instances)
+    for state, row in targets:
+        staging.seek((state, row), [(state, row.input)], near=None)
+    for branch in branches:
+        staging.seek(branch, probing.sites[branch], near=branch.other)
+    return staging.found
+
+
+def _doubts(probing: _Probing, found: Container[Hashable]) -> Iterator[Fault]:
+    """Nothing is said of what stands inside a row or a branch that is in doubt."""
+    taken = {row for state, row in probing.targets if (state, row) in found}
+    for state, row in probing.targets:
+        if row not in taken:
+            yield Fault(row.at, f"no test takes this row in the state '{state}'; {_DOUBT_ADVICE}")
     for branch in probing.branches:
-        if branch not in found and (
-            replace(branch, answer=not branch.answer) in found or not branch.is_test
-        ):
-            doubts.append(Fault(branch.at, f"found no real input that makes {branch}; {_ADVICE}"))
-    return Cases(
-        lowered.spec,
-        {origin: found[target] for target, origin in loaded.items() if target in found},
-        tuple((f"{one} ({one.at.brief})", found[one]) for one in probing.branches if one in found),
-        tuple(dict.fromkeys(doubts)),
-    )
+        if branch not in found and (branch.other in found or not branch.is_test):
+            yield Fault(branch.at, f"no test makes {branch}; {_DOUBT_ADVICE}")
+
+
+def title(state: str, row: Row) -> str:
+    return f"{state}: {row.label} ({row.at.brief})"
+
+
+def _need(row: Row, state: State) -> Need:
+    if row.input != "text" or not any(is_hot_text(one, state) for one in state.rows["text"]):
+        return Need.nothing
+    return Need.to_be_alone if is_hot_text(row, state) else Need.to_come_first
 
 
 @dataclass(frozen=True)
@@ -79,9 +105,13 @@ class _Branch:
     at: Position = field(compare=False)
     guard: Expression = field(compare=False)
     place: str = field(compare=False)
-    is_streaming: bool = field(compare=False)
+    need: Need = field(compare=False)
     is_test: bool = field(compare=False)
     """Otherwise it is the body of a broadcast's loop."""
+
+    @property
+    def other(self) -> _Branch:
+        return replace(self, answer=not self.answer)
 
     def __str__(self) -> str:
         return f"`{self.guard}` {str(self.answer).lower()}{self.place}"
@@ -110,20 +140,37 @@ class _Probing:
         for name, state in spec.states.items():
             for row in (row for row in state.all_rows() if row not in self.rows):
                 place = f" for {row.input} in the state '{name}'"
-                statements = self._probed(row.statements, row.at, place, is_streaming(row, state))
+                need = Need.to_be_alone if is_hot_text(row, state) else Need.nothing
+                statements = self._probed(row.statements, row.at, place, need)
                 self.rows[row] = replace(row, statements=statements)
             rows = {input: tuple(self.rows[r] for r in some) for input, some in state.rows.items()}
             states[name] = replace(state, rows=rows)
         self.spec = replace(spec, states=states)
+        self.targets = [(name, row) for name, one in states.items() for row in one.all_rows()]
 
-    def _probed(
-        self, statements: Statements, at: Position, place: str, streams: bool
-    ) -> Statements:
+    def needs(self, goals: Iterable[Target | _Branch]) -> dict[Hashable, Need]:
+        return {
+            goal: goal.need
+            if isinstance(goal, _Branch)
+            else _need(goal[1], self.spec.states[goal[0]])
+            for goal in goals
+        }
+
+    @cached_property
+    def sites(self) -> dict[_Branch, list[Site]]:
+        """Where each branch can be met."""
+        sites = defaultdict(list)
+        for name, state in self.spec.states.items():
+            for row in state.all_rows():
+                for probe in (term for term in row.terms() if isinstance(term, _Probe)):
+                    for mark in probe.marks.values():
+                        sites[mark.values[0]].append((name, row.input))
+        return sites
+
+    def _probed(self, statements: Statements, at: Position, place: str, need: Need) -> Statements:
         def probe(guard: Expression, where: Position, is_test: bool) -> _Probe:
             number = len(self.branches)
-            both = [
-                _Branch(number, a, where, guard, place, streams, is_test) for a in (True, False)
-            ]
+            both = [_Branch(number, a, where, guard, place, need, is_test) for a in (True, False)]
             self.branches += both if is_test else both[:1]
             return _Probe(BOOL, guard, {one.answer: Record(MARK, (one,)) for one in both})
 
@@ -137,7 +184,7 @@ class _Probing:
                     return terms.If(probe(any_open, at, is_test=False), (one,), (one,))
                 case Perform(routine, arguments):
                     if routine not in self._routines:
-                        body = self._probed(routine.body, at, "", streams=False)
+                        body = self._probed(routine.body, at, "", Need.nothing)
                         self._routines[routine] = replace(routine, body=body)
                     return Perform(self._routines[routine], arguments)
             return one

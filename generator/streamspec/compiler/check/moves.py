@@ -86,6 +86,15 @@ class Moves:
             chunks += [cut for p in state.patterns for cut in (p.samples[0][:1], p.samples[0][:-1])]
         return list(dict.fromkeys(filter(None, chunks)))
 
+    def all_chunks(self, state_name: str) -> list[str]:
+        """More than a search could afford to try from every run."""
+        state = self._spec.states[state_name]
+        chunks = [*_PLAIN, *self.chunks(state_name, False), *self._probe_texts]
+        for pattern in state.patterns:
+            for text in (*pattern.samples, *self._with_probes_captured(pattern)):
+                chunks += [text[:1], text[:-1], *_settled(state, pattern, text)]
+        return list(dict.fromkeys(filter(None, chunks)))
+
     def _is_looked_at(self, rows: Iterable[Row]) -> bool:
         """Whether some decision depends on more than that they have read something."""
         for row in rows:

@@ -74,7 +74,8 @@ class Walk:
     def options(self) -> Iterator[dict[str, Any]]:
         """Each way to set the options that matter, without those left as they start."""
         options = {n: one for n, one in self._spec.options.items() if n in self._moves.tracked}
-        for values in product(*(option.type.values for option in options.values())):
+        choices = (dict.fromkeys([one.initial, *one.type.values]) for one in options.values())
+        for values in product(*choices):
             yield {n: v for n, v in zip(options, values, strict=True) if v != options[n].initial}
 
     def successors(self, run: Run, next_key: int) -> Iterator[tuple[Run, Step]]:

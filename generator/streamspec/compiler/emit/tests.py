@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from streamspec.compiler.check import Checked
-from streamspec.compiler.check.witnesses import Witness
+from streamspec.compiler.check.cases import title
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.emit.templating import render
 from streamspec.compiler.model.spec import Spec, Step
@@ -16,10 +16,9 @@ from streamspec.compiler.run.outcome import Outcome, outcome_of_all
 @dataclass(frozen=True)
 class _Case:
     title: str
-    run: Witness
     steps: list[str]
     outcome: str
-    machine: str
+    keywords: list[str]
 
 
 def tests(
@@ -27,7 +26,6 @@ def tests(
 ) -> str:
     """`written` are the machines in the module. Both paths are relative to the tests' folder."""
     cases = [case for one in written for case in _cases(one, is_main=one.spec is spec)]
-    sent = (value for case in cases for step in case.run.steps for value in step.arguments)
     return render(
         "test.py",
         spec=spec,
@@ -35,8 +33,19 @@ def tests(
         spec_file=spec_file,
         import_root=import_root,
         cases=cases,
-        uses_records=any(isinstance(value, Record) for value in sent),
+        uses_records=any(map(_has_record, (run for one in written for run in _runs(one)))),
     )
+
+
+def _runs(checked: Checked) -> Iterator[object]:
+    for run in (*checked.cases.rows.values(), *(run for _, run in checked.cases.further)):
+        yield [run.options, *(step.arguments for step in run.steps)]
+
+
+def _has_record(data: object) -> bool:
+    if isinstance(data, dict):
+        data = list(data.values())
+    return any(map(_has_record, data)) if isinstance(data, list | tuple) else type(data) is Record
 
 
 def _cases(checked: Checked, is_main: bool) -> Iterator[_Case]:
@@ -44,15 +53,19 @@ def _cases(checked: Checked, is_main: bool) -> Iterator[_Case]:
     spec, rows = checked.spec, checked.cases.rows
     order = {name: number for number, name in enumerate(spec.states)}
     targets = sorted(rows, key=lambda target: (order[target[0]], target[1].at, target[1].input))
-    titled = [
-        (f"{state}: {row.label} ({row.at.brief})", rows[state, row]) for state, row in targets
-    ]
+    titled = [(title(*target), rows[target]) for target in targets]
     seen = set()
-    for title, run in (*titled, *checked.cases.branches):
+    for name, run in (*titled, *checked.cases.further):
         if repr(run) not in seen:
             seen.add(repr(run))
             outcome = _outcome(outcome_of_all(spec, run.options, run.steps))
-            yield _Case(title, run, list(_steps(run.steps)), outcome, "" if is_main else spec.name)
+            keywords = {
+                "options": {n: value for n, value in run.options.items() if n in spec.options},
+                "staged": spec.staged(run.options),
+                "machine": "" if is_main else spec.name,
+            }
+            given = [f"{key}={literal(value)}" for key, value in keywords.items() if value]
+            yield _Case(name, list(_steps(run.steps)), outcome, given)
 
 
 def _steps(steps: Sequence[Step]) -> Iterator[str]:

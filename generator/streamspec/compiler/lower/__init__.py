@@ -50,7 +50,7 @@ def lower(spec: Spec, live: Live | None = None) -> Lowered:
                     continue
                 ways = {way for some in taken for way in some}
             statements = tuple(_forked(rows[0].statements, ways, count()))
-            is_hot = _is_hot(spec, rows[0], states[0])
+            is_hot = _is_hot(spec, replace(rows[0], statements=pruned(statements)), states[0])
             drafts.append((uses, pruned(statements) if is_hot else sharing.add(statements), is_hot))
     sharing.settle()
 
@@ -70,18 +70,28 @@ def lower(spec: Spec, live: Live | None = None) -> Lowered:
     return Lowered(replace(spec, states=states_now), origin)
 
 
-def is_streaming(row: Row, state: State) -> bool:
-    """Whether it can be taken for one character after another."""
-    return row.input == "text" and not row.peek and not row.reject and row.to in (None, state.name)
+def is_hot_text(row: Row, state: State) -> bool:
+    """Whether it can be taken for one character after another, and merely passes them on."""
+    if row.input != "text" or row.peek or row.reject or row.to not in (None, state.name):
+        return False
+    return all(_passes_on(statement) for _, statement in terms.guarded(row.statements))
+
+
+def _passes_on(statement: Statement) -> bool:
+    match statement:
+        case terms.Emit(fragment=None):
+            return False
+        case terms.Assign(_, given):
+            return isinstance(given, terms.Constant)
+    return isinstance(statement, terms.Append | terms.Emit | terms.Drop)
 
 
 def _is_hot(spec: Spec, row: Row, state: State) -> bool:
     """Such a row is likely to run for every token, so its code stands in place."""
-    if size(row.statements) > _LONGEST_HOT_ROW:
-        return False
     if row.input not in spec.inputs:
-        return is_streaming(row, state)
-    return not row.to and any(type.is_text for type in spec.fields_of(row.input).values())
+        return is_hot_text(row, state)
+    has_text = any(type.is_text for type in spec.fields_of(row.input).values())
+    return has_text and not row.to and size(row.statements) <= _LONGEST_HOT_ROW
 
 
 def _sites(spec: Spec) -> Iterator[tuple[str, list[State]]]:

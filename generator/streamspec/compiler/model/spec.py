@@ -315,6 +315,11 @@ class Spec:
             for name, one in (*spec.facts.items(), *spec.functions.items())
         }
 
+    def staged(self, start: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of a run's first values that no constructor takes."""
+        settable = {"state", *self.variables, *self.children} - self.options.keys()
+        return {name: value for name, value in start.items() if name in settable}
+
     def fields_of(self, input: str) -> Mapping[str, Type]:
         """What a row for this input or pattern can read."""
         if input in self.inputs:

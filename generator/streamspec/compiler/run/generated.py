@@ -28,13 +28,24 @@ class Generated:
         self._spec, self._module, self.log = spec, module, Log()
         self._stub = host if isinstance(host, Stub) else TypedStub(spec)
         self._real_host = None if isinstance(host, Stub) else host
-        self.asked: set[str] = set()
-        """The host's methods that have been called."""
         has = (n for n, one in spec.host_methods.items() if n != lacking and self._has(one))
         self.host = (
             SimpleNamespace(**{n: self._method(n) for n in has}) if spec.host_methods else None
         )
-        self.machine = getattr(module, spec.class_name)(*filter(None, [self.host]), **options)
+        self.machine = self._new(spec, options)
+
+    def _new(self, spec: Spec, options: Mapping[str, Any]) -> Any:
+        staged, host = spec.staged(options), [self.host] * bool(spec.host_methods)
+        keywords = {name: value for name, value in options.items() if name not in staged}
+        machine = getattr(self._module, spec.class_name)(*host, **keywords)
+        for name, value in staged.items():
+            if name not in spec.children:
+                setattr(machine, name, self.real(value))
+                continue
+            keep = getattr(machine, f"_keep_{name}", getattr(machine, name).__setitem__)
+            for key, one in value.items():
+                keep(key, self._new(spec.children[name].spec, one))
+        return machine
 
     def send(self, step: Step) -> Outcome:
         self.log = Log()
@@ -51,14 +62,14 @@ class Generated:
             name, self._stub.answers, self.log.refused = step.input, step.facts, None
             if self._spec.is_scanner:
                 name = _SCANNING.get(name, name)
-            if step.facts:
+            if has_full := any(call.startswith("full") for call in step.facts):
                 self._set_limits()
             try:
                 outputs = getattr(self.machine, name)(*map(self.real, step.arguments))
                 self.log.events += map(self.plain, outputs)
             except self._module.Refused as refusal:
                 self.log.refused = type(refusal).__name__
-            if step.facts:
+            if has_full:
                 self._set_limits(any_full=False)
 
     def _has(self, method: Signature) -> bool:
@@ -89,7 +100,6 @@ class Generated:
         gives = self._spec.host_methods[name].gives
 
         def method(*given: Any) -> Any:
-            self.asked.add(name)
             arguments = tuple(map(self.plain, given))
             if gives is None:
                 self.log.events.append(Record(name, deepcopy(arguments)))

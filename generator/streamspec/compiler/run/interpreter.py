@@ -58,12 +58,18 @@ class Run:
     __slots__ = ("held", "host", "instances", "log", "spec", "values")
 
     def __init__(self, spec: Spec, host: Stub, options: Mapping[str, Any] | None = None) -> None:
+        """A staged run has its state, other variables and instances among the `options`."""
         self.spec, self.host = spec, host
         self.values: dict[str, Any] = {"state": spec.initial}
         for name, variable in spec.variables.items():
             self.values[name] = {} if variable.initial == {} else variable.initial
-        self.values.update(options or {})
         self.instances: dict[str, dict[int, Run]] = {name: {} for name in spec.children}
+        for name, value in (options or {}).items():
+            if children := spec.children.get(name):
+                keyed = value.items()
+                self.instances[name] = {k: type(self)(children.spec, host, one) for k, one in keyed}
+            else:
+                self.values[name] = value
         self.held = ""
         self.log = Log()
 

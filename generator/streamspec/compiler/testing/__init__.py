@@ -20,8 +20,8 @@ from streamspec.compiler.run.outcome import Outcome, outcome_of_all
 from streamspec.compiler.run.reference import Reference
 from streamspec.compiler.run.stubs import TypedStub
 from streamspec.compiler.testing.chance import Options, RandomRuns
-from streamspec.compiler.testing.interface import check_class, check_declarations
-from streamspec.compiler.testing.playing import each_way
+from streamspec.compiler.testing.interface import check_class, check_declarations, check_registry
+from streamspec.compiler.testing.playing import each_cut, each_way
 from streamspec.compiler.testing.support import check_support
 
 __all__ = ["Case", "Harness", "Outcome", "Record", "Step"]
@@ -37,8 +37,14 @@ class Case:
     steps: list[Step]
     outcome: Outcome
     options: Mapping[str, Any] = field(default_factory=dict)
+    staged: Mapping[str, Any] = field(default_factory=dict)
+    """The state, variables and instances that are assigned first, where no short run was found."""
     machine: str = ""
     """A child or a family whose class stands in the same module, if the case is for that."""
+
+    @property
+    def start(self) -> Options:
+        return {**self.options, **self.staged}
 
 
 class Harness:
@@ -73,7 +79,12 @@ class Harness:
 
     def play(self, case: Case) -> Iterator[tuple[str, Outcome]]:
         """What the class gives for each way of playing a case, with the name of the way."""
-        return each_way(self._member(case.machine), self._module, case.options, case.steps)
+        return each_way(self._member(case.machine), self._module, case.start, case.steps)
+
+    def cut(self, case: Case) -> Iterator[tuple[str, Outcome]]:
+        """The same, only for each way of cutting its text."""
+        for way, steps in each_cut(self._spec, case.steps).items():
+            yield way, self.generated(case.options).play(steps)
 
     def random_runs(self, cases: Sequence[Case]) -> Iterator[tuple[Options, list[Step]]]:
         """The same ones each time. Each begins with one of the cases, to reach deep states."""
@@ -88,12 +99,14 @@ class Harness:
         """Assert what no row shows: records, rejections, options, earlier names and defaults."""
         check_support(self._module)
         check_declarations(self._spec, self._module)
+        check_registry(self._spec, self._module)
         for name in dict.fromkeys(["", *(case.machine for case in cases)]):
-            runs = [(case.options, case.steps) for case in cases if case.machine == name]
+            runs = [(case.start, case.steps) for case in cases if case.machine == name]
             check_class(self._member(name), self._module, runs)
 
     def _runs_from(self, cases: Sequence[Case]) -> RandomRuns:
-        starts = [(case.options, case.steps) for case in cases if not case.machine]
+        real = (case for case in cases if not case.machine and not case.staged)
+        starts = [(case.options, case.steps) for case in real]
         return RandomRuns(self._spec, starts or [({}, [])])
 
     def _member(self, name: str) -> Spec:

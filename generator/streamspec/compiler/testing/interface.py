@@ -1,20 +1,20 @@
 """Asserts what a generated module offers beside its rows."""
 
 import pickle
-from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import astuple, replace
+from importlib import import_module
 from itertools import islice
+from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import pytest
 
 from streamspec.compiler.model.spec import Declared, Signature, Spec, Step
 from streamspec.compiler.model.terms import Record
-from streamspec.compiler.model.types import Type
 from streamspec.compiler.run.generated import Generated
-from streamspec.compiler.run.interpreter import Log, Run
-from streamspec.compiler.run.outcome import outcome_of, outcome_of_all
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.outcome import outcome_of_all
 from streamspec.compiler.run.stubs import TypedStub, sample
 from streamspec.compiler.testing.chance import Options
 
@@ -39,6 +39,15 @@ def check_declarations(spec: Spec, module: ModuleType) -> None:
         assert str(refusal) in [f"{message} (this in state here)" for message in messages]
 
 
+def check_registry(spec: Spec, module: ModuleType) -> None:
+    """A module that stands alone has none."""
+    package, _, name = module.__name__.rpartition(".")
+    if spec.format and package and Path(module.__file__ or "").with_name("_formats.py").exists():
+        entry = import_module(f"{package}._formats").FORMATS[spec.format.name]
+        assert (entry.module, entry.class_name) == (name, spec.class_name)
+        assert (entry.models, entry.parsers) == (spec.format.models, spec.format.parsers)
+
+
 def check_class(spec: Spec, module: ModuleType, runs: Runs) -> None:
     for variable in spec.variables.values():
         _check_variable(spec, module, variable)
@@ -47,7 +56,9 @@ def check_class(spec: Spec, module: ModuleType, runs: Runs) -> None:
             _check_earlier_input(spec, module, runs, input, old)
     for method in spec.host_methods.values():
         if method.default:
-            _check_default(spec, module, runs, method)
+            _check_default(spec, module, method)
+    for start, steps in runs[:: len(runs) // _RUNS_A_NAME + 1]:
+        _check_copy(spec, module, start, steps)
 
 
 def _check_variable(spec: Spec, module: ModuleType, variable: Declared) -> None:
@@ -75,41 +86,18 @@ def _check_earlier_input(
         assert played == outcome_of_all(spec, options, steps), f"{old}: {steps}"
 
 
-def _check_default(spec: Spec, module: ModuleType, runs: Runs, method: Signature) -> None:
-    for options, steps in islice(_asking(spec, module, runs, method.name), _RUNS_A_NAME):
-        run, log = Run(spec, _WithDefault(spec, method), options), Log()
-        for step in steps:
-            log.events += [event for event in run.send(step).events if event.name != method.name]
-        run.log = replace(run.log, events=log.events)
-        played = Generated(spec, module, options, lacking=method.name).play(steps)
-        assert played == outcome_of(run), f"without {method.name}: {steps}"
+def _check_default(spec: Spec, module: ModuleType, method: Signature) -> None:
+    driver = Generated(spec, module, {}, lacking=method.name)
+    if not (ask := getattr(driver.machine, f"_ask_{method.name}", None)):
+        return  # No row of this class asks it.
+    assert method.default
+    fields = {name: sample(spec, type, name) for name, type in method.fields.items()}
+    default = method.default.value(Run(spec, TypedStub(spec)), fields) if method.gives else None
+    assert driver.plain(ask(*map(driver.real, fields.values()))) == default, method.name
+    assert not driver.log.events, method.name
 
 
-def _asking(
-    spec: Spec, module: ModuleType, runs: Runs, method: str
-) -> Iterator[tuple[Options, list[Step]]]:
-    for options, steps in runs:
-        (driver := Generated(spec, module, options)).feed(steps)
-        if method in driver.asked:
-            yield options, steps
-
-
-class _WithDefault(TypedStub):
-    """Answers for one method as its default does."""
-
-    def __init__(self, spec: Spec, method: Signature) -> None:
-        super().__init__(spec)
-        self._method = method
-
-    def fact(self, name: str, arguments: tuple[Any, ...], choices: tuple[Any, ...]) -> Any:
-        is_ours = name == self._method.name
-        return self._default(arguments) if is_ours else super().fact(name, arguments, choices)
-
-    def function(self, name: str, arguments: tuple[Any, ...], gives: Type) -> Any:
-        is_ours = name == self._method.name
-        return self._default(arguments) if is_ours else super().function(name, arguments, gives)
-
-    def _default(self, arguments: tuple[Any, ...]) -> Any:
-        assert self._method.default
-        fields = dict(zip(self._method.fields, arguments, strict=True))
-        return self._method.default.value(Run(self._spec, self), fields)
+def _check_copy(spec: Spec, module: ModuleType, start: Options, steps: list[Step]) -> None:
+    (driver := Generated(spec, module, start)).feed(steps[:-1])
+    driver.machine = deepcopy(driver.machine)
+    assert driver.play(steps[-1:]) == outcome_of_all(spec, start, steps), f"copied: {steps}"

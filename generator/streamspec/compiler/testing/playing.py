@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -16,28 +15,43 @@ from streamspec.compiler.run.outcome import Outcome
 from streamspec.compiler.testing.chance import Options
 
 
-def each_way(
-    spec: Spec, module: ModuleType, options: Options, steps: list[Step]
-) -> Iterator[tuple[str, Outcome]]:
-    fresh = partial(Generated, spec, module, options)
-    head, last = _whole(spec, steps[:-1]), steps[-1:]
-    cuts = {"cut at its last row": head + last}
+def each_cut(spec: Spec, steps: list[Step]) -> dict[str, list[Step]]:
+    """Those that differ."""
+    cuts = {"cut at its last row": _whole(spec, steps[:-1]) + steps[-1:]}
     for way, cut in ("whole", _whole(spec, steps)), ("by character", _by_character(spec, steps)):
         if cut not in cuts.values():
             cuts[way] = cut
-    for way, cut in cuts.items():
-        yield way, fresh().play(cut)
-    with _shelving_at_once(getattr(module, spec.class_name)) as has_long_buffers:
-        for way, cut in cuts.items() if has_long_buffers else ():
-            yield f"{way}, with buffers in pieces", fresh().play(cut)
-    renewals: dict[str, Callable[[Generated], object]] = {
-        "stored and resumed": partial(_resumed, spec, module),
-        "copied": lambda driver: deepcopy(driver.machine),
-    }
-    for way, renewed in renewals.items():
+    return cuts
+
+
+def each_way(
+    spec: Spec, module: ModuleType, start: Options, steps: list[Step]
+) -> Iterator[tuple[str, Outcome]]:
+    fresh = partial(Generated, spec, module, start)
+    head, last = _whole(spec, steps[:-1]), steps[-1]
+
+    def ending(way: str, end: Callable[[Generated], Step]) -> tuple[str, Outcome]:
         (driver := fresh()).feed(head)
-        driver.machine = renewed(driver)
-        yield f"{way} before its last step", driver.play(last)
+        return way, driver.play([end(driver)])
+
+    def past_the_shortcuts(driver: Generated) -> Step:
+        source = driver.machine.held + last.arguments[0]
+        return Step("_scan", (source, False, []), last.facts)
+
+    def after_resuming(driver: Generated) -> Step:
+        driver.machine = _resumed(spec, module, driver)
+        return last
+
+    for way, cut in each_cut(spec, steps).items():
+        yield way, fresh().play(cut)
+    yield ending("stored and resumed before its last step", after_resuming)
+    if _is_text(spec, last):
+        yield ending("past the shortcuts", past_the_shortcuts)
+    with _shelving_at_once(getattr(module, spec.class_name)) as has_long_buffers:
+        in_pieces = [ending("with buffers in pieces", lambda _: last)] if has_long_buffers else []
+        if has_long_buffers and _is_text(spec, last):
+            in_pieces.append(ending("past the shortcuts, in pieces", past_the_shortcuts))
+    yield from in_pieces
 
 
 def _is_text(spec: Spec, step: Step) -> bool:
@@ -56,7 +70,8 @@ def _whole(spec: Spec, steps: list[Step]) -> list[Step]:
 
 
 def _by_character(spec: Spec, steps: list[Step]) -> list[Step]:
-    cut: list[Step] = []
+    """A server's first chunk is often empty."""
+    cut = [Step("text", ("",))] * spec.is_scanner
     for step in steps:
         characters = step.arguments[0] if _is_text(spec, step) else ""
         cut += [Step("text", (character,), step.facts) for character in characters] or [step]
