@@ -90,7 +90,7 @@ def test_the_shipped_scanner_gets_the_real_host(cli):
         "3</｜DSML｜parameter></｜DSML｜invoke></｜DSML｜tool_calls>"
     )
     result = cli("trace", SPECS / "formats/dsml.yaml", input=text)
-    assert "=> CallEnd(0, Call('ls', {'n': 3}))" in squeezed(result.stdout)
+    assert "=> CallEnd(0, Call('ls', {'n': 3}, None))" in squeezed(result.stdout)
     assert result.stderr == ""
 
 

@@ -1,13 +1,13 @@
 import codecs
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.cli.commands import COMMAND, contents, run
+from tests.cli.commands import COMMAND, contents, python, run, save
 from tests.compiler.toy import ROOT, SPECS, edited
+from tests.render.markup import LS
 
 
 def test_check_prints_what_was_proved(project):
@@ -85,21 +85,17 @@ def test_output_does_not_depend_on_the_hash_seed(tmp_path):
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 
-def test_changing_a_row_changes_what_parse_returns(tmp_path):
-    shutil.copytree(ROOT / "spec", tmp_path / "spec")
-    spec = tmp_path / "spec/formats/dsml.yaml"
-    row = "    - {match: sentence_end}\n    - {match: stray_closer"
-    changed = spec.read_text("utf-8").replace(row, row.replace("end}", "end, do: Text('!')}"))
-    spec.write_text(changed.replace("dsml_examples.yaml", "examples.yaml"), "utf-8")
-    examples = (tmp_path / "spec/parts/dsml_examples.yaml").read_text("utf-8")
-    (tmp_path / "spec/parts/examples.yaml").write_text(
-        examples.replace("<｜end▁of▁sentence｜>", ""), "utf-8"
-    )
+def test_changing_a_row_changes_what_the_library_does(project):
+    spec = (ROOT / "spec/render/banner.yaml").read_text("utf-8")
+    save("spec/banner.yaml", spec.replace("🛠️", "=>"))
     # The compiler must run although the machines cannot be imported.
-    (tmp_path / "streamspec_machines.py").write_text("raise ImportError")
-    options = {"cwd": tmp_path, "check": True}
-    subprocess.run([*COMMAND, "generate", spec], **options)
-    (tmp_path / "streamspec_machines.py").unlink()
-    options["env"] = os.environ | {"PYTHONPATH": os.pathsep.join(["generated", *sys.path])}
-    program = "import streamspec; assert streamspec.parse('a<｜end▁of▁sentence｜>').text == 'a!'"
-    subprocess.run([sys.executable, "-c", program], **options)
+    save("streamspec_machines.py", "raise ImportError")
+    subprocess.run([*COMMAND, "generate", "spec/banner.yaml"], check=True)
+    os.remove("streamspec_machines.py")
+    program = f"""if True:
+        from streamspec import CollectingSink, StreamRenderer
+        renderer = StreamRenderer(CollectingSink())
+        renderer.push({LS!r})
+        print(renderer.sink().tool)
+    """
+    assert python(program) == "=> $ ls"

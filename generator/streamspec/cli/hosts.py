@@ -20,7 +20,7 @@ HostName = Annotated[
 def host_for(spec: Spec, named: str | None = None) -> object:
     """The named host, else the library's own for a spec that it ships, else `None`."""
     if named is None:
-        host = _shipped_host(spec.name)
+        host = _shipped_host(spec)
         return None if _lacking(host, spec) else host
     try:
         host = imported(named, "--host")()
@@ -31,15 +31,15 @@ def host_for(spec: Spec, named: str | None = None) -> object:
     return host
 
 
-def _shipped_host(name: str) -> object:
+def _shipped_host(spec: Spec) -> object:
     """For the scanners, whose input is a model's text."""
     from streamspec.text.host import Host
     from streamspec.text.schemas import Schemas
     from streamspec.text.strict.host import StrictHost
 
-    return {"dsml": Host(Schemas(())), "dsml_strict": StrictHost(), "dsml_block": StrictHost()}.get(
-        name
-    )
+    if spec.name in ("dsml_strict", "dsml_block"):
+        return StrictHost()
+    return Host(Schemas(())) if spec.is_scanner and "CallEnd" in spec.shared else None
 
 
 def _lacking(host: object, spec: Spec) -> list[str]:
