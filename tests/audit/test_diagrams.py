@@ -1,5 +1,6 @@
 import html
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -29,8 +30,8 @@ def test_only_moves_are_drawn_and_the_usual_one_comes_first(cli):
         "    m0_open: passable",
         '    state "jammed" as m0_jammed',
         "    [*] --> m0_locked",
-        "    m0_locked --> m0_open: enter if is_right(typed)",
-        "    m0_locked --> m0_jammed: enter if #8230;",
+        "    m0_locked --> m0_open: enter if<br>is_right(typed)",
+        "    m0_locked --> m0_jammed: enter otherwise",
         "    m0_open --> m0_locked: shut",
         "    m0_jammed --> [*]",
     ]
@@ -41,10 +42,19 @@ def test_rows_between_two_states_share_an_arrow(variant):
     assert arrows(drawing.whole(spec)[0])["m0_open", "m0_locked"] == "press, enter, shut"
 
 
-def test_an_input_that_leads_from_every_state_is_drawn_once(variant):
+def test_a_way_out_that_a_whole_cluster_has_is_drawn_once_from_its_frame(variant):
     spec = load(variant("aside", ("rescan: remark, to: unclosed", "to: done")))
     picture = drawing.whole(spec)[0]
-    assert [note.lines for note in picture.notes] == [["padding, inside,", "unclosed"]]
+    [frame] = picture.frames
+    assert (frame.name, frame.states) == ("remark", ["padding", "inside"])
+    sources = {source for source, target in arrows(picture) if target == "m0_done"}
+    assert sources == {"m0_prose", frame.id, "m0_unclosed"}
+
+
+def test_an_input_that_leads_from_many_states_is_drawn_once(variant):
+    edits = [("rescan: remark, to: unclosed", "to: done"), ("    cluster: remark\n", "")]
+    picture = drawing.whole(load(variant("aside", *edits)))[0]
+    assert [note.lines for note in picture.notes] == [["any unfinished state"]]
     assert [source for source, target in arrows(picture) if target == "m0_done"] == [
         "m0_prose",
         "m0n0",
@@ -54,7 +64,7 @@ def test_an_input_that_leads_from_every_state_is_drawn_once(variant):
 def test_an_overview_has_a_box_for_a_cluster_and_a_detail_has_its_states(cli):
     spec = load(TOYS / "aside.yaml")
     parts = drawing.parts(spec)
-    assert [box.name for box in parts["overview"].clusters[""]] == [
+    assert [box.name for box in parts["overview"].boxes] == [
         "prose",
         "remark",
         "unclosed",
@@ -78,9 +88,9 @@ def test_a_spec_that_loops_for_ever_can_still_be_drawn(cli, variant):
 def test_every_move_of_a_shipped_spec_is_in_exactly_one_arrow(file):
     spec = load(file)
     states = spec.states.values()
-    moves = {(s.name, r.to) for s in states for r in s.all_rows() if r.to not in (None, s.name)}
-    drawn = [move for arrow in drawing.whole(spec)[0].arrows for move in arrow.moves]
-    assert sorted(drawn) == sorted(moves)
+    moves = [(s.name, r) for s in states for r in s.all_rows() if r.to not in (None, s.name)]
+    drawn = [move for arrow in drawing.whole(spec)[0].arrows for move in arrow.rows]
+    assert Counter(drawn) == Counter(moves)
 
 
 def test_the_picture_of_dsml_is_fresh():

@@ -63,7 +63,7 @@ def test_the_registry_names_each_format_and_imports_none():
 def test_the_index_lists_machines_by_subject_and_a_respelling_has_no_page():
     run("generate")
     pages = {path.name for path in Path("docs/machines").iterdir()}
-    assert pages == {"README.md", "formats.md", "note.md", "tagged.md"}
+    assert pages == {"README.md", "note.md", "tagged.md"}
     index = Path("docs/machines/README.md").read_text()
     assert index.endswith(
         "- [Note](note.md): A note streams once it has a title.\n\n"
@@ -73,9 +73,11 @@ def test_the_index_lists_machines_by_subject_and_a_respelling_has_no_page():
 
 def test_the_page_of_formats_has_family_hold_back_and_a_sample_that_stays_text():
     run("generate")
-    page = Path("docs/machines/formats.md").read_text()
-    assert "| [`green-tags`](#green-tags) | [`tagged`](tagged.md) | no | 6 |" in page
-    assert page.endswith("`red`\n\n````text\n```\\x1b<red>\n````\n")
+    page = Path("docs/formats.md").read_text()
+    [line] = [line for line in page.splitlines() if line.startswith("| [`green-tags`]")]
+    assert line.endswith("| [`tagged`](machines/tagged.md) | 6 | **no** |")
+    assert "\n````text\n```\\x1b<red>\n````\n" in page
+    assert page.endswith("- Parser names in other servers: `red`\n")
 
 
 @pytest.mark.parametrize("name", ["green", "green-tags"])
@@ -89,8 +91,15 @@ def test_two_formats_cannot_claim_one_name(arguments, name):
 
 
 def test_a_spec_cannot_take_the_place_of_a_projects_file():
-    edit("spec/note.yaml", "machine: note", "machine: formats")
-    assert "docs/machines/formats.md:1:1: two different files" in run("generate").stderr
+    edit("spec/note.yaml", "machine: note", "private: true\nmachine: formats")
+    assert "_formats.py:1:1: two different files" in run("generate").stderr
+
+
+def test_a_users_own_page_of_formats_is_kept():
+    Path("docs").mkdir(exist_ok=True)
+    Path("docs/formats.md").write_text("mine")
+    assert run("generate").exit_code == 0
+    assert Path("docs/formats.md").read_text() == "mine"
 
 
 def test_the_registry_goes_with_the_last_format():

@@ -49,7 +49,7 @@ def plan(found: Found, layout: Layout, is_whole: bool, progress: Progress) -> Pl
     listings = sorted([*standing, *(one.listing for one in built)], key=lambda one: one.name)
     Faults(catalog.claim_faults(listings)).raise_any()
     all_files = _merged([_project_files(layout, listings), *(one.files for one in built)])
-    candidates = _contents(layout) if is_whole else [layout.registry, layout.formats_page]
+    candidates = [layout.formats_page, *(_contents(layout) if is_whole else [layout.registry])]
     return Plan(built, all_files, *_left_over(path for path in candidates if path not in all_files))
 
 
@@ -96,7 +96,8 @@ def _project_files(layout: Layout, listings: list[Listing]) -> Files:
     if origin(layout.index) is not Origin.user and all(one.name != "readme" for one in listings):
         files[layout.index] = catalog.index(listings)
     if any(one.format for one in listings):
-        files[layout.formats_page] = catalog.formats_page(listings)
+        if origin(layout.formats_page) is not Origin.user:
+            files[layout.formats_page] = catalog.formats_page(listings)
         if not layout.is_guest:
             files[layout.registry] = catalog.registry(listings)
     return files

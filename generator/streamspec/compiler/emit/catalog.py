@@ -72,7 +72,8 @@ class _Catalog:
 def _format(checked: Checked) -> FormatListing | None:
     if not (format := checked.spec.format):
         return None
-    steps = [one.step for example in checked.spec.examples[:1] for one in example.steps]
+    examples = checked.spec.examples[:1]
+    steps = [one.step for example in examples for one in example.steps if not one.refused]
     return FormatListing(
         format.name,
         format.family.name if format.family else None,
@@ -117,4 +118,6 @@ def registry(listings: list[Listing]) -> str:
 
 def formats_page(listings: list[Listing]) -> str:
     pages = {one.name for one in listings if one.has_page}
-    return render("formats.md", listings=[one for one in listings if one.format], pages=pages)
+    formats = [one for one in listings if one.format]
+    unconfirmed = [one.format for one in formats if one.format and not one.format.confirmed]
+    return render("formats.md", listings=formats, pages=pages, unconfirmed=unconfirmed)

@@ -60,7 +60,7 @@ class Layout:
 
     @property
     def formats_page(self) -> Path:
-        return self.pages / "formats.md"
+        return self.pages.parent / "formats.md"
 
     def module(self, name: str) -> Path:
         return self.code / f"{name}.py"

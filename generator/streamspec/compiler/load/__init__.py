@@ -14,7 +14,7 @@ from streamspec.compiler.load.examples import read_examples
 from streamspec.compiler.load.expressions import Reader
 from streamspec.compiler.load.hierarchy import Hierarchy
 from streamspec.compiler.load.includes import Source
-from streamspec.compiler.load.macros import read_macros
+from streamspec.compiler.load.macros import definitions, read_macros
 from streamspec.compiler.load.patterns import PatternReader
 from streamspec.compiler.load.properties import read_property
 from streamspec.compiler.load.shipped import located
@@ -124,6 +124,7 @@ def _machine(source: Source, faults: Faults) -> _Loaded:
         with_defaults(table, reader, faults),
         states=states.states(),
         properties=tuple(properties),
+        definitions=tuple(definitions(table)),
         examples=read_examples(table["examples"], reader, faults),
     )
     faults += table_faults(spec, unsure=states.unsure)

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -64,6 +65,10 @@ def one_line(text: str) -> str:
 
 def parsed(texts: Items) -> list[tuple[Code, ast.stmt]]:
     return [(code, node) for code in map(Code, texts) for node in code.statements()]
+
+
+def written_code(texts: Iterable[str]) -> str:
+    return "\n".join(text.strip() for text in texts)
 
 
 def written_statements(text: Text) -> str:

@@ -1,14 +1,16 @@
 """Named actions and guards, which are written out wherever they are used."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from streamspec.compiler.faults import Faults, fault
-from streamspec.compiler.load.code import Code, parsed
+from streamspec.compiler.load.code import Code, parsed, written_code
 from streamspec.compiler.load.document import Items, Table, Text
 from streamspec.compiler.load.names import Names, Space
 from streamspec.compiler.load.renaming import head
+from streamspec.compiler.model.spec import Definition
 
 MAX_DEPTH = 8
 
@@ -36,6 +38,17 @@ def read_macros(
         if name not in macros:
             broken.add(name)
     return macros
+
+
+def definitions(table: Table) -> Iterator[Definition]:
+    for name, guard in table["guards"].items():
+        yield Definition("guard", str(name), name.at, written_code([guard]))
+    for name, body in table["actions"].items():
+        yield Definition("action", str(name), name.at, written_code(body))
+    for name, state in table["states"].items():
+        for kind in ("entry", "exit", "reading"):
+            if body := state.get(kind):
+                yield Definition(kind, str(name), body[0].at, written_code(body))
 
 
 def _body(written: Items | Text) -> list[tuple[Code, ast.stmt]]:

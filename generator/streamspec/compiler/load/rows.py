@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from streamspec.compiler.faults import Faults, fault
-from streamspec.compiler.load.code import one_line, parsed, written_statements
+from streamspec.compiler.load.code import one_line, parsed, written_code, written_statements
 from streamspec.compiler.load.declarations import about
 from streamspec.compiler.load.document import Items, Table
 from streamspec.compiler.load.expressions import Reader
 from streamspec.compiler.load.hierarchy import Hierarchy
 from streamspec.compiler.load.statements import Expander
-from streamspec.compiler.model.spec import Row
+from streamspec.compiler.model.spec import Clause, Row
 from streamspec.compiler.model.terms import (
     FALSE,
     TRUE,
@@ -142,6 +142,7 @@ class RowReader:
             about=about(table),
             written_if=_written_guard(choice.tables),
             written_do="; ".join(written_statements(text) for body in own for text in body),
+            clauses=tuple(map(_clause, choice.tables)),
             **keys,
         )
         return self._rows[key]
@@ -169,6 +170,11 @@ class RowReader:
                         statements += self._expander.expand(replace(reader, code=code), node)
             self._bodies[key] = tuple(statements)
         return self._bodies[key]
+
+
+def _clause(table: Table) -> Clause:
+    guard, code = one_line(table.get("if", "")), written_code(table.get("do", ()))
+    return Clause(table.at, guard, code, about(table))
 
 
 def _written_guard(tables: tuple[Table, ...]) -> str:

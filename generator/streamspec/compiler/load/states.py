@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from streamspec.compiler.faults import Faults, already_reported, fault
+from streamspec.compiler.faults import Faults, Position, already_reported, fault
 from streamspec.compiler.load.code import one_line
 from streamspec.compiler.load.declarations import about
 from streamspec.compiler.load.document import Table, Text
@@ -59,7 +59,8 @@ class StateReader:
             lineage = self._hierarchy.lineage[name]
             if faulty.intersection(lineage):
                 self.unsure.add(name)
-            states[str(name)] = self._state(name, self._levels(lineage, written, defaults))
+            state = self._state(name, self._levels(lineage, written, defaults))
+            states[str(name)] = replace(state, inherited=_inherited(lineage, written))
         for name in self._source["groups"]:
             if name not in self._used_groups and not self.unsure:
                 self._faults.add(name.at, f"no state uses the group {name!r}")
@@ -182,3 +183,16 @@ class StateReader:
             inputs.append(known(name, "pattern", spec.patterns))
             check_reads_something(spec.patterns[name], name.at)
         return [(row, input) for input in dict.fromkeys(inputs)]
+
+
+def _inherited(
+    lineage: tuple[str, ...], written: dict[str, _Written]
+) -> dict[tuple[str, Position], str]:
+    """A group may be used at several levels. The innermost is asked first."""
+    owners = {
+        (input, row.at): name
+        for name in reversed(lineage)
+        for input, rows in written[name].items()
+        for row in rows
+    }
+    return {key: name for key, name in owners.items() if name != lineage[0]}

@@ -62,6 +62,27 @@ class Declared:
     """Earlier names, which the class still answers to."""
 
 
+@dataclass(frozen=True)
+class Clause:
+    """A row, or one of its cases, as it is written."""
+
+    at: Position
+    guard: str
+    code: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Definition:
+    """Code that is written once and that rows have written out. It is kept for readers."""
+
+    kind: Literal["guard", "action", "entry", "exit", "reading"]
+    name: str
+    """That of a guard or an action, with its parameters, or else that of a state."""
+    at: Position
+    code: str
+
+
 @dataclass(frozen=True, eq=False)
 class Row:
     """One row for one input. A row written for several inputs gives several with the same `at`."""
@@ -78,6 +99,8 @@ class Row:
     about: str = ""
     written_if: str = ""
     written_do: str = ""
+    clauses: tuple[Clause, ...] = ()
+    """The row, and then its case if it has `cases`."""
 
     def terms(self) -> Iterator[Term]:
         for term in (self.guard, *self.statements, self.rescan):
@@ -124,6 +147,8 @@ class State:
     """What a diagram folds it into: its outermost parent, unless it names a cluster."""
     parents: tuple[str, ...] = ()
     """Innermost first. Their rows and their entry and exit actions are already in `rows`."""
+    inherited: Mapping[tuple[str, Position], str] = field(default_factory=dict)
+    """The parent that a row comes from, by its input and the place of its first clause."""
     about: str = ""
 
     def all_rows(self) -> Iterator[Row]:
@@ -247,6 +272,7 @@ class Spec:
     examples: tuple[Example, ...] = ()
     parents: Mapping[str, str] = field(default_factory=dict)
     """The parent states, with their descriptions. A machine is never in one itself."""
+    definitions: tuple[Definition, ...] = ()
     shared: Mapping[str, Path] = field(default_factory=dict)
     """The enums, records and outputs that are generated once, each with the part that has it."""
     sources: tuple[Path, ...] = ()

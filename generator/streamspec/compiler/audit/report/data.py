@@ -15,7 +15,7 @@ from streamspec.compiler.audit.narration import read, run_lines, standing, step_
 from streamspec.compiler.audit.trace import Tracer
 from streamspec.compiler.check import Checked
 from streamspec.compiler.check.witnesses import Witness
-from streamspec.compiler.emit import drawing
+from streamspec.compiler.emit import drawing, shapes
 from streamspec.compiler.emit.python.branches import citation
 from streamspec.compiler.faults import Position
 from streamspec.compiler.model.spec import Row, Spec, State
@@ -34,7 +34,7 @@ class Recording:
     host: object = None
 
 
-def views(spec: Spec) -> dict[str, drawing.Drawing | None]:
+def views(spec: Spec) -> dict[str, shapes.Drawing | None]:
     """The diagrams to choose from. `None` is the whole."""
     parts = list(drawing.parts(spec).items()) if drawing.is_large(spec) else []
     return dict([*parts[:1], ("every state", None), *parts[1:]])
@@ -178,13 +178,14 @@ def _claim(name: str, about: str, written: str, standing: str) -> Data:
     return {"name": name, "about": about, "written": written, "standing": standing}
 
 
-def _view(spec: Spec, name: str, part: drawing.Drawing | None) -> Data:
+def _view(spec: Spec, name: str, part: shapes.Drawing | None) -> Data:
     """Which states each box stands for, and which moves each arrow, by member of the family."""
     boxes, arrows = [], []
     for member, one in enumerate([part] if part else drawing.whole(spec)):
-        for box in (box for some in one.clusters.values() for box in some):
-            part_name = box.name if box.members else None
-            states = box.members or [box.name]
-            boxes.append({"id": box.id, "member": member, "states": states, "opens": part_name})
-        arrows += [{"id": a.id, "member": member, "moves": a.moves} for a in one.arrows]
+        for box in one.boxes:
+            opens = box.name if box.is_folded else None
+            boxes.append({"id": box.id, "member": member, "states": box.states, "opens": opens})
+        for arrow in one.arrows:
+            moves = [(state, row.to) for state, row in arrow.rows]
+            arrows.append({"id": arrow.id, "member": member, "moves": moves})
     return {"name": name, "boxes": boxes, "arrows": arrows}
