@@ -4,6 +4,8 @@ from collections.abc import Set
 from io import StringIO
 from typing import Any
 
+import msgspec
+
 from streamspec.providers.fields import Json, text_at
 
 
@@ -39,11 +41,7 @@ def fold(target: Json, delta: Json, growing: Set[str] = frozenset()) -> None:
 
 def settled(value: Any) -> Any:
     """A copy that is plain JSON data."""
-    if isinstance(value, dict):
-        return {key: settled(entry) for key, entry in value.items()}
-    if isinstance(value, list):
-        return [settled(entry) for entry in value]
-    return value.getvalue() if isinstance(value, StringIO) else value
+    return msgspec.to_builtins(value, enc_hook=StringIO.getvalue)
 
 
 def fold_details(details: list[Json], entries: list[Json]) -> None:

@@ -17,6 +17,7 @@ _DERIVED_EVENTS = (
     *("content.", "refusal.", "tool_calls.", "logprobs."),
     *("text", "citation", "thinking", "signature", "input_json", "compaction"),
 )
+_SHORT = 2 * MAX_DEPTH
 _decode_object = msgspec.json.Decoder(dict).decode
 
 
@@ -74,7 +75,8 @@ class Intake:
         halves = self._json.halves
         for name, data in events:
             # Nearly every event is a shallow, valid object whose name adds nothing to it.
-            if self._count and not halves and data.count("{") + data.count("[") <= MAX_DEPTH:
+            is_shallow = len(data) < _SHORT or data.count("{") + data.count("[") <= MAX_DEPTH
+            if is_shallow and not halves:
                 try:
                     frame = _decode_object(data)
                 except msgspec.MsgspecError:
@@ -82,7 +84,7 @@ class Intake:
                 else:
                     if not name or (name == frame.get("type") and name != "error"):
                         self._count += 1
-                        yield frame
+                        yield frame if self._count > 1 else self._first(frame)
                         continue
             yield from self._strays(data) if name == STRAY else self._read(name, data, True)
 
@@ -115,6 +117,9 @@ class Intake:
 
     def _counted(self, frame: Any) -> Any:
         self._count += 1
-        if self._count == 1 and (failure := failures.mismatch(frame, self._wire)):
+        return frame if self._count > 1 else self._first(frame)
+
+    def _first(self, frame: Any) -> Any:
+        if failure := failures.mismatch(frame, self._wire):
             raise failure
         return frame

@@ -51,28 +51,24 @@ class SseReader:
         return (self._name, "\n".join(self._data)), "\n".join(self._stray)
 
     def _read(self, text: str) -> Iterator[Event]:
-        *lines, tail = text.split("\n")
-        if lines and self._unended.tell():
-            lines[0] = self._unended.getvalue() + lines[0]
-            self._unended = io.StringIO()
-        data, stray = self._data, self._stray
-        for line in lines:
-            if stray or len(data) > 1:
-                yield from self._take(line)
-            # The lines of a usual event are spared a call.
-            elif data:
-                if line or len(data[0]) > MAX_EVENT:
-                    yield from self._take(line)
-                else:
-                    yield self._name, data.pop()
-                    self._name, self._size = "", 0
-            elif line[:6] == "data: ":
-                data.append(line[6:])
-                self._size = len(line)
-            elif line[:7] == "event: ":
-                self._name = line[7:]
+        if "\n" in text and self._unended.tell():
+            text, self._unended = self._unended.getvalue() + text, io.StringIO()
+        *paragraphs, rest = text.split("\n\n")
+        for paragraph in paragraphs:
+            # A usual event is one line of data, perhaps after its name.
+            first, _, last = paragraph.rpartition("\n")
+            if (
+                last[:6] == "data: "
+                and (not first or (first[:7] == "event: " and "\n" not in first))
+                and not (self._size or self._name or len(last) > MAX_EVENT)
+            ):
+                yield first[7:], last[6:]
             else:
-                yield from self._take(line)
+                for line in (*paragraph.split("\n"), ""):
+                    yield from self._take(line)
+        *lines, tail = rest.split("\n")
+        for line in lines:
+            yield from self._take(line)
         self._unended.write(tail)
         if self._size + self._unended.tell() > MAX_EVENT:
             raise _too_large()
