@@ -4,7 +4,7 @@ BIN := .venv/bin
 PEERS := .venv/peers
 COMPILED := .venv/compiled
 
-.PHONY: demo test bench test-compiled bench-compiled $(COMPILED)
+.PHONY: demo test peers bench test-compiled bench-compiled $(COMPILED)
 
 demo: .venv/installed
 	$(BIN)/streamspec generate
@@ -16,6 +16,9 @@ test: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/streamspec generate --check
 	$(BIN)/pytest -q -n auto
+
+# With these, `make test` also runs the plug-ins in vLLM's and SGLang's classes.
+peers: $(PEERS)
 
 bench: $(PEERS)
 	PYTHONPATH=$(PEERS) $(BIN)/python -m tests.benchmark $(PARTS)

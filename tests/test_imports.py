@@ -24,7 +24,7 @@ MAY_IMPORT = {
     "agent": {"text"},
     "render": {MACHINES, "text", "reply", "agent"},
     "providers": {MACHINES, "text", "reply", "wire", "turn"},
-    "integrations": {MACHINES, "text", "reply", "providers"},
+    "integrations": {MACHINES, "text", "reply", "wire", "providers"},
 }
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from streamspec.providers import assistant_messages as assistant_messages
     from streamspec.providers import next_messages as next_messages
     from streamspec.providers import recover_dsml as recover_dsml
+    from streamspec.providers import repair as repair
     from streamspec.render.renderer import StreamRenderer as StreamRenderer
     from streamspec.render.sinks import CollectingSink as CollectingSink
     from streamspec.render.sinks import RenderSink as RenderSink
@@ -68,6 +69,7 @@ _EXPORTS = {
         "assistant_messages",
         "next_messages",
         "recover_dsml",
+        "repair",
     ),
     "text.strict.block_parser": (
         "TOOL_START_SCAN_HOLD",

@@ -4,13 +4,14 @@ import argparse
 import platform
 
 from streamspec_machines import dsml
-from tests.benchmark import footprint, growth, speed
+from tests.benchmark import footprint, growth, proxy, speed
 
 PARTS = {
     "text": speed.text,
     "streams": speed.streams,
     "growth": growth.growth,
     "memory": footprint.memory,
+    "proxy": proxy.proxy,
     "start-up": footprint.start_up,
 }
 

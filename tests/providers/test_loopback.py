@@ -1,23 +1,18 @@
-"""The providers' own clients, and the proxy example, against a server that the tests start."""
+"""The providers' own clients against a server that the tests start."""
 
 import asyncio
 import json
-import runpy
-import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import anthropic
-import httpx
 import openai
 import pytest
-import uvicorn
 from google import genai
 
 from streamspec import (
     ReportedError,
     Truncated,
-    WireError,
     assemble,
     assemble_async,
     assistant_messages,
@@ -184,47 +179,3 @@ def test_the_wrapper_yields_the_clients_own_chunks_with_the_call_in_them(server,
         assert "".join(choice.delta.content or "" for choice in choices) == "Hi"
         assert (call.function.name, json.loads(call.function.arguments)) == LOOK
         assert choices[-1].finish_reason == "tool_calls"
-
-
-@pytest.fixture(scope="module")
-def ask_proxy(server):
-    proxy, client = (
-        runpy.run_path(str(bodies.ROOT / "docs" / "examples" / name))
-        for name in ("proxy.py", "proxy_client.py")
-    )
-    app = proxy["create_app"]("openai_chat", server.url, httpx.AsyncClient())
-    runner = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener, httpx.Client() as http:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        thread = threading.Thread(target=runner.run, args=([listener],), daemon=True)
-        thread.start()
-        yield lambda: client["ask"](http, url, {"model": "m", "messages": PROMPT, "stream": True})
-        runner.should_exit = True
-        thread.join()
-
-
-def test_the_proxy_forwards_text_and_calls(server, ask_proxy):
-    server.will_send(sse(*saying("openai_chat", "one\u2028two", markup())))
-    response = ask_proxy()
-    calls = [(call.name, call.arguments) for call in response.messages[0].tool_calls]
-    assert (response.text(), calls, response.finish_reason) == (
-        "one\u2028two",
-        [LOOK],
-        "tool_calls",
-    )
-
-
-def test_a_dropped_connection_is_a_stream_error_through_the_proxy(server, ask_proxy):
-    server.will_send(sse(*beginning("openai_chat")), drops=True)
-    with pytest.raises(WireError) as raised:
-        ask_proxy()
-    assert raised.value.kind == "stream"
-
-
-@pytest.mark.parametrize("status", [200, 500])
-def test_the_providers_error_comes_through_the_proxy(status, server, ask_proxy):
-    failure = FAILURES["openai_chat"]
-    server.will_send(sse(failure) if status == 200 else json.dumps(failure).encode(), status)
-    with pytest.raises(WireError) as raised:
-        ask_proxy()
-    assert raised.value == WireError("http", "busy", "openai", retryable=True)

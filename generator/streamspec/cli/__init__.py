@@ -7,7 +7,7 @@ from typing import TextIO
 
 import typer
 
-from streamspec.cli import assemble, audit, compile, formats, mutate, parse, render
+from streamspec.cli import assemble, audit, compile, formats, mutate, parse, render, serve
 from streamspec.cli.console import explained
 from streamspec.controls import without_controls
 
@@ -31,6 +31,7 @@ for command in (
     parse.parse,
     render.render,
     assemble.assemble,
+    serve.serve,
 ):
     app.command()(command)
 

@@ -3,6 +3,7 @@
 from streamspec.providers.assembler import Assembler, assemble, assemble_async
 from streamspec.providers.chat_repair import recover_dsml
 from streamspec.providers.failures import ReportedError
+from streamspec.providers.repairing.entry import repair
 from streamspec.providers.sse import SseReader
 from streamspec.providers.wires import assistant_messages, next_messages
 
@@ -15,4 +16,5 @@ __all__ = [
     "assistant_messages",
     "next_messages",
     "recover_dsml",
+    "repair",
 ]

@@ -1,0 +1,56 @@
+"""Reads from a request how its reply is to be repaired. The request itself is never changed."""
+
+import json
+from dataclasses import dataclass
+
+from streamspec.providers.repairing.anthropic import AnthropicRepairer
+from streamspec.providers.repairing.chat import ChatRepairer
+from streamspec.providers.repairing.mender import Options
+from streamspec.providers.repairing.repairer import Repairer
+from streamspec.providers.repairing.responses import ResponsesRepairer
+from streamspec.text.formats import Format, format_for
+
+_WIRES: dict[str, type[Repairer]] = {
+    "/chat/completions": ChatRepairer,
+    "/messages": AnthropicRepairer,
+    "/responses": ResponsesRepairer,
+}
+_LONGEST_MODEL_NAME = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    wire: type[Repairer]
+    options: Options
+    streams: bool
+
+
+def wire_of(path: str) -> type[Repairer] | None:
+    return next((wire for end, wire in _WIRES.items() if path.rstrip("/").endswith(end)), None)
+
+
+def order_of(
+    wire: type[Repairer], body: bytes, format: Format | None, begin_in_think: bool
+) -> Order | None:
+    """None if the reply is to pass unchanged. It is for the upstream to refuse a bad request."""
+    try:
+        request = json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(request, dict):
+        return None
+    format = format or format_for(str(request.get("model"))[:_LONGEST_MODEL_NAME])
+    if format is None:
+        return None
+    tools = request.get("tools")
+    if not isinstance(tools, list) or request.get("tool_choice") in ("none", {"type": "none"}):
+        tools = []
+    offered = [tool for tool in tools if _is_tool(tool)]
+    return Order(wire, Options(format, offered, begin_in_think), request.get("stream") is True)
+
+
+def _is_tool(tool: object) -> bool:
+    match tool:
+        case {"function": {"name": name}} | {"name": name}:
+            return isinstance(name, str)
+    return isinstance(tool, dict)

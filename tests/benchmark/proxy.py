@@ -1,0 +1,109 @@
+"""Holds 200 streams open through the proxy, and through a bare pass-through on the same server."""
+
+import asyncio
+import json
+import multiprocessing
+import resource
+import sys
+import time
+
+import aiohttp
+
+from streamspec.integrations.proxy.app import Proxy, upstream_url
+from streamspec.integrations.proxy.client import Client
+from tests.integrations import replies
+from tests.integrations.loopback import SSE, running
+from tests.providers.bodies import invoke, markup, sse
+
+STREAMS = 200
+SECONDS_A_TOKEN = 0.05
+PROSE = "The sky is blue, as far as I can see from here. "
+TEXT = f"<think>{PROSE * 6}</think>{PROSE * 12}{markup(invoke(value=PROSE * 6))}"
+
+
+class Bare:
+    def __init__(self, upstream):
+        self.upstream = str(upstream)
+
+    async def __call__(self, scope, receive, send):
+        if scope["type"] == "lifespan":
+            await receive()
+            connector = aiohttp.TCPConnector(limit=0)
+            async with aiohttp.ClientSession(connector=connector) as self.session:
+                await send({"type": "lifespan.startup.complete"})
+                await receive()
+            await send({"type": "lifespan.shutdown.complete"})
+            return
+        body = await Client(scope, receive, send).body()
+        async with self.session.post(self.upstream + scope["path"], data=body) as response:
+            await send({"type": "http.response.start", "status": response.status, "headers": SSE})
+            while data := await response.content.readany():
+                await send({"type": "http.response.body", "body": data, "more_body": True})
+            await send({"type": "http.response.body"})
+
+
+def host(app, upstream, pipe):
+    """In a process of its own, tells its CPU seconds and its peak megabytes when asked."""
+    with running(app(upstream_url(upstream))) as url:
+        pipe.send(url)
+        while pipe.recv():
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            pipe.send((time.process_time(), peak / (1e6 if sys.platform == "darwin" else 1e3)))
+
+
+async def measure(app, wire, tools):
+    """CPU seconds for an event, and megabytes a fifth of the way and at the end."""
+    events = [sse(frame) for frame in replies.frames(wire, TEXT)]
+    request = {"model": "deepseek-v4", "stream": True, "tools": tools}
+
+    async def upstream(reader, writer):
+        await reader.readuntil(json.dumps(request).encode())
+        writer.write(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n")
+        for event in events:
+            await asyncio.sleep(SECONDS_A_TOKEN)
+            writer.write(event)
+        writer.close()
+
+    async def read(number):
+        await asyncio.sleep(SECONDS_A_TOKEN * number / STREAMS)
+        async with session.post(url + replies.PATHS[wire], json=request) as response:
+            body = await response.read()
+        assert b'"error"' not in body
+        assert (b"DSML" in body) == (app is Bare or not tools)
+
+    def usage():
+        ours.send(True)
+        return ours.recv()
+
+    async with (
+        await asyncio.start_server(upstream, "127.0.0.1", 0, backlog=STREAMS) as server,
+        aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session,
+    ):
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        address = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        process = context.Process(target=host, args=(app, address, theirs), daemon=True)
+        process.start()
+        url = ours.recv()
+        await asyncio.sleep(1)
+        began, _ = usage()
+        reading = asyncio.gather(*map(read, range(STREAMS)))
+        await asyncio.sleep(SECONDS_A_TOKEN * len(events) / 5)
+        _, early = usage()
+        await reading
+        ended, late = usage()
+        ours.send(False)
+        process.join()
+    return (ended - began) / (STREAMS * len(events)), early, late
+
+
+def proxy():
+    for wire, tools in replies.TOOLS.items():
+        bare, *_ = asyncio.run(measure(Bare, wire, tools))
+        for offered in (tools, []) if wire == "openai_chat" else (tools,):
+            cost, early, late = asyncio.run(measure(Proxy, wire, offered))
+            yield (
+                wire if offered else f"{wire}, no tools",
+                f"{cost * 1e6:.0f} µs an event, {cost / bare:.2f} times a bare {bare * 1e6:.0f}; "
+                f"{early:.1f} MB early, {late:.1f} MB at the end",
+            )

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+
+from streamspec import parse
+from tests.integrations import servers
+from tests.integrations.servers import Served, sglang, tokens, vllm, vllm_parser
+from tests.providers.bodies import LOOK, invoke, markup
+
+pytestmark = pytest.mark.skipif(not (servers.PEERS / "vllm").is_dir(), reason="run `make peers`")
+
+SCHEMA = {"type": "object", "properties": {"at": {"type": "string"}}}
+TOOLS = [{"type": "function", "function": {"name": "look", "parameters": SCHEMA}}]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _installed():
+    with servers.installed():
+        yield
+
+
+@pytest.fixture(params=[vllm, sglang])
+def server(request):
+    return request.param
+
+
+@pytest.fixture(params=[tokens, list, str], ids=["tokens", "characters", "whole"])
+def serve(request, server):
+    def serve(output, tools=TOOLS, format="dsml", **options):
+        return server(format, request.param(output), tools, **options)
+
+    return serve
+
+
+def test_thinking_text_and_calls_come_apart_with_no_blank_line_before_a_call(serve):
+    output = f"<think>Hm.</think>Let me look.\n\n{markup(invoke(), invoke(value='sea'))}\n"
+    assert serve(output) == Served("Hm.", "Let me look.", [LOOK, ("look", {"at": "sea"})])
+
+
+@pytest.mark.parametrize("thought", ["Hm.", ""])
+def test_the_prompt_may_open_thinking(serve, thought):
+    assert serve(f"{thought}</think>{markup()}", opener="<think>\n") == Served(thought, "", [LOOK])
+
+
+@pytest.mark.parametrize("output", ["a <", "<", "<think>a</think> b <", " ", "a <think> b"])
+def test_held_text_is_flushed_at_the_end(serve, output):
+    expected = parse(output)
+    assert serve(output) == Served(expected.thinking, expected.text, [])
+
+
+def test_a_rehearsed_call_is_not_sent(serve):
+    served = serve(f"Say {markup()} no.</think>No.", opener="<think>")
+    assert (served.text, served.calls) == ("No.", [])
+
+
+def test_a_call_is_sent_if_the_model_forgot_to_close_its_thinking(serve):
+    assert serve(f"Hm.{markup()}", opener="<think>") == Served("Hm.", "", [LOOK])
+
+
+def test_a_lost_call_leaves_no_arguments_and_no_gap(serve, caplog):
+    broken = invoke(name="")
+    assert serve(markup(broken, invoke())) == Served("", "", [LOOK])
+    assert serve("Hi" + markup()[:-50]) == Served("", "Hi", [])
+    assert "lost" in caplog.text
+
+
+def test_markup_stays_text_where_no_tool_is_offered(serve):
+    assert serve(f"<think>Hm.</think>So: {markup()}", ()) == Served("Hm.", f"So: {markup()}", [])
+
+
+@pytest.mark.parametrize(("server", "own"), [(vllm, "deepseek_r1"), (sglang, "deepseek-r1")])
+def test_the_servers_own_parser_may_read_the_thinking(server, own):
+    output = tokens(f"Hm.</think>So.{markup()}")
+    assert server("dsml", output, TOOLS, "<think>", own) == Served("Hm.", "So.", [LOOK])
+
+
+@pytest.mark.parametrize("cut", [tokens, str])
+def test_sglang_tells_the_client_of_a_lost_call_unless_a_limit_cut_it(cut):
+    output = cut(markup()[:-50])
+    assert sglang("dsml", output, TOOLS, finish_reason={"type": "length"}).calls == []
+    with pytest.raises(ValueError, match="ended") as raised:
+        sglang("dsml", output, TOOLS, finish_reason={"type": "stop"})
+    assert raised.value.error_type == "incomplete_tool_call"
+
+
+@pytest.mark.parametrize("output", ["<think>Hm, so.</think>Hi", "<think>Hm, so."])
+def test_sglang_can_send_the_thinking_whole(output):
+    assert sglang("dsml", tokens(output), stream_reasoning=False).thinking == "Hm, so."
+
+
+def test_vllm_keeps_special_tokens():
+    parser, request = vllm_parser("dsml")
+    assert parser.adjust_request(request).skip_special_tokens is False
+
+
+def test_vllm_reads_a_required_call_as_the_json_that_it_has_asked_for():
+    output = "Hm.</think>" + json.dumps([{"name": "look", "parameters": {"at": "sky"}}])
+    assert vllm("dsml", output, TOOLS, "<think>", tool_choice="required").calls == [LOOK]
+
+
+@pytest.mark.parametrize(
+    ("tail", "ended"),
+    [
+        ("<think>", False),
+        ("<think>\n\n</think>\n\n", True),
+        ("</think>", True),
+        ("</think>Hi<user>Again<assistant>", False),
+    ],
+)
+def test_vllm_learns_from_the_prompt_whether_thinking_is_over(tail, ended):
+    parser, _ = vllm_parser("dsml")
+    assert parser.is_reasoning_end(parser.model_tokenizer.encode(f"Hello{tail}")) is ended
+
+
+def test_vllm_starts_a_grammar_at_the_closer_and_counts_the_thinking():
+    parser, request = vllm_parser("dsml")
+    reasoning, ids = (
+        parser.reasoning_parser,
+        parser.model_tokenizer.encode("<think>abcdefgh</think>"),
+    )
+    ended = [reasoning.is_reasoning_end_streaming(ids[:n], ids[n - 1 : n]) for n in (1, 2, 3, 4)]
+    assert ended == [False, False, False, True]
+    for token in ("abcd", "efgh", "</think>", "Hi"):
+        parser.parse_delta(token, [0], request, ids[:1], finished=False)
+    assert parser.count_reasoning_tokens([0] * 4) == 2
