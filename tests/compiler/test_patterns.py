@@ -3,13 +3,18 @@
 import re
 from itertools import product
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from streamspec.compiler.emit.support._lexer import _Lexer
+from streamspec.compiler.emit.support._patterns import _named, _Pattern
 from streamspec.compiler.faults import Position
-from streamspec.compiler.patterns import syntax, tree
-from streamspec.compiler.patterns.lexer import lexer
+from streamspec.compiler.load import load
+from streamspec.compiler.patterns import regex, syntax, tree
+from streamspec.compiler.patterns.anchors import anchors
 from streamspec.compiler.patterns.pattern import Pattern, is_unfinished, next_input, overlap
+from tests.compiler.toy import compiled, write
 
 TEXTS = ["".join(letters) for size in range(1, 6) for letters in product("abc", repeat=size)]
 
@@ -18,6 +23,7 @@ pieces = st.recursive(
     lambda inner: st.one_of(
         st.builds("{}{}".format, inner, inner),
         st.builds("(?:{}|{})".format, inner, inner),
+        st.builds("(?P<x>{})".format, inner),
         st.builds("(?:{}){}".format, inner, st.sampled_from(["?", "{2}", "{1,2}", "{0,3}"])),
     ),
     max_leaves=4,
@@ -34,45 +40,107 @@ def pattern(name, text, fallback_of=()):
     return Pattern(name, Position(None), text, node, frozenset(fallback_of))
 
 
+def in_re(text):
+    return re.compile(text.replace("?P<x>", ""))
+
+
 @given(written)
 def test_a_pattern_matches_as_it_would_in_re(text):
-    ours, theirs = pattern("p", text).compiled, re.compile(text)
-    for subject in TEXTS:
-        assert getattr(ours.match(subject), "regs", None) == getattr(
-            theirs.match(subject), "regs", None
+    ours, theirs = pattern("p", text), in_re(text)
+    generated = _Pattern(ours.text)
+    for subject in TEXTS[:120]:
+        found, ends = theirs.match(subject), ours.ends(subject)
+        reading = generated.read(subject)
+        assert next(iter(ends), None) == next(iter(reading.ends), None) == (found and found.end())
+        assert (
+            ours.matches(subject) == generated.matches(subject) == bool(theirs.fullmatch(subject))
         )
+        if found and ours.captures:
+            captured = next(filter(None, found.groups()), "")
+            assert ours.fields(found[0], ends[found.end()])["x"] == captured
+            assert reading.ends[found.end()] == {"x": captured}
 
 
 @given(written)
 def test_text_is_held_within_the_bound_and_until_more_cannot_matter(text):
-    one, regex = pattern("p", text), re.compile(text)
+    one, theirs = pattern("p", text), in_re(text)
     for subject in TEXTS[:39]:
         if is_unfinished((one,), subject, 0):
             assert len(subject) <= one.hold_back
         else:
-            ends = {(m := regex.match(subject + more)) and m.end() for more in ["", *TEXTS[:39]]}
+            ends = {(m := theirs.match(subject + more)) and m.end() for more in ["", *TEXTS[:39]]}
             assert len(ends) == 1
 
 
 @given(written, written)
 def test_patterns_said_not_to_overlap_never_match_at_one_place(one, other):
     if overlap(pattern("p", one), pattern("q", other)) is None:
-        assert not [text for text in TEXTS if re.match(one, text) and re.match(other, text)]
+        assert not [text for text in TEXTS if in_re(one).match(text) and in_re(other).match(text)]
 
 
-@given(st.lists(written, min_size=1, max_size=3))
-def test_a_generated_lexer_reads_as_the_interpreter_does(texts):
+def with_lexer(texts):
     patterns = []
     for number, text in enumerate(texts):
         alone = pattern(f"p{number}", text)
         winners = [other.name for other in patterns if overlap(alone, other) is not None]
         patterns.append(pattern(alone.name, text, winners))
-    made = lexer(tuple(patterns))
-    combined = re.compile("|".join(f"{tier.unfinished}|{tier.whole}" for tier in made.tiers))
-    for subject in TEXTS:
-        found, start = combined.match(subject), re.match(made.start, subject)
-        read = found.lastgroup and (found.lastgroup, found[0]) if found else ("text", subject[0])
-        token = next_input(tuple(patterns), subject, 0, ending=False)
-        assert read == (token and (token[0], token[1]["text"]))
-        assert start or not found
-        assert not (start and start.lastindex) or token is None
+    table = _named({one.name: one.text for one in patterns})
+    literals, reach = anchors(one.tree for one in patterns)
+    return tuple(patterns), _Lexer(table, list(table), sorted(literals), reach)
+
+
+@given(st.lists(written, min_size=1, max_size=3))
+def test_a_generated_lexer_reads_as_the_interpreter_does(texts):
+    patterns, lexer = with_lexer(texts)
+    for subject, ending in product(TEXTS[:120], [False, True]):
+        token = lexer.read(subject, 0, ending)
+        text = token.text[:1] if token.name == "text" else token.text
+        read = (token.name, {"text": text, **token.captures}) if token.name else None
+        assert read == next_input(patterns, subject, 0, ending)
+
+
+@given(st.lists(written, min_size=1, max_size=2), st.integers(1, 300), st.text("abc", max_size=8))
+def test_a_search_by_anchors_misses_nothing(texts, padding, tail):
+    patterns, lexer = with_lexer([text.replace("[^a]", "[bc]") for text in texts])
+    source = "-" * padding + tail
+    inputs = ((at, next_input(patterns, source, at, False)) for at in range(padding, len(source)))
+    end = next((at for at, input in inputs if not input or input[0] != "text"), len(source))
+    assert lexer.run(source, 0, len(source)) == source[:end]
+
+
+@pytest.mark.parametrize("special", r".^$*+?{}[]\|()-")
+def test_a_special_character_stays_itself(special):
+    node = syntax.parse(rf"\{special}[\{special}z][^\{special}]", resolve=None)
+    generated = _Pattern(regex.written(node, {}))
+    assert generated.matches(f"{special}{special}z")
+    assert not generated.starts(special * 3)
+
+
+def test_a_pattern_that_would_make_re_backtrack_for_years(tmp_path):
+    spec = """
+        streamspec: 2
+        scanner: toy
+        initial: reading
+        patterns:
+          tag: '<(?P<words>(?:[a-z]{1,20} ?){1,10})>|<(?P<words>[a-z]{1,200})\\?'
+        outputs:
+          Tag: {words: str}
+          Text: {text: fragment}
+        rejections: {Over: It is over.}
+        states:
+          reading:
+            - {match: tag, do: Tag(words)}
+            - {input: text, do: Text(text)}
+            - {input: eof, do: Text(held), to: done}
+          done: {final: true, rows: [{input: any, reject: Over}]}
+    """
+    path = write(tmp_path, spec)
+    toy = compiled(path, tmp_path)
+    scanner, words = toy.Toy(), "a" * 150
+    outputs = scanner.push(f"<{words}!<{words}?<{words}") + scanner.finish()
+    assert outputs == [toy.Text(f"<{words}!"), toy.Tag(words), toy.Text(f"<{words}")]
+    tag = load(path).patterns["tag"]
+    assert next_input((tag,), f"<{words}?", 0, False) == (
+        "tag",
+        {"text": f"<{words}?", "words": words},
+    )

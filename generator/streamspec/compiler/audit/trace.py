@@ -106,7 +106,7 @@ class Tracer:
         rows = {
             r.input: r for r in spec.states[state].all_rows() if citation(r) == passage.citation
         }
-        matched = getattr(local.get("found"), "lastgroup", None)
+        matched = getattr(local.get("token"), "name", None)
         inputs = (frame.f_code.co_name, matched, "eof" if "held" in local else "text", *rows)
         taken = Taken(spec, state, next(rows[input] for input in inputs if input in rows))
         self._taken.append(taken)

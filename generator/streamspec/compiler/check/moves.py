@@ -109,11 +109,8 @@ class Moves:
 
     def _with_probes_captured(self, pattern: Pattern) -> Iterator[str]:
         for text in (pattern.samples[0], pattern.samples[-1]):
-            found = pattern.compiled.match(text)
-            for start, end in map(found.span, pattern.groups) if found else ():
-                yield from (
-                    text[:start] + probe + text[end:] for probe in self._probe_texts if end >= 0
-                )
+            for start, end in next(iter(pattern.ends(text).values()), {}).values():
+                yield from (text[:start] + probe + text[end:] for probe in self._probe_texts)
 
     def _probing(self, state: State) -> list[str]:
         """Samples of the patterns that this state's text is tested against, now or once stored."""

@@ -108,8 +108,8 @@ def _states(family: Spec, patterns: Mapping[str, Pattern], faults: Faults) -> di
     def row(old: Row) -> Row:
         lacking = set[str]()
         if old.input in patterns:
-            lacking = {*family.patterns[old.input].groups.values()}
-            lacking -= {*patterns[old.input].groups.values()}
+            lacking = {*family.patterns[old.input].captures}
+            lacking -= {*patterns[old.input].captures}
         if not lacking and not any(isinstance(term, terms.Matches) for term in old.terms()):
             return old
         changed = partial(_term, patterns=patterns, lacking=lacking)

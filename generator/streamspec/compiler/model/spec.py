@@ -352,7 +352,7 @@ class Spec:
             return self.inputs[input].fields
         if input == "eof":
             return {"held": STR}
-        captures = self.patterns[input].groups.values() if input in self.patterns else ()
+        captures = self.patterns[input].captures if input in self.patterns else ()
         return {"text": READ_TEXT} | dict.fromkeys(captures, STR)
 
     def rows(self) -> Iterator[Row]:

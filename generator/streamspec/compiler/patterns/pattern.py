@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import random
-import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from streamspec.compiler.faults import Position
-from streamspec.compiler.patterns import regex, tree
+from streamspec.compiler.patterns import matching, regex, tree
 from streamspec.compiler.patterns.automaton import Progress, common_start, plainest
 
 _SAMPLE_TRIES = 24
@@ -24,18 +23,14 @@ class Pattern:
     about: str = ""
 
     @cached_property
-    def groups(self) -> dict[str, str]:
-        """The capture that each group of `text` stands for. Alternatives may repeat a capture."""
-        names = tree.capture_names(self.tree)
-        return {f"{self.name}__{n}_{name}": name for n, name in enumerate(names, 1)}
+    def captures(self) -> list[str]:
+        """In the order of their opening brackets. Alternatives may repeat one."""
+        return tree.capture_names(self.tree)
 
     @cached_property
     def text(self) -> str:
-        return regex.whole(self.tree, iter(self.groups))
-
-    @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.text)
+        """Tidied, with the patterns that it is made of written out."""
+        return regex.written(self.tree, {})
 
     @cached_property
     def hold_back(self) -> int:
@@ -50,10 +45,20 @@ class Pattern:
         to_all = "all" in self.fallback_of and "all" not in other.fallback_of
         return other.name in self.fallback_of or (to_all and self.name not in other.fallback_of)
 
-    def fields(self, found: re.Match[str]) -> dict[str, str]:
-        fields = {"text": found[0]}
-        for group, capture in self.groups.items():
-            fields[capture] = fields.get(capture) or found[group] or ""
+    def ends(self, text: str, at: int = 0) -> matching.Ends:
+        """Of its matches at `at`, counted from there."""
+        return matching.ends(self.tree, text[at : at + self.hold_back + 2])
+
+    def matches(self, text: str) -> bool:
+        return len(text) in self.ends(text)
+
+    def starts(self, text: str) -> bool:
+        return bool(self.ends(text))
+
+    def fields(self, text: str, spans: matching.Spans) -> dict[str, str]:
+        fields = {"text": text}
+        for group, capture in enumerate(self.captures):
+            fields[capture] = fields.get(capture) or text[slice(*spans.get(group, (0, 0)))]
         return fields
 
     @cached_property
@@ -89,30 +94,35 @@ def automaton(patterns: tuple[Pattern, ...]) -> Progress:
 
 
 def is_unfinished(patterns: tuple[Pattern, ...], text: str, at: int) -> bool:
-    progress = automaton(patterns)
+    return _walked(patterns, text, at)[0]
+
+
+def _walked(patterns: tuple[Pattern, ...], text: str, at: int) -> tuple[bool, bool]:
+    """Whether a match could go on past the end of the text, and whether one has ended in it."""
+    progress, has_matched = automaton(patterns), False
     for index in range(at, len(text)):
         progress = progress.after(ord(text[index]))
+        has_matched |= progress.accepts
         if not progress.can_go_on:
-            return False
-    return True
+            return False, has_matched
+    return True, has_matched
 
 
 def next_input(
     patterns: tuple[Pattern, ...], text: str, at: int, ending: bool
 ) -> tuple[str, dict[str, str]] | None:
     """The input at `at` and its fields, or `None` if the rest of the text must be held."""
-    if automaton(patterns).after(ord(text[at])).is_dead:
-        return "text", {"text": text[at]}
-    some_wait, is_cut = is_unfinished(patterns, text, at), False
-    for pattern in patterns:
-        waits = some_wait and is_unfinished((pattern,), text, at)
+    is_cut = False
+    for pattern in patterns if any(_walked(patterns, text, at)) else ():
+        waits, has_matched = _walked((pattern,), text, at)
         if waits and not ending:
             return None
-        found = pattern.compiled.fullmatch(text, at) if waits or is_cut else None
+        ends = pattern.ends(text, at) if waits or has_matched else {}
+        if (waits or is_cut) and len(text) - at in ends:
+            return pattern.name, pattern.fields(text[at:], ends[len(text) - at])
         # A fallback that looks ahead tells where another pattern broke off, and a cut is no break.
-        if not found and not (is_cut and pattern.looks_ahead):
-            found = pattern.compiled.match(text, at)
-        if found:
-            return pattern.name, pattern.fields(found)
+        if ends and not (is_cut and pattern.looks_ahead):
+            length, spans = next(iter(ends.items()))
+            return pattern.name, pattern.fields(text[at : at + length], spans)
         is_cut |= waits
     return None if is_cut else ("text", {"text": text[at]})

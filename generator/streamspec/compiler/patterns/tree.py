@@ -119,19 +119,6 @@ def capture_names(node: Node) -> list[str]:
     return own + [name for part in parts(node) for name in capture_names(part)]
 
 
-def inner_symbols(node: Node, last: bool = True) -> list[tuple[int, int]]:
-    """The characters that more of a match can follow."""
-    match node:
-        case Symbols(ranges):
-            return [] if last else list(ranges)
-        case Series((*head, final)):
-            before = [span for item in head for span in inner_symbols(item, last=False)]
-            return before + inner_symbols(final, last)
-        case Repeat(item, _, most):
-            return inner_symbols(item, last and most == 1)
-    return [span for part in parts(node) for span in inner_symbols(part, last)]
-
-
 def certain_captures(node: Node) -> list[str]:
     """Those that take part in every match."""
     own = [node.name] if isinstance(node, Capture) else []

@@ -21,6 +21,7 @@ from streamspec.compiler.run.reference import Reference
 from streamspec.compiler.run.stubs import TypedStub
 from streamspec.compiler.testing.chance import Options, RandomRuns
 from streamspec.compiler.testing.interface import check_class, check_declarations, check_registry
+from streamspec.compiler.testing.lexing import check_matching
 from streamspec.compiler.testing.playing import each_cut, each_way
 from streamspec.compiler.testing.support import check_support
 
@@ -98,6 +99,7 @@ class Harness:
     def check_interface(self, cases: Sequence[Case]) -> None:
         """Assert what no row shows: records, rejections, options, earlier names and defaults."""
         check_support(self._module)
+        check_matching(self._module)
         check_declarations(self._spec, self._module)
         check_registry(self._spec, self._module)
         for name in dict.fromkeys(["", *(case.machine for case in cases)]):

@@ -141,7 +141,7 @@ class Writer:
             case terms.Matches(operand=text, how=how, pattern=pattern):
                 name = f"_{self.spec.name}_{pattern.name}_pattern".upper()
                 self.patterns[name] = pattern.text
-                return self.call(f"{name}.{'match' if how == 'starts' else 'fullmatch'}", (text,))
+                return self.call(f"{name}.{how}", (text,))
         return self.value(term)
 
     def value(self, term: Expression) -> str:
@@ -180,7 +180,7 @@ class Writer:
             case terms.Present(operand=key):
                 return f"_present({self.value(key)})"
             case terms.Matches():
-                return f"bool({self.test(term)})"
+                return self.test(term)
             case terms.OneOf(operand=operand, choices=choices):
                 return f"{self._tight(operand)} in {literal(tuple(c.constant for c in choices))}"
             case terms.Full(buffer=buffer):

@@ -29,7 +29,6 @@ class Import(NamedTuple):
 
 
 _STANDARD = [
-    Import("re"),
     Import("collections.abc", "Callable"),
     Import("dataclasses", "dataclass"),
     Import("json.encoder", "encode_basestring"),

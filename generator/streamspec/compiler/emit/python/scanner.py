@@ -1,5 +1,6 @@
 """The parts that only a scanner's class has: its lexers, a reader for each state, and `push`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from streamspec.compiler.emit.escape import literal
@@ -40,21 +41,13 @@ class ScannerView:
 def scanner_view(writer: Writer) -> ScannerView:
     states = writer.spec.states
     readers = [_reader(writer, state) for state in states.values()]
-    shortcuts = {reader.state.name: _shortcut(writer, reader) for reader in readers}
-    busy = [name for name in _nearest_first(writer.spec) if shortcuts[name]]
-    # A state with several rows for runs has the most tests still to make, so it is tried first.
-    busy.sort(key=lambda n: -sum(bulk.takes_runs(states[n], row) for row in states[n].rows["text"]))
-    blocks = tuple(
-        Block(is_among("self.state", [name]), shortcuts[name], follows=name != busy[0])
-        for name in busy
-    )
 
     def ending(row: Row) -> list[str]:
         return appending(writer, row, f"return {writer.value(row.rescan) if row.rescan else None}")
 
     return ScannerView(
         readers,
-        with_out_declared(writer, blocks),
+        with_out_declared(writer, _shortcuts(writer)),
         switch("self.state", {n: chain(writer, s.rows["eof"], ending) for n, s in states.items()}),
         writer.local("out"),
     )
@@ -68,34 +61,31 @@ def _reader(writer: Writer, state: State) -> StateReader:
     def plain(row: Row) -> list[str]:
         if not bulk.takes_runs(state, row):
             return appending(writer, row, "return at" if row.peek else "return at + 1")
-        stop = f"{_lexer(state)}.run_end(source, at)" if state.patterns else "len(source)"
-        for buffer in bulk.filling(state, row):
-            stop = f"min({stop}, at + max(1, self.{buffer}_limit - {writer.size(buffer, '-')}))"
-        if not _reads_text((row,)):
-            return appending(writer, row, f"return {stop}")
-        return [f"text = source[at : {stop}]", *appending(writer, row, "return at + len(text)")]
+        lines, most, known = [], "len(source)", "token.text"
+        if buffers := bulk.filling(state, row):
+            rooms = [f"max(1, self.{one}_limit - {writer.size(one, '-')})" for one in buffers]
+            lines = [f"room = min({', '.join(rooms)})" if rooms[1:] else f"room = {rooms[0]}"]
+            most, known = "room", "token.text[:room]"
+        lines.append(
+            f"text = {known} or self._lexers[{literal(state.name)}].run(source, at, {most})"
+        )
+        return [*lines, *appending(writer, row, "return at + len(text)")]
 
-    body: list[Block | str] = []
-    if state.patterns:
-        matches = {pattern.name: _matched(writer, state, pattern) for pattern in state.patterns}
-        if len(set(matches.values())) > 2:
-            body.append(Block("found", ("pattern = found.lastgroup", *switch("pattern", matches))))
-        else:
-            body.append(Block("found", switch("found.lastgroup", matches)))
     rows = state.rows["text"]
-    if _reads_text(tuple(row for row in rows if not bulk.takes_runs(state, row))):
-        body.append("text = source[at]")
-    return StateReader(state, (*body, *chain(writer, rows, plain)))
+    bodies = {pattern.name: _matched(writer, state, pattern) for pattern in state.patterns}
+    reads_one = _reads_text(tuple(row for row in rows if not bulk.takes_runs(state, row)))
+    otherwise = (*["text = source[at]"] * reads_one, *chain(writer, rows, plain))
+    return StateReader(state, switch("token.name", {"text": otherwise, **bodies}))
 
 
 def _matched(writer: Writer, state: State, pattern: Pattern) -> Body:
-    known: dict[terms.Expression, str] = {terms.TEXT: "found[0]"}
-    for capture in pattern.groups.values():
-        known[terms.Field(STR, capture)] = f"_captured(found, {literal(capture)})"
+    known: dict[terms.Expression, str] = {terms.TEXT: "token.text"}
+    for capture in pattern.captures:
+        known[terms.Field(STR, capture)] = f'token.captures.get({literal(capture)}, "")'
     writer = replace(writer, known=known)
 
     def lines(row: Row) -> list[str]:
-        return appending(writer, row, "return at" if row.peek else "return found.end()")
+        return appending(writer, row, "return at" if row.peek else "return at + len(token.text)")
 
     return chain(writer, state.rows[pattern.name], lines)
 
@@ -109,8 +99,33 @@ def _nearest_first(spec: Spec) -> list[str]:
     return order
 
 
-def _shortcut(writer: Writer, reader: StateReader) -> Body:
-    state, blocks = reader.state, []
+def _shortcuts(writer: Writer) -> Body:
+    states = writer.spec.states
+    shortcuts = [
+        (name, list(_shortcut(writer, states[name]))) for name in _nearest_first(writer.spec)
+    ]
+    sharing: dict[tuple[str, Body], list[str]] = {}
+    for name, blocks in shortcuts:
+        for block in blocks:
+            sharing.setdefault((block.test, block.body), []).append(name)
+    runs = tuple(
+        Block(" and ".join(filter(None, [is_among("state", names), test])), body)
+        for (test, body), names in sharing.items()
+    )
+    holds = any(pattern.hold_back for state in states.values() for pattern in state.patterns)
+    body = (
+        *[Block("text", runs)] * bool(runs),
+        *[Block("tail and not text", ("self.held = tail", "return []"))] * holds,
+    )
+    splitting = (
+        "state = self.state",
+        "lexer = self._lexers[state]",
+        "text, tail = lexer.splits.get(source) or lexer.split(source)",
+    )
+    return body and (*splitting, *body)
+
+
+def _shortcut(writer: Writer, state: State) -> Iterator[Block]:
     for row in state.rows["text"]:
         if row.statements and bulk.takes_runs(state, row):
             buffers = bulk.filling(state, row)
@@ -118,18 +133,5 @@ def _shortcut(writer: Writer, reader: StateReader) -> Body:
             tests = tests_for(writer, guard)
             tests += [f"{writer.size(name)} + len(text) <= self.{name}_limit" for name in buffers]
             if guard != terms.FALSE:
-                lines = ["self.held = tail", *returning(writer, row)]
-                blocks.append(Block(" and ".join(tests), (citation(row), *lines)))
-    if not blocks:
-        return ()
-    split = f"{_lexer(state)}.split(source)" if state.patterns else 'source, ""'
-    only_tail = Block("tail", ("self.held = tail", "return []"), follows=True)
-    return (
-        f"text, tail = {split}",
-        Block("text", tuple(blocks)),
-        *[only_tail] * bool(state.patterns),
-    )
-
-
-def _lexer(state: State) -> str:
-    return f"self._lexers[{literal(state.name)}]"
+                lines = ["self.held = tail", *returning(writer, replace(row, to=None))]
+                yield Block(" and ".join(tests), (citation(row), *lines))

@@ -4,27 +4,29 @@ from dataclasses import dataclass
 
 from streamspec.compiler.emit.python.classes import constructor_parameters
 from streamspec.compiler.emit.python.expressions import Writer
-from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Spec
-from streamspec.compiler.patterns.lexer import Lexer, lexer
+from streamspec.compiler.patterns import regex
+from streamspec.compiler.patterns.anchors import anchors
 from streamspec.compiler.patterns.pattern import Pattern
 
 
 @dataclass(frozen=True)
-class NamedLexer:
+class Lexer:
     name: str
-    patterns: tuple[Pattern, ...]
-    expressions: Lexer
+    names: list[str]
+    anchors: list[str]
+    reach: int
 
 
 @dataclass(frozen=True)
 class Spelling:
     spec: Spec
     family: Spec | None
-    lexers: list[NamedLexer]
+    table: str
+    """What the table of patterns is called."""
+    patterns: dict[str, str]
+    lexers: list[Lexer]
     by_state: dict[str, str]
-    tested: dict[str, str]
-    """The expressions of the patterns that guards test."""
     parameters: list[str]
     """Of the constructor, if an option has another default than in the family."""
     arguments: list[str]
@@ -33,24 +35,36 @@ class Spelling:
 def spelling(spec: Spec) -> Spelling:
     """Of a respelling, only what differs from its family."""
     family = spec.format.family if spec.format else None
-    lexers: dict[tuple[Pattern, ...], NamedLexer] = {}
+    lexers: dict[tuple[Pattern, ...], Lexer] = {}
     by_state = {}
     for name, state in spec.states.items():
         if family and _texts(state.patterns) == _texts(family.states[name].patterns):
             continue
         if state.patterns and state.patterns not in lexers:
-            constant = f"_{spec.name}_{name}_lexer".upper()
-            lexers[state.patterns] = NamedLexer(constant, state.patterns, lexer(state.patterns))
+            lexers[state.patterns] = _lexer(f"_{spec.name}_{name}_lexer".upper(), state.patterns)
         by_state[name] = lexers[state.patterns].name if state.patterns else "_NO_PATTERNS"
-    names = (t.pattern.name for t in (family or spec).terms() if isinstance(t, terms.Matches))
-    tested = {name: spec.patterns[name].text for name in sorted(names)}
-    if family:
-        tested = {n: text for n, text in tested.items() if text != family.patterns[n].text}
+    inherited = _written(family) if family else {}
+    patterns = {name: text for name, text in _written(spec).items() if text != inherited.get(name)}
     has_defaults = family and spec.options != family.options
     parameters = constructor_parameters(Writer(spec, {})) if has_defaults else []
     keywords = (keyword for name, one in spec.options.items() for keyword in (name, *one.was))
     arguments = [*["host"] * bool(spec.host_methods), *(f"{one}={one}" for one in keywords)]
-    return Spelling(spec, family, list(lexers.values()), by_state, tested, parameters, arguments)
+    table = f"_{spec.name}_patterns".upper()
+    return Spelling(
+        spec, family, table, patterns, [*lexers.values()], by_state, parameters, arguments
+    )
+
+
+def _written(spec: Spec) -> dict[str, str]:
+    names = {pattern.tree: name for name, pattern in reversed(spec.patterns.items())}
+    return {name: regex.written(pattern.tree, names) for name, pattern in spec.patterns.items()}
+
+
+def _lexer(name: str, patterns: tuple[Pattern, ...]) -> Lexer:
+    literals, reach = anchors(pattern.tree for pattern in patterns)
+    # A short anchor is likely to be near, and then cuts short the search for the others.
+    ordered = sorted(literals, key=lambda literal: (len(literal), literal))
+    return Lexer(name, [pattern.name for pattern in patterns], ordered, reach)
 
 
 def _texts(patterns: tuple[Pattern, ...]) -> list[object]:

@@ -1,117 +1,205 @@
-"""Finds the patterns of a scanner's state."""
+"""Finds the patterns of a scanner's state, with an automaton that is built as text walks it."""
 
-import re
-from collections.abc import Callable
+from bisect import bisect
 from typing import Final
 
-_MOST_REMEMBERED: Final = 512
-_LONG: Final = 256
+from ._patterns import _MATCHED, _SHORT, _Pattern, _Place, _remember
+
+# An automaton starts afresh when it has grown to about so many bytes.
+_MOST_BYTES: Final = 2_000_000
+_STATE_BYTES: Final = 450
+_PLACE_BYTES: Final = 8
+_STEP_BYTES: Final = 100
+
+
+class _Token:
+    __slots__ = ("captures", "name", "text")
+
+    def __init__(self, name: str, text: str, captures: dict[str, str]) -> None:
+        self.name = name
+        """That of a pattern, or `text`. It is empty if only more text can tell."""
+        self.text = text
+        """The match, or the run of plain text. A run in a long chunk is left for `run` to find."""
+        self.captures = captures
+
+
+_PLAIN: Final = _Token("text", "", {})
+_UNDECIDED: Final = _Token("", "", {})
+
+
+class _Progress:
+    """A state of the automaton: all the places that some text leads to."""
+
+    __slots__ = ("after", "is_settled", "outranked", "places", "taken", "winner")
+
+    def __init__(
+        self, places: tuple[_Place, ...], outranked: tuple[_Place, ...], winner: str, taken: int
+    ) -> None:
+        self.places = places
+        """Those that could give a better match than any so far, the best first."""
+        self.outranked = outranked
+        """Those that the pattern of the best match likes less. Text is held for them too."""
+        self.winner = winner
+        """The pattern that the last character has matched, if any."""
+        self.taken = taken
+        """1 if that character is part of the match, and 0 if a lookahead saw it."""
+        self.is_settled = not places and not outranked
+        self.after: dict[str, _Progress] = {}
 
 
 class _Lexer:
-    """The patterns of a state. Each expression is compiled when it is first needed."""
+    """`names` are by priority. Each match holds one of the `anchors`, in its first `reach`
+    characters, so long text is searched for those alone.
+    """
 
     __slots__ = (
-        "_core",
-        "_find",
-        "_lead",
-        "_looking",
+        "_anchors",
+        "_inert",
+        "_known",
+        "_names",
+        "_patterns",
+        "_reach",
+        "_size",
         "_start",
-        "_tiers",
-        "match",
-        "names",
-        "undecided",
+        "_tokens",
+        "_waiting",
+        "splits",
     )
 
     def __init__(
-        self,
-        names: set[str],
-        start: str,
-        tiers: list[tuple[str, str]],
-        core: str = "",
-        lead: int = 0,
-        looking: tuple[str, ...] = (),
+        self, patterns: dict[str, _Pattern], names: list[str], anchors: list[str], reach: int
     ) -> None:
-        self._looking = looking
-        self.names = names
-        self._start = start
-        self._tiers = tiers
-        """By priority, an expression for unfinished matches and one for whole ones."""
-        self._core = core
-        self._lead = lead
-        self._find: Callable[[str, int], re.Match[str] | None] = self._first_find
-        self.match: Callable[[str, int], re.Match[str] | None] = self._first_match
-        """Its `lastgroup` names the pattern, or is `None` if only more text can tell."""
-        self.undecided: set[str] = set()
-        """Tails known to be unfinished. The same tags arrive in the same pieces again and again."""
-
-    def _first_find(self, source: str, at: int) -> re.Match[str] | None:
-        self._find = re.compile(self._start).search
-        return self._find(source, at)
-
-    def _first_match(self, source: str, at: int) -> re.Match[str] | None:
-        if not re.compile(self._start).match(source, at):
-            return None
-        self.match = re.compile("|".join(map("|".join, self._tiers))).match
-        return self.match(source, at)
-
-    def match_last(self, source: str, at: int) -> re.Match[str] | None:
-        """No more text will come, so a match at the start of the tail counts."""
-        is_cut = False
-        for unfinished, whole in self._tiers:
-            found = re.compile(whole).fullmatch(source, at)
-            if found:
-                return found
-            found = re.compile(whole).match(source, at)
-            if found and not (is_cut and found.lastgroup in self._looking):
-                return found
-            is_cut = is_cut or re.compile(unfinished).match(source, at) is not None
-        return None
-
-    def remember(self, tail: str) -> None:
-        if len(self.undecided) >= _MOST_REMEMBERED:
-            self.undecided.clear()
-        self.undecided.add(tail)
+        self._patterns, self._names, self._anchors, self._reach = patterns, names, anchors, reach
+        self._start: _Progress | None = None
+        self._known: dict[object, _Progress] = {}
+        self._size = 0
+        self._inert: set[str] = set()
+        """Characters that are known to begin no match."""
+        self._waiting: tuple[str, _Progress, str, int] | None = None
+        """The last undecided text, and how far it got, so that a long tail is read only once."""
+        self._tokens: dict[str, _Token] = {}
+        self.splits: dict[str, tuple[str, str]] = {}
+        """What `split` has found."""
 
     def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is too short to tell. Both are empty if there is more."""
-        if len(source) > _LONG:
+        """Plain text, and a tail that is undecided. Both are empty if there is more to it."""
+        if len(source) >= _SHORT:
             return "", ""
-        found = self._find(source, 0)
-        if found is None:
-            return source, ""
-        return (source[: found.start()], found[0]) if found.lastindex else ("", "")
+        if self._inert.issuperset(source):
+            return _remember(self.splits, source, (source, ""))
+        at = self._first_match(source, 0, len(source))
+        is_all = at == len(source) or self._match(source, at) is _UNDECIDED
+        return _remember(self.splits, source, (source[:at], source[at:]) if is_all else ("", ""))
 
-    def run_end(self, source: str, at: int) -> int:
-        """Where the plain text that begins at `at` may end."""
-        at += 1
-        if self._core and len(source) - at > _LONG:
-            core = re.compile(self._core).search(source, at)
-            at = max(at, (core.start() if core else len(source)) - self._lead)
-        found = self._find(source, at)
-        return found.start() if found else len(source)
+    def read(self, source: str, at: int, ending: bool) -> _Token:
+        """What begins at `at`."""
+        rest = source[at : at + _SHORT]
+        token = self._tokens.get(rest)
+        if token is None:
+            token = self._match(source, at)
+            if token is _PLAIN and len(rest) < _SHORT:
+                token = _Token("text", rest[: self._first_match(rest, 1, len(rest))], {})
+            _remember(self._tokens, rest, token)
+        return self._last(source[at:]) if ending and token is _UNDECIDED else token
+
+    def run(self, source: str, at: int, most: int) -> str:
+        """The plain text that begins at `at`, up to `most` characters of it."""
+        end, limit = at + 1, min(at + most, len(source))
+        while end < limit:
+            end = self._skip(source, end, limit)
+            stop = min(end + self._reach, limit)
+            if (end := self._first_match(source, end, stop)) < stop:
+                break
+        return source[at:end]
+
+    def _skip(self, source: str, at: int, limit: int) -> int:
+        """No match begins before the result. Windows double, so a near match is found quickly."""
+        width = _SHORT + self._reach
+        while True:
+            nearest = edge = min(at + width, limit)
+            for anchor in self._anchors:
+                found = source.find(anchor, at, nearest + len(anchor))
+                nearest = found if 0 <= found < nearest else nearest
+            if nearest < edge or edge == limit:
+                return max(at, nearest - self._reach + 1)
+            at, width = edge - self._reach, width * 2
+
+    def _first_match(self, source: str, start: int, stop: int) -> int:
+        """Where a match or an undecided tail first begins, or else `stop`."""
+        for at in range(start, stop):
+            if source[at] not in self._inert and self._match(source, at) is not _PLAIN:
+                return at
+        return stop
+
+    def _match(self, source: str, at: int) -> _Token:
+        progress, name, length, known = self._start or self._afresh(), "", 0, 0
+        waiting = self._waiting
+        if waiting and source.startswith(waiting[0], at):
+            tail, progress, name, length = waiting
+            known = len(tail)
+        for index in range(at + known, len(source)):
+            character = source[index]
+            progress = progress.after.get(character) or self._step(progress, character)
+            if progress.winner:
+                name, length = progress.winner, index + progress.taken - at
+            if progress.is_settled:
+                return self._token(name, source[at : at + length + 1], length) if name else _PLAIN
+        self._waiting = source[at:], progress, name, length
+        return _UNDECIDED
+
+    def _token(self, name: str, seen: str, length: int) -> _Token:
+        pattern = self._patterns[name]
+        captures = pattern.read(seen).ends[length] if pattern.captures else {}
+        return _Token(name, seen[:length], captures)
+
+    def _last(self, tail: str) -> _Token:
+        """No more text will come, so a match at the start of the tail counts."""
+        is_cut = False
+        for name in self._names:
+            reading = self._patterns[name].read(tail)
+            is_cut_before, is_cut = is_cut, is_cut or reading.is_cut
+            if is_cut and len(tail) in reading.ends:
+                return _Token(name, tail, reading.ends[len(tail)])
+            # A fallback that looks ahead tells where another pattern broke off. A cut is no break.
+            if reading.ends and not (is_cut_before and self._patterns[name].looks_ahead()):
+                length = next(iter(reading.ends))
+                return _Token(name, tail[:length], reading.ends[length])
+        return _UNDECIDED
+
+    def _afresh(self) -> _Progress:
+        self._known, self._size, self._inert, self._waiting = {}, 0, set(), None
+        tests = [test for name in self._names for test in self._patterns[name].start().tests()]
+        start = self._start = _Progress(tuple(tests), (), "", 0)
+        return start
+
+    def _step(self, before: _Progress, character: str) -> _Progress:
+        if self._size > _MOST_BYTES:
+            self._afresh()
+        code, winner, taken = ord(character), "", 0
+        places: dict[_Place, None] = {}
+        others: list[_Place] = []
+        for test in before.places:
+            for place in test.rest.tests() if bisect(test.node.bounds, code) % 2 else []:
+                if winner:
+                    others.append(place)
+                elif place.node is _MATCHED:
+                    winner, taken = place.name, 0 if test.node.looks else 1
+                else:
+                    places[place] = None
+        for test in before.outranked:
+            others += test.rest.tests() if bisect(test.node.bounds, code) % 2 else []
+        best = winner or (before.outranked[0].name if before.outranked else "")
+        outranked = {one: None for one in others if one.name == best and one.node is not _MATCHED}
+        key = tuple(places), tuple(outranked), winner, taken
+        after = self._known.get(key)
+        if after is None:
+            after = self._known[key] = _Progress(*key)
+            self._size += _STATE_BYTES + _PLACE_BYTES * (len(places) + len(outranked))
+        self._size += _STEP_BYTES
+        if before is self._start and after.is_settled and not winner:
+            self._inert.add(character)
+        before.after[character] = after
+        return after
 
 
-class _Pattern:
-    """One that a guard tests. It is compiled when it is first needed."""
-
-    __slots__ = ("_expression",)
-
-    def __init__(self, expression: str) -> None:
-        self._expression = expression
-
-    def matches(self, text: str) -> bool:
-        return re.fullmatch(self._expression, text) is not None
-
-    def starts(self, text: str) -> bool:
-        return re.match(self._expression, text) is not None
-
-
-def _captured(found: re.Match[str], capture: str) -> str:
-    """Empty if this spelling lacks it."""
-    own = rf"{found.lastgroup}__[0-9]+_{capture}"
-    texts = (text for group, text in found.groupdict().items() if text and re.fullmatch(own, group))
-    return next(texts, "")
-
-
-_NO_PATTERNS: Final = _Lexer(set(), "(?!)", [])
+_NO_PATTERNS: Final = _Lexer({}, [], [], 1)

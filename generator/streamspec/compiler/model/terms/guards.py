@@ -89,12 +89,11 @@ class Matches(Unary):
     pattern: Pattern
 
     @property
-    def test(self) -> Callable[[str], object]:
-        regex = self.pattern.compiled
-        return regex.fullmatch if self.how == "matches" else regex.match
+    def test(self) -> Callable[[str], bool]:
+        return self.pattern.matches if self.how == "matches" else self.pattern.starts
 
     def value(self, run: Machine, scope: Scope) -> Any:
-        return self.test(self.operand.value(run, scope)) is not None
+        return self.test(self.operand.value(run, scope))
 
     def __str__(self) -> str:
         return written_call(self.how, (self.operand, self.pattern.name))

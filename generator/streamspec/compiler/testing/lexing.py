@@ -1,0 +1,79 @@
+"""Asserts the matching that a module has from `emit/support`, on patterns that use all of it."""
+
+import sys
+from functools import cache
+from types import ModuleType
+
+_PATTERNS = {
+    "word": "[a-z]{1,3}",
+    "long": "<b>\n\n",
+    "tag": "<(?P<name>{word})(?: (?P<rest>[^>]{0,200}))?>",
+    "broken": "<{word}(?=[ =])",
+    "sum": "(?:\\+|\\+\\+\\+)(?:(?P<digit>1)|(?P<digit>2)){2}(?![0-9])",
+    "dots": "\\.|\\.\\.\\.",
+    "any": "(?:a|a?)b",
+}
+# A text, whether the input ends with it, and what begins it.
+_TOKENS = [
+    ("<ab x>.", False, ("tag", "<ab x>", {"name": "ab", "rest": "x"})),
+    ("<ab=", False, ("broken", "<ab", {})),
+    ("<ab x", False, ("", "", {})),
+    ("<ab x", True, ("", "", {})),
+    ("<b>\n", False, ("", "", {})),
+    ("<b>\n", True, ("tag", "<b>", {"name": "b", "rest": ""})),
+    ("<b>\n\n", False, ("long", "<b>\n\n", {})),
+    ("+21", True, ("sum", "+21", {"digit": "1"})),
+    ("+213", False, ("text", "+213", {})),
+    ("..", False, ("", "", {})),
+    ("...", False, ("dots", ".", {})),
+    ("a <1 <a", False, ("text", "a <1 ", {})),
+]
+
+
+def check_matching(module: ModuleType) -> None:
+    if matcher := vars(module).get("_Pattern"):
+        _check_patterns(sys.modules[matcher.__module__])
+    if "_Lexer" in vars(module):
+        homes = (sys.modules[one.__module__] for one in (module._Lexer, module._named))
+        _check_lexer(*homes)
+
+
+@cache
+def _check_patterns(home: ModuleType) -> None:
+    patterns = home._named({"word": "[0-9]"}, family=home._named(_PATTERNS))
+    assert patterns["tag"].matches("<1 x>")
+    assert not patterns["tag"].starts("<a>")
+    assert patterns["broken"].looks_ahead()
+    assert not patterns["tag"].looks_ahead()
+    assert patterns["sum"].read("+21").ends == {3: {"digit": "1"}}
+    assert (patterns["any"].starts("abc"), patterns["any"].matches("abc")) == (True, False)
+    assert len(patterns["any"].start().tests()) == 3
+    assert len(home._Pattern("(?:a?|b?)c").start().tests()) == 3
+    table: dict[str, int] = {}
+    for number in range(home._MOST_REMEMBERED + 1):
+        home._remember(table, str(number), number)
+    assert home._remember(table, "x" * home._SHORT, 0) == 0
+    assert list(table.values()) == [home._MOST_REMEMBERED]
+
+
+@cache
+def _check_lexer(home: ModuleType, patterns_home: ModuleType) -> None:
+    patterns = patterns_home._named(_PATTERNS)
+    lexer = home._Lexer(patterns, ["long", "tag", "broken", "sum", "dots"], ["<", "+", "."], 1)
+    for text, ending, expected in _TOKENS * 2:
+        token = lexer.read("~" + text, 1, ending)
+        assert (token.name, token.text, token.captures) == expected, text
+    splits = {"ab": ("ab", ""), "a<": ("a", "<"), "a<i>": ("", ""), "a" * 500: ("", "")}
+    assert {text: lexer.split(text) for text in splits} == splits
+    assert lexer.split("aa") == ("aa", "")
+
+    plain = "x" * 1000 + "<1" * 3
+    assert lexer.read(plain, 0, False).text == ""
+    assert lexer.run(f"{plain}<a>", 0, 9999) == lexer.run(plain, 0, 9999) == plain
+    assert lexer.run(plain, 0, 5) == "xxxxx"
+
+    first = lexer._start
+    for code in range(0x10000, 0x10000 + home._MOST_BYTES // home._STEP_BYTES + 1):
+        lexer._step(first, chr(code))
+    assert lexer._start is not first
+    assert lexer.read("<c>", 0, False).captures["name"] == "c"
