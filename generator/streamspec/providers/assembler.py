@@ -12,12 +12,12 @@ from streamspec.providers.intake import Intake
 from streamspec.providers.wires import wire_named
 from streamspec.reply.driver import Decoder, Driver
 from streamspec.reply.errors import ProviderError
-from streamspec.reply.events import ReplyEvent
+from streamspec.reply.events import AnyReplyEvent
 from streamspec.reply.response import Reply
 from streamspec.text.formats import Format
 from streamspec.text.schemas import Tool
-from streamspec.turn.events import StreamEvent
-from streamspec.wire.events import WireStreamEvent
+from streamspec.turn.events import AnyStreamEvent
+from streamspec.wire.events import AnyWireEvent
 
 Source: TypeAlias = bytes | str | Iterable[Any] | AsyncIterable[Any]
 """A whole SSE body, or an iterable of anything that `Assembler.push` takes."""
@@ -68,7 +68,7 @@ class Assembler:
         """False once the reply has ended or failed. Later input is not read."""
         return self._driver.wants_frames
 
-    def push(self, data: Any) -> list[ReplyEvent]:
+    def push(self, data: Any) -> list[AnyReplyEvent]:
         """Read SSE bytes cut anywhere, or one event as a dict or a client's chunk object.
 
         Returns the events that this settles. A `ProviderError` that has events before it is
@@ -76,9 +76,9 @@ class Assembler:
         """
         return self._driver.push(self._intake.push(data) if self.wants_more else ())
 
-    def close(self) -> list[ReplyEvent]:
+    def close(self) -> list[AnyReplyEvent]:
         """Say that the input is over, and return the last events. `finish` gives the outcome."""
-        events: list[ReplyEvent] = []
+        events: list[AnyReplyEvent] = []
         with suppress(ProviderError):
             events += self._driver.push(self._intake.finish())
             events += self._driver.finish()
@@ -95,13 +95,13 @@ class Assembler:
         """The reply as far as the events returned so far show it."""
         return self._driver.partial()
 
-    def events(self, source: Source) -> "Events[ReplyEvent]":
+    def events(self, source: Source) -> "Events[AnyReplyEvent]":
         """Read a source as its events are taken. A failure is raised after the last of them."""
         return Events(self, source, Unconverted())
 
     def wire_events(
         self, source: Source, *, model: str, provider: str | None = None
-    ) -> "Events[WireStreamEvent]":
+    ) -> "Events[AnyWireEvent]":
         """Like `events`, for a `StreamAccumulator`. A failure is the last event.
 
         `provider` is any name, and by default the `ProviderKind` that is nearest to the wire.
@@ -109,7 +109,7 @@ class Assembler:
         name = str(provider or self._wire.provider)
         return Events(self, source, ToWire(self._driver, self._stream_arguments, model, name))
 
-    def turn_events(self, source: Source) -> "Events[StreamEvent]":
+    def turn_events(self, source: Source) -> "Events[AnyStreamEvent]":
         """Like `events`, for a `TurnRunner`. A failure is the last event."""
         return Events(self, source, ToTurn(self._driver, self._stream_arguments))
 

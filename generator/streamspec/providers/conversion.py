@@ -13,7 +13,7 @@ from streamspec.reply.arguments import ToolFunction
 from streamspec.reply.content import Content
 from streamspec.reply.driver import Driver
 from streamspec.reply.errors import ProviderError
-from streamspec.reply.events import ReplyEvent
+from streamspec.reply.events import AnyReplyEvent, ReplyEvent
 from streamspec.reply.response import Reply
 from streamspec.turn import events as turn
 from streamspec.wire import events as wire
@@ -31,7 +31,7 @@ class Conversion(ABC, Generic[EventT]):
         return []
 
     @abstractmethod
-    def convert_all(self, events: list[ReplyEvent]) -> Iterable[EventT]: ...
+    def convert_all(self, events: list[AnyReplyEvent]) -> Iterable[EventT]: ...
 
     @abstractmethod
     def ending(self, reply: Reply, refusal: str) -> list[EventT]: ...
@@ -40,14 +40,14 @@ class Conversion(ABC, Generic[EventT]):
     def failure(self, error: ProviderError) -> list[EventT]: ...
 
 
-class Unconverted(Conversion[ReplyEvent]):
-    def convert_all(self, events: list[ReplyEvent]) -> Iterable[ReplyEvent]:
+class Unconverted(Conversion[AnyReplyEvent]):
+    def convert_all(self, events: list[AnyReplyEvent]) -> Iterable[AnyReplyEvent]:
         return events
 
-    def ending(self, reply: Reply, refusal: str) -> list[ReplyEvent]:
+    def ending(self, reply: Reply, refusal: str) -> list[AnyReplyEvent]:
         return []
 
-    def failure(self, error: ProviderError) -> list[ReplyEvent]:
+    def failure(self, error: ProviderError) -> list[AnyReplyEvent]:
         raise error
 
 
@@ -66,11 +66,11 @@ class _Forwarding(Conversion[EventT]):
         self._sent_ids: dict[int, str] = {}
         self._ids: set[str] = set()
 
-    def convert_all(self, events: list[ReplyEvent]) -> Iterable[EventT]:
+    def convert_all(self, events: list[AnyReplyEvent]) -> Iterable[EventT]:
         return chain.from_iterable(map(self._convert, events))
 
     @abstractmethod
-    def _convert(self, event: ReplyEvent) -> list[EventT]: ...
+    def _convert(self, event: AnyReplyEvent) -> list[EventT]: ...
 
     @abstractmethod
     def _start(self, id: str, name: str) -> EventT: ...
@@ -81,7 +81,7 @@ class _Forwarding(Conversion[EventT]):
     @abstractmethod
     def _end(self, started_as: str, call: turn.ToolCall) -> EventT: ...
 
-    def _convert_call(self, event: ReplyEvent) -> list[EventT]:
+    def _convert_call(self, event: AnyReplyEvent) -> list[EventT]:
         machine = self._machine
         match event:
             case ReplyEvent.Arguments():
@@ -117,7 +117,7 @@ class _Forwarding(Conversion[EventT]):
         return events
 
 
-class ToWire(_Forwarding[wire.WireStreamEvent]):
+class ToWire(_Forwarding[wire.AnyWireEvent]):
     INTERLEAVES = True
 
     def __init__(
@@ -127,11 +127,11 @@ class ToWire(_Forwarding[wire.WireStreamEvent]):
         self._model = model
         self._provider = provider
 
-    def opening(self) -> list[wire.WireStreamEvent]:
-        return [wire.WireStreamEvent.message_start(self._model, self._provider)]
+    def opening(self) -> list[wire.AnyWireEvent]:
+        return [wire.AnyWireEvent.message_start(self._model, self._provider)]
 
-    def ending(self, reply: Reply, refusal: str) -> list[wire.WireStreamEvent]:
-        events: list[wire.WireStreamEvent] = [wire.TextDelta(refusal)] if refusal else []
+    def ending(self, reply: Reply, refusal: str) -> list[wire.AnyWireEvent]:
+        events: list[wire.AnyWireEvent] = [wire.TextDelta(refusal)] if refusal else []
         used = Usage(reply.usage.input_tokens, reply.usage.output_tokens, reply.usage.total_tokens)
         if used != Usage():
             events.append(wire.Usage(used))
@@ -139,32 +139,32 @@ class ToWire(_Forwarding[wire.WireStreamEvent]):
             return events + self.failure(ProviderError(reply.error))
         return [*events, wire.MessageStop(reply.finish_reason)]
 
-    def failure(self, error: ProviderError) -> list[wire.WireStreamEvent]:
+    def failure(self, error: ProviderError) -> list[wire.AnyWireEvent]:
         kind = error.kind if isinstance(error, ReportedError) else WireErrorKind.STREAM
         return [wire.Error(WireError(kind, error.message, self._provider, error.retryable))]
 
-    def _convert(self, event: ReplyEvent) -> list[wire.WireStreamEvent]:
+    def _convert(self, event: AnyReplyEvent) -> list[wire.AnyWireEvent]:
         if isinstance(event, ReplyEvent.Text):
             return [wire.TextDelta(event.text)]
         return self._convert_call(event)
 
-    def _start(self, id: str, name: str) -> wire.WireStreamEvent:
+    def _start(self, id: str, name: str) -> wire.AnyWireEvent:
         return wire.ToolCallStart(id, name)
 
-    def _arguments(self, id: str, text: str) -> wire.WireStreamEvent:
+    def _arguments(self, id: str, text: str) -> wire.AnyWireEvent:
         return wire.ToolCallDelta(id, text)
 
-    def _end(self, started_as: str, call: turn.ToolCall) -> wire.WireStreamEvent:
+    def _end(self, started_as: str, call: turn.ToolCall) -> wire.AnyWireEvent:
         # Under another id, the receiver would take it for a second call.
         return wire.ToolCallEnd(started_as, call.name, call.arguments)
 
 
-class ToTurn(_Forwarding[turn.StreamEvent]):
+class ToTurn(_Forwarding[turn.AnyStreamEvent]):
     INTERLEAVES = False
     _withdrawal = ""
 
-    def ending(self, reply: Reply, refusal: str) -> list[turn.StreamEvent]:
-        events: list[turn.StreamEvent] = [turn.Delta(refusal)] if refusal else []
+    def ending(self, reply: Reply, refusal: str) -> list[turn.AnyStreamEvent]:
+        events: list[turn.AnyStreamEvent] = [turn.Delta(refusal)] if refusal else []
         usage = reply.usage
         counts = usage.input_tokens, usage.output_tokens, usage.cached_input_tokens
         if counts != (None, None, None):
@@ -176,10 +176,10 @@ class ToTurn(_Forwarding[turn.StreamEvent]):
             events.append(turn.Warning(loss))
         return [*events, turn.Done(truncated=reasons.is_interruption(reply.finish_reason or ""))]
 
-    def failure(self, error: ProviderError) -> list[turn.StreamEvent]:
+    def failure(self, error: ProviderError) -> list[turn.AnyStreamEvent]:
         return [turn.Error(error.message)]
 
-    def _convert(self, event: ReplyEvent) -> list[turn.StreamEvent]:
+    def _convert(self, event: AnyReplyEvent) -> list[turn.AnyStreamEvent]:
         match event:
             case ReplyEvent.Text():
                 return [turn.Delta(event.text)]
@@ -191,13 +191,13 @@ class ToTurn(_Forwarding[turn.StreamEvent]):
                 return [turn.ThinkingBlock(text, native.get("signature") or "")]
         return self._convert_call(event)
 
-    def _start(self, id: str, name: str) -> turn.StreamEvent:
+    def _start(self, id: str, name: str) -> turn.AnyStreamEvent:
         return turn.ToolCallStart(id, name)
 
-    def _arguments(self, id: str, text: str) -> turn.StreamEvent:
+    def _arguments(self, id: str, text: str) -> turn.AnyStreamEvent:
         return turn.ToolCallDelta(text)
 
-    def _end(self, started_as: str, call: turn.ToolCall) -> turn.StreamEvent:
+    def _end(self, started_as: str, call: turn.ToolCall) -> turn.AnyStreamEvent:
         return turn.ToolCallDone(call)
 
 

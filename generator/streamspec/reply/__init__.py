@@ -12,10 +12,10 @@ from streamspec.reply.citations import (
     WireCitation,
     WireSpan,
 )
-from streamspec.reply.content import Content, ImageData
+from streamspec.reply.content import AnyContent, Content, ImageData
 from streamspec.reply.driver import Decoder, Driver, Reassembler, drive
 from streamspec.reply.errors import ProviderError, Truncated, WriterRevoked
-from streamspec.reply.events import Event, ReplyEvent
+from streamspec.reply.events import AnyReplyEvent, Event, ReplyEvent
 from streamspec.reply.flow import Flow
 from streamspec.reply.free import FreeDecoder, FreeDriver, FreeOut, FreeReply
 from streamspec.reply.items import merge
@@ -24,6 +24,8 @@ from streamspec.reply.response import Finish, Reply, Usage
 from streamspec.reply.transcript import Transcript
 
 __all__ = [
+    "AnyContent",
+    "AnyReplyEvent",
     "Block",
     "CallFragment",
     "Citation",

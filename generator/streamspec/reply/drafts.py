@@ -26,7 +26,7 @@ from streamspec_machines.out_part import Kind, OutPart
 
 logger = logging.getLogger("streamspec")
 
-Log: TypeAlias = "list[events.ReplyEvent | Draft]"
+Log: TypeAlias = "list[events.AnyReplyEvent | Draft]"
 """Events in the order written. A draft stands for its `End`, which may change until it is taken."""
 
 

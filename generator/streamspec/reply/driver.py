@@ -13,7 +13,7 @@ from streamspec.reply.completion import Completion
 from streamspec.reply.content import AnyContent, ToolCall
 from streamspec.reply.drafts import Draft
 from streamspec.reply.errors import ProviderError, Truncated
-from streamspec.reply.events import End, ReplyEvent
+from streamspec.reply.events import AnyReplyEvent, End
 from streamspec.reply.flow import Flow
 from streamspec.reply.out import Out
 from streamspec.reply.response import Reply, Usage
@@ -217,7 +217,7 @@ class BaseDriver(ABC, Generic[FrameT, EventT, ResponseT]):
             raise failure.error
 
 
-class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
+class Driver(BaseDriver[FrameT, AnyReplyEvent, Reply]):
     """Decodes one completion: frames in, events and then a `Reply` out."""
 
     def __init__(self, decoder: Decoder[FrameT], **options: Unpack[Options]) -> None:
@@ -254,7 +254,7 @@ class Driver(BaseDriver[FrameT, ReplyEvent, Reply]):
     def _annotate(self, error: ProviderError) -> None:
         error.partial = self.partial()
 
-    def _events(self, start: int, stop: int) -> list[ReplyEvent]:
+    def _events(self, start: int, stop: int) -> list[AnyReplyEvent]:
         return [
             End(entry.part, entry.completed()) if isinstance(entry, Draft) else entry
             for entry in self._completion.log[start:stop]

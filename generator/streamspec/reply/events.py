@@ -85,3 +85,4 @@ class Event(Struct, Generic[Value], frozen=True):
 
 
 PartEvent: TypeAlias = Start | Text | Reasoning | Arguments | End
+AnyReplyEvent: TypeAlias = PartEvent | Unknown

@@ -1,7 +1,7 @@
 """The events of one turn of an agent, and their fold into an outcome and a message."""
 
-from streamspec.turn.display import TurnEvent
-from streamspec.turn.events import StreamEvent, TokenUsage, ToolCall
+from streamspec.turn.display import AnyTurnEvent, TurnEvent
+from streamspec.turn.events import AnyStreamEvent, StreamEvent, TokenUsage, ToolCall
 from streamspec.turn.result import (
     AssistantText,
     AssistantWithToolCalls,
@@ -13,6 +13,8 @@ from streamspec.turn.result import (
 from streamspec.turn.runner import TurnRunner
 
 __all__ = [
+    "AnyStreamEvent",
+    "AnyTurnEvent",
     "AssistantText",
     "AssistantWithToolCalls",
     "Failed",

@@ -57,3 +57,6 @@ class Warning(TurnEvent, Struct, frozen=True):
     """Advice for the user."""
 
     message: str
+
+
+AnyTurnEvent: TypeAlias = TextDelta | ReasoningDelta | ToolCallStreaming | Usage | Warning

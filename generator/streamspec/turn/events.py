@@ -121,3 +121,17 @@ class Warning(StreamEvent, Struct, frozen=True):
     """Advice for the user. The turn goes on."""
 
     message: str
+
+
+AnyStreamEvent: TypeAlias = (
+    Delta
+    | Reasoning
+    | ThinkingBlock
+    | ToolCallStart
+    | ToolCallDelta
+    | ToolCallDone
+    | Usage
+    | Done
+    | Error
+    | Warning
+)

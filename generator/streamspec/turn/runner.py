@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterable, Callable, Iterable
 
-from streamspec.turn.display import TurnEvent
+from streamspec.turn.display import AnyTurnEvent, TurnEvent
 from streamspec.turn.events import StreamEvent, TokenUsage, ToolCall
 from streamspec.turn.host import TurnHost
 from streamspec.turn.result import (
@@ -17,7 +17,7 @@ from streamspec.turn.result import (
 from streamspec.variants import not_a_variant
 from streamspec_machines import turn
 
-Display = Callable[[TurnEvent], object]
+Display = Callable[[AnyTurnEvent], object]
 
 
 class TurnRunner:
@@ -57,7 +57,7 @@ class TurnRunner:
             runner._forward(event, display)
         return runner.finish()
 
-    def push(self, event: StreamEvent) -> list[TurnEvent]:
+    def push(self, event: StreamEvent) -> list[AnyTurnEvent]:
         """Fold in one event and return what to show. Events after the end are ignored."""
         return [_shown(output) for output in self._send(event)]
 
@@ -134,7 +134,7 @@ class TurnRunner:
         return None
 
 
-def _shown(output: turn.Output) -> TurnEvent:
+def _shown(output: turn.Output) -> AnyTurnEvent:
     match output:
         case turn.ShowText():
             return TurnEvent.TextDelta(output.text)

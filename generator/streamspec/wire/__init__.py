@@ -2,7 +2,7 @@
 
 from streamspec.wire.accumulator import StreamAccumulator
 from streamspec.wire.errors import UnknownEventType, WireError, WireErrorKind
-from streamspec.wire.events import WireStreamEvent
+from streamspec.wire.events import AnyWireEvent, WireStreamEvent
 from streamspec.wire.messages import (
     AudioBlock,
     Base64Source,
@@ -20,6 +20,7 @@ from streamspec.wire.messages import (
 from streamspec.wire.providers import ProviderKind
 
 __all__ = [
+    "AnyWireEvent",
     "AudioBlock",
     "Base64Source",
     "ConversationTurn",

@@ -1,6 +1,6 @@
 """The events that a server forwards to its client, and their JSON."""
 
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -40,7 +40,7 @@ class WireStreamEvent(Variants):
         return MessageStart(model, provider, PROTOCOL_VERSION)
 
     @staticmethod
-    def from_json(text: str | bytes) -> "WireStreamEvent":
+    def from_json(text: str | bytes) -> "AnyWireEvent":
         """Read one event, or raise ValueError with the cause.
 
         A `type` that is not known here raises the subclass `UnknownEventType`.
@@ -147,13 +147,25 @@ class Error(WireStreamEvent, Struct, frozen=True, tag="error"):
             raise TypeError(f"an error event carries a WireError, not {type(self.error).__name__}")
 
 
+AnyWireEvent: TypeAlias = (
+    MessageStart
+    | TextDelta
+    | ToolCallStart
+    | ToolCallDelta
+    | ToolCallEnd
+    | ToolResult
+    | Usage
+    | MessageStop
+    | TurnComplete
+    | Error
+)
+
+
 class _Envelope(Struct):
     type: str
 
 
-_TAGS: dict[type[WireStreamEvent], str] = {
-    variant: str(variant.__struct_config__.tag)
-    for variant in WireStreamEvent.__subclasses__()
-    if issubclass(variant, Struct)
+_VARIANTS: dict[str, type[AnyWireEvent]] = {
+    variant.__struct_config__.tag: variant for variant in get_args(AnyWireEvent)
 }
-_VARIANTS = {tag: variant for variant, tag in _TAGS.items()}
+_TAGS: dict[type, str] = {variant: tag for tag, variant in _VARIANTS.items()}
