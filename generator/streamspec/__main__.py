@@ -9,7 +9,7 @@ def main() -> None:
     except ModuleNotFoundError as error:
         if (error.name or "streamspec").startswith("streamspec"):
             raise
-        sys.exit(f"This command needs {error.name}, which `pip install streamspec` brings.")
+        sys.exit(f"This command needs {error.name}; install streamspec with its dependencies.")
 
 
 if __name__ == "__main__":

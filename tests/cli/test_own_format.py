@@ -2,11 +2,13 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from streamspec import formats
 from tests.cli.commands import COMMAND, edit, run, save
+from tests.providers.bodies import saying, sse
 
 ACME = """
 streamspec: 2
@@ -46,6 +48,14 @@ def test_it_is_read_by_name_or_file_and_as_the_spec_now_stands():
     edit("spec/models/mine.yaml", "markers", "marks")
     refused = run("parse", "reply.txt", "--format", "acme")
     assert (refused.exit_code, "mine.yaml:6:1: no key 'marks'" in refused.stderr) == (1, True)
+
+
+def test_it_is_recovered_from_a_providers_stream():
+    Path("reply.sse").write_bytes(sse(*saying("anthropic", TEXT)))
+    stream = "reply.sse", "--wire", "anthropic"
+    reply = json.loads(run("assemble", *stream, "--recover", "acme", "--json").stdout)
+    assert (reply["reasoning"], reply["calls"][0]["name"]) == ("Hm.", "now")
+    assert run("render", *stream, "--format", "acme").stdout == "Hm.\n🛠️ now \n"
 
 
 def test_its_generated_class_is_read_where_there_is_no_spec(own):

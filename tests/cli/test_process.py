@@ -122,4 +122,4 @@ def test_the_runtime_needs_only_msgspec():
 
 def test_there_the_command_says_what_it_lacks():
     done = with_only_msgspec("-m", "streamspec", "check")
-    assert done.stderr == "This command needs typer, which `pip install streamspec` brings.\n"
+    assert done.stderr == "This command needs typer; install streamspec with its dependencies.\n"

@@ -45,5 +45,13 @@ def test_a_failed_stream_exits_with_1_and_shows_what_had_arrived(ending, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.parametrize(
+    "options",
+    [["--recover", "dsmll"], ["--recover", "glm", "--recover-dsml"], ["--begin-in-think"]],
+)
+def test_recovery_needs_one_known_format(options):
+    assert run(b"", *options).exit_code == 2
+
+
 def test_an_unknown_wire_is_wrong_usage():
     assert run(b"", wire="openai").exit_code == 2

@@ -74,5 +74,11 @@ def test_a_cut_provider_stream_keeps_its_text_and_fails():
     assert result.stderr.startswith("error: ")
 
 
-def test_options_for_model_text_do_not_go_with_a_wire():
-    assert render("--wire", "gemini", "--begin-in-think", input="").exit_code == 2
+def test_a_provider_stream_may_begin_in_thinking():
+    body = chat({"content": f"{LS}</think>Hi"})
+    options = "--wire", "openai_chat", "--begin-in-think", "--no-thinking"
+    assert render(*options, input=body).stdout == "Hi\n"
+
+
+def test_calls_in_thinking_do_not_go_with_a_wire():
+    assert render("--wire", "gemini", "--thinking-tool-calls", input="").exit_code == 2

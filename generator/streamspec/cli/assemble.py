@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import InputFile, JsonFlag, fail, read_bytes, show_section
+from streamspec.cli.console import (
+    BeginInThinkFlag,
+    InputFile,
+    JsonFlag,
+    ToolsFile,
+    fail,
+    read_bytes,
+    read_tools,
+    show_section,
+)
+from streamspec.cli.formats import HELP, format_named
 
 if TYPE_CHECKING:
     from streamspec.reply import Reply
@@ -25,15 +35,31 @@ def assemble(
     wire: Annotated[Wire, typer.Option(help="The API that sent the stream.", show_default=False)],
     file: InputFile = None,
     recover_dsml: Annotated[
-        bool, typer.Option("--recover-dsml", help="Turn DSML in the text into tool calls.")
+        bool, typer.Option("--recover-dsml", help="The same as --recover dsml.")
     ] = False,
     as_json: JsonFlag = False,
+    recover: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"Turn this format's markup into tool calls. {HELP}"),
+    ] = None,
+    begin_in_think: BeginInThinkFlag = False,
+    tools: ToolsFile = None,
 ) -> None:
     """Assemble a provider's SSE body into one reply. Of a failed one, show what had arrived."""
     from streamspec.providers import Assembler
     from streamspec.reply import ProviderError
 
-    assembler = Assembler(wire.value, recover_dsml=recover_dsml)
+    if recover_dsml and recover not in (None, "dsml"):
+        raise typer.BadParameter("--recover-dsml names another format", param_hint="--recover")
+    if begin_in_think and recover is None and not recover_dsml:
+        raise typer.BadParameter("it needs --recover", param_hint="--begin-in-think")
+    assembler = Assembler(
+        wire.value,
+        recover=None if recover is None else format_named(recover, "--recover"),
+        recover_dsml=recover_dsml,
+        tools=read_tools(tools),
+        begin_in_think=begin_in_think,
+    )
     try:
         for data in read_bytes(file):
             assembler.push(data)

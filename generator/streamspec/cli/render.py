@@ -1,7 +1,7 @@
 """The `render` command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,9 @@ from streamspec.cli.console import (
     read_tools,
 )
 from streamspec.cli.formats import HELP, STRICT, format_named
+
+if TYPE_CHECKING:
+    from streamspec.providers import Assembler
 
 
 def render(
@@ -34,11 +37,18 @@ def render(
     tools: ToolsFile = None,
 ) -> None:
     """Show a model's output as it arrives, with its tool calls as banners."""
-    if wire and (format or begin_in_think or thinking_tool_calls):
-        others = "--format, --begin-in-think and --thinking-tool-calls"
-        raise typer.BadParameter(f"{others} are for model text only", param_hint="--wire")
+    if wire and thinking_tool_calls:
+        raise typer.BadParameter("it is for model text only", param_hint="--thinking-tool-calls")
     if wire:
-        _render_reply(file, wire, thinking=thinking, calls=calls)
+        from streamspec.providers import Assembler
+
+        assembler = Assembler(
+            wire.value,
+            recover="dsml" if format is None else format_named(format),
+            tools=read_tools(tools),
+            begin_in_think=begin_in_think,
+        )
+        _render_reply(assembler, file, thinking=thinking, calls=calls)
         return
 
     from streamspec.render.renderer import StreamRenderer
@@ -62,13 +72,13 @@ def render(
         fail(f"error: {error}{hint}")
 
 
-def _render_reply(file: Path | None, wire: Wire, *, thinking: bool, calls: bool) -> None:
-    from streamspec.providers import Assembler
+def _render_reply(
+    assembler: "Assembler", file: Path | None, *, thinking: bool, calls: bool
+) -> None:
     from streamspec.render.replies import show_reply
     from streamspec.render.terminal import TerminalSink
     from streamspec.reply import ProviderError
 
-    assembler = Assembler(wire.value, recover_dsml=True)
     try:
         with TerminalSink() as sink:
             show_reply(assembler.events(read_bytes(file)), sink, thinking=thinking, calls=calls)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from streamspec.cli.console import BeginInThinkFlag, fail, show
+from streamspec.cli.formats import HELP, format_named
 
 
 def serve(
@@ -13,7 +14,7 @@ def serve(
     ],
     format: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The markup to read. By default, the model chooses."),
+        typer.Option(metavar="NAME", help=f"{HELP} By default, the model chooses."),
     ] = None,
     begin_in_think: BeginInThinkFlag = False,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -25,8 +26,6 @@ def serve(
     import socket
     from contextlib import suppress
 
-    from streamspec.text.parser import Parser
-
     try:
         from streamspec.integrations.proxy.app import Proxy, upstream_url
         from streamspec.integrations.proxy.server import server_for
@@ -36,11 +35,7 @@ def serve(
         url = upstream_url(upstream)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--upstream") from None
-    try:
-        if format is not None:
-            Parser(format)
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--format") from None
+    chosen = None if format is None else format_named(format)
     try:
         family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
         listener = socket.create_server((host, port), family=family)
@@ -55,4 +50,4 @@ def serve(
     logging.getLogger("streamspec").setLevel(logging.INFO)
     show(f"Repairing {url} at http://{name}:{listener.getsockname()[1]}", err=True)
     with listener, suppress(KeyboardInterrupt):
-        server_for(Proxy(url, format, begin_in_think=begin_in_think)).run([listener])
+        server_for(Proxy(url, chosen, begin_in_think=begin_in_think)).run([listener])

@@ -128,7 +128,7 @@ class ToWire(_Forwarding[wire.AnyWireEvent]):
         self._provider = provider
 
     def opening(self) -> list[wire.AnyWireEvent]:
-        return [wire.AnyWireEvent.message_start(self._model, self._provider)]
+        return [wire.WireStreamEvent.message_start(self._model, self._provider)]
 
     def ending(self, reply: Reply, refusal: str) -> list[wire.AnyWireEvent]:
         events: list[wire.AnyWireEvent] = [wire.TextDelta(refusal)] if refusal else []
