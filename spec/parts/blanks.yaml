@@ -1,4 +1,4 @@
-streamspec: 1
+streamspec: 2
 about: Blanks, and the end of the input, as patterns.
 patterns:
   blank: '[ \t\n\f\r]'
