@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import streamspec
+from streamspec.compiler.build import cache as cache_of_proofs
 
 ROOT = Path(__file__).parent.parent
 MACHINES = "streamspec_machines"
@@ -77,6 +78,14 @@ def test_imports_point_one_way(layer):
         for imported in imports_of(module)
         if layer_of(imported) not in allowed
     ]
+
+
+def test_no_proof_depends_on_the_code_that_the_cache_ignores():
+    tools = tuple(f"streamspec.compiler.{name}" for name in cache_of_proofs._TOOLS)
+    compiler = [module for module in sources() if layer_of(module) == "compiler"]
+    users = [one for one in compiler if any(name.startswith(tools) for name in imports_of(one))]
+    assert users
+    assert all(module.startswith(tools) for module in users)
 
 
 def test_the_machines_import_only_the_standard_library():

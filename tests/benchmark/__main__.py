@@ -4,7 +4,7 @@ import argparse
 import platform
 
 from streamspec_machines import dsml
-from tests.benchmark import footprint, growth, proxy, speed
+from tests.benchmark import breakage, footprint, growth, proxy, speed
 
 PARTS = {
     "text": speed.text,
@@ -13,6 +13,7 @@ PARTS = {
     "memory": footprint.memory,
     "proxy": proxy.proxy,
     "start-up": footprint.start_up,
+    "breakage": breakage.breakage,
 }
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)

@@ -22,6 +22,8 @@ import platformdirs
 _Value = TypeVar("_Value")
 
 _COMPILER = Path(__file__).parents[1]
+_TOOLS = ("audit", "testing")
+"""The packages of the compiler that no proof and no generated file depends on."""
 _VARIABLE = "STREAMSPEC_CACHE"
 _MOST_ENTRIES = 2_000
 
@@ -99,7 +101,8 @@ def _digest(file: Path) -> str:
 @cache
 def _compiler_digest() -> str:
     files = sorted([*_COMPILER.rglob("*.py"), *_COMPILER.rglob("*.jinja")])
-    code = [(file.relative_to(_COMPILER), _digest(file)) for file in files]
+    names = (file.relative_to(_COMPILER) for file in files)
+    code = [(name, _digest(_COMPILER / name)) for name in names if name.parts[0] not in _TOOLS]
     return hashlib.sha256(ascii((sys.version, jinja2.__version__, code)).encode()).hexdigest()
 
 

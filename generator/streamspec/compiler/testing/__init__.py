@@ -24,6 +24,7 @@ from streamspec.compiler.testing.interface import check_class, check_declaration
 from streamspec.compiler.testing.lexing import check_matching
 from streamspec.compiler.testing.playing import each_cut, each_way
 from streamspec.compiler.testing.support import check_support
+from streamspec.compiler.testing.tails import runs_with_tails
 
 __all__ = ["Case", "Harness", "Outcome", "Record", "Step"]
 
@@ -87,6 +88,14 @@ class Harness:
         for way, steps in each_cut(self._spec, case.steps).items():
             yield way, self.generated(case.options).play(steps)
 
+    def tails(self, cases: Sequence[Case]) -> Iterator[tuple[Outcome, Outcome, list[Step]]]:
+        """What the class and the interpreter give for matches that come in pieces, or cut off."""
+        for options, steps in runs_with_tails(self._spec, _real_starts(cases)):
+            expected = outcome_of_all(self._spec, options, steps)
+            # The second time, the lexers remember the pieces.
+            for _ in range(2):
+                yield self.generated(options).play(steps), expected, steps
+
     def random_runs(self, cases: Sequence[Case]) -> Iterator[tuple[Options, list[Step]]]:
         """The same ones each time. Each begins with one of the cases, to reach deep states."""
         chance, runs = random.Random(0), self._runs_from(cases)
@@ -107,12 +116,14 @@ class Harness:
             check_class(self._member(name), self._module, runs)
 
     def _runs_from(self, cases: Sequence[Case]) -> RandomRuns:
-        real = (case for case in cases if not case.machine and not case.staged)
-        starts = [(case.options, case.steps) for case in real]
-        return RandomRuns(self._spec, starts or [({}, [])])
+        return RandomRuns(self._spec, _real_starts(cases) or [({}, [])])
 
     def _member(self, name: str) -> Spec:
         spec = self._spec
         family = spec.format.family if spec.format else None
         others = family.machines if family else spec.machines
         return next(one for one in others if one.name == name) if name else spec
+
+
+def _real_starts(cases: Sequence[Case]) -> list[tuple[Options, list[Step]]]:
+    return [(case.options, case.steps) for case in cases if not case.machine and not case.staged]

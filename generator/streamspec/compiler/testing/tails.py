@@ -1,0 +1,32 @@
+"""Runs that end, or pause, in the middle of a match. No row speaks of those."""
+
+from collections.abc import Iterable, Iterator
+
+from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.run.interpreter import Run
+from streamspec.compiler.run.stubs import TypedStub
+from streamspec.compiler.testing.chance import Options
+
+_Start = tuple[Options, list[Step]]
+
+
+def runs_with_tails(spec: Spec, starts: Iterable[_Start]) -> Iterator[_Start]:
+    """For each pattern of each state that the starts lead to."""
+    for name, (options, steps) in _ways_in(spec, starts).items():
+        for pattern in spec.states[name].patterns:
+            text = pattern.samples[0]
+            for pieces in [text[:1], text[1:2], text[2:]], [text[:-1]]:
+                chunks = [Step("text", (piece,)) for piece in pieces if piece]
+                yield options, [*steps, *chunks, Step("eof")]
+
+
+def _ways_in(spec: Spec, starts: Iterable[_Start]) -> dict[str, _Start]:
+    """A short run to each state, after which no text is held."""
+    ways: dict[str, _Start] = {spec.initial: ({}, [])}
+    for options, steps in sorted(starts, key=lambda start: len(repr(start))):
+        run = Run(spec, TypedStub(spec), options)
+        for number, step in enumerate(steps, 1):
+            run.send(step)
+            if not run.held:
+                ways.setdefault(run.state, (options, steps[:number]))
+    return ways
