@@ -10,12 +10,14 @@ demo: .venv/installed
 	$(BIN)/streamspec generate
 	$(BIN)/streamspec parse docs/samples/reply.txt
 
+# The generated tests run apart, so that no other test helps them to take every branch.
 test: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/streamspec generate --check
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto tests/generated --cov
+	$(BIN)/pytest -q -n auto --ignore tests/generated
 
 # With these, `make test` also runs the plug-ins in vLLM's and SGLang's classes.
 peers: $(PEERS)

@@ -118,6 +118,9 @@ def breakage():
             tests[file] = runpy.run_path(str(_test_file(file)))
             _run(tests[file])
         missed = [line for line in sample if not _is_caught(line, tests[line.file])]
-        yield kind, f"{len(sample) - len(missed)} of {len(sample)} caught, from {len(lines):,} lines"
+        yield (
+            kind,
+            f"{len(sample) - len(missed)} of {len(sample)} caught, from {len(lines):,} lines",
+        )
         for file, node, _ in missed:
             yield "", f"missed {file.name}:{node.lineno}: {ast.unparse(node)}"

@@ -112,6 +112,8 @@ def _shortcuts(writer: Writer) -> Body:
         Block(" and ".join(filter(None, [is_among("state", names), test])), body)
         for (test, body), names in sharing.items()
     )
+    if all(map(_has_a_shortcut_for_any_run, states.values())):
+        runs = (*runs[:-1], replace(runs[-1], test=""))
     holds = any(pattern.hold_back for state in states.values() for pattern in state.patterns)
     body = (
         *[Block("text", runs)] * bool(runs),
@@ -123,6 +125,13 @@ def _shortcuts(writer: Writer) -> Body:
         "text, tail = lexer.splits.get(source) or lexer.split(source)",
     )
     return body and (*splitting, *body)
+
+
+def _has_a_shortcut_for_any_run(state: State) -> bool:
+    return all(
+        row.statements and bulk.takes_runs(state, row) and not bulk.filling(state, row)
+        for row in state.rows["text"]
+    )
 
 
 def _shortcut(writer: Writer, state: State) -> Iterator[Block]:
