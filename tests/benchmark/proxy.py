@@ -79,7 +79,8 @@ async def measure(app, wire, tools):
         await asyncio.start_server(upstream, "127.0.0.1", 0, backlog=STREAMS) as server,
         aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session,
     ):
-        context = multiprocessing.get_context("spawn")
+        # A spawned process would inherit this one's peak memory, which would hide its own.
+        context = multiprocessing.get_context("forkserver")
         ours, theirs = context.Pipe()
         address = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         process = context.Process(target=host, args=(app, address, theirs), daemon=True)

@@ -189,6 +189,23 @@ def test_the_log_has_no_content(upstream, ask, caplog):
     ]
 
 
+@pytest.mark.parametrize(
+    "odd", [{"name": ["secret"]}, {"type": "function", "secret": 1}, {"tools": ["secret"]}, 7]
+)
+def test_an_odd_tool_is_not_logged_and_spoils_no_other(upstream, ask, odd, recwarn):
+    upstream.will_say(CHAT, markup())
+    namespace = {"type": "namespace", "name": "eyes", "tools": TOOLS[CHAT]}
+    calls = calls_of(assemble(CHAT, ask(tools=[odd, namespace]).content))
+    assert (calls, recwarn.list) == ([LOOK], [])
+
+
+@pytest.mark.parametrize("tools", [TOOLS[CHAT], []])
+def test_a_think_closer_with_no_opener_is_logged_with_the_option(upstream, ask, caplog, tools):
+    upstream.will_say(CHAT, "Hm.</think>Hi")
+    ask(tools=tools)
+    assert "--begin-in-think" in caplog.text
+
+
 def test_the_command_serves_until_it_is_interrupted(upstream, http_client):
     upstream.will_say(CHAT, f"Perhaps {markup()}.</think>{markup()}")
     flags = ["--upstream", upstream.url, "--port", "0", "--format", "dsml", "--begin-in-think"]

@@ -2,6 +2,8 @@ import asyncio
 import copy
 import json
 import logging
+import random
+from contextlib import suppress
 
 import pytest
 
@@ -186,6 +188,23 @@ def test_repair_then_assemble_agrees_with_recovery_on_the_stored_streams(wire):
         if not expected.error:
             found = summary(wire, repair(case["sse"].encode()))
             assert found == (expected.reasoning(), expected.text(), calls_of(expected)), case["id"]
+
+
+def fields_of(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from fields_of(value[key])
+
+
+def test_a_field_of_the_wrong_type_passes_or_is_the_providers_error(wire):
+    rng, sent = random.Random(0), json.dumps(frames(wire, "<think>a</think>b"))
+    for _ in range(300):
+        first, *rest = json.loads(sent)
+        parent, key = rng.choice([field for frame in rest for field in fields_of(frame)])
+        parent[key] = rng.choice([None, 1, "x", [], [1], [{}], {"a": 1}])
+        with suppress(ProviderError):
+            assert repair([first, *rest])[0] is first
 
 
 def test_a_ping_and_a_reused_index_stay_where_they_were():

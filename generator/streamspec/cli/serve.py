@@ -30,7 +30,9 @@ def serve(
         from streamspec.integrations.proxy.app import Proxy, upstream_url
         from streamspec.integrations.proxy.server import server_for
     except ModuleNotFoundError as error:
-        fail(f"serve needs {error.name}; install it with: pip install 'streamspec[serve]'")
+        fail(
+            f"serve needs {error.name}, from streamspec[serve]; in a clone: pip install '.[serve]'"
+        )
     try:
         url = upstream_url(upstream)
     except ValueError as error:

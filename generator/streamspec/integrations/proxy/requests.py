@@ -1,8 +1,10 @@
 """Reads from a request how its reply is to be repaired. The request itself is never changed."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from streamspec.providers.fields import Json
 from streamspec.providers.repairing.anthropic import AnthropicRepairer
 from streamspec.providers.repairing.chat import ChatRepairer
 from streamspec.providers.repairing.mender import Options
@@ -42,15 +44,19 @@ def order_of(
     format = format or format_for(str(request.get("model"))[:_LONGEST_MODEL_NAME])
     if format is None:
         return None
-    tools = request.get("tools")
-    if not isinstance(tools, list) or request.get("tool_choice") in ("none", {"type": "none"}):
-        tools = []
-    offered = [tool for tool in tools if _is_tool(tool)]
+    forbidden = request.get("tool_choice") in ("none", {"type": "none"})
+    offered = [] if forbidden else list(_offered(request.get("tools")))
     return Order(wire, Options(format, offered, begin_in_think), request.get("stream") is True)
 
 
-def _is_tool(tool: object) -> bool:
-    match tool:
-        case {"function": {"name": name}} | {"name": name}:
-            return isinstance(name, str)
-    return isinstance(tool, dict)
+def _offered(tools: object) -> Iterator[Json]:
+    """Each tool in one plain form. A parser would quote an odd one in a warning, and so log it."""
+    for tool in tools if isinstance(tools, list) else ():
+        match tool:
+            case {"tools": members}:
+                yield from _offered(members)
+            case {"function": {"name": str(name)} as fields} | ({"name": str(name)} as fields):
+                schema = fields.get("parameters") or fields.get("input_schema")
+                yield {"name": name, "parameters": schema if isinstance(schema, dict) else {}}
+            case {"custom": {"name": str(name)}} | {"type": str(name)}:
+                yield {"name": name}

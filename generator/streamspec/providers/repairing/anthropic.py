@@ -116,7 +116,7 @@ class AnthropicRepairer(BlockRepairer[Block]):
         return fields | {"content": contents}
 
     def _placed(self, block: Block, event: Json) -> Json:
-        if event.get("index") == block.index or event["type"] == "ping":
+        if event.get("index") == block.index or event.get("type") == "ping":
             return event
         return event | {"index": block.index}
 

@@ -213,11 +213,11 @@ class ResponsesRepairer(BlockRepairer[_Item]):
 
     def _placed(self, block: _Item, event: Json) -> Json:
         placed = event
-        if block.said and event["type"].endswith(".done"):
+        if block.said and text_at(event, "type").endswith(".done"):
             if "item" in event:
-                placed = event | {"item": block.restated_item(event["item"])}
+                placed = event | {"item": block.restated_item(object_at(event, "item"))}
             elif "part" in event:
-                placed = event | {"part": block.restated(event["part"], _place(event))}
+                placed = event | {"part": block.restated(object_at(event, "part"), _place(event))}
             elif "text" in event:
                 placed = block.restated(event, _place(event))
         if event.get("output_index") != block.index:
@@ -275,7 +275,7 @@ def _event(name: str, /, **fields: object) -> Json:
 
 
 def _place(event: Json) -> Place:
-    if "summary_index" in event or "summary" in event["type"]:
+    if "summary_index" in event or "summary" in text_at(event, "type"):
         return "summary", index_at(event, "summary_index") or 0
     return "content", index_at(event, "content_index") or 0
 
