@@ -3,6 +3,8 @@ about: The three ways in which a provider's stream ends. Each wire says when it 
 
 types:
   FailedFinish: {about: The report of a failure that came only as a finish reason., reason: str}
+registers:
+  has_bad_reason: {type: bool, about: The latest finish reason reports a failure.}
 slots:
   reason: {type: str, about: The latest finish reason as the provider spelt it.}
 
@@ -17,6 +19,7 @@ markers:
 
 inputs:
   error: {about: The provider reports a failure., report: any}
+  cause: {about: 'A second reason beside the finish reason, such as the one that a gateway was given.', given: str}
   torn: {about: The body ends inside an event., may_hold_content: bool}
   eof: {about: The body has no more events.}
 
@@ -28,11 +31,19 @@ outputs:
 rejections:
   Over: The stream is over.
 
+guards:
+  reports_failure(word): not empty(word) and matches(word, failure)
+actions:
+  hear(word): has_bad_reason = reports_failure(word)
+
 states:
   reading:
     about: A wire's own states are inside this one.
     rows:
       - {input: error, do: Fail(report), to: failed}
+      - input: cause
+        do: hear(given)
+        cases: [{if: reports_failure(given), do: Fail(FailedFinish(given)), to: failed}, {if: otherwise}]
       - {input: torn, if: may_hold_content, do: Cut(), to: truncated}
       - {input: torn, if: otherwise}
       - {input: eof, do: Cut(), to: truncated}
@@ -49,8 +60,8 @@ properties:
     after: error
     then: refused or emitted(Fail)
   a_reported_failure_is_never_a_success:
-    about: A reply that has ended well has had no error event and no failure.
-    always: not seen(End) or not (seen(error) or seen(Fail) or seen(Cut))
+    about: After an error event, or a finish reason that reports a failure, the reply has failed.
+    always: state == failed or not (seen(error) or has_bad_reason)
   the_body_settles_it:
     about: When the body runs out, the reply has ended, failed or been cut.
     after: eof
@@ -60,3 +71,8 @@ properties:
     always: >-
       (state == ended) == seen(End) and (state == failed) == seen(Fail)
       and (state == truncated) == seen(Cut)
+
+examples:
+  a second reason may report a failure:
+    - {send: cause('STOP'), expect: nothing}
+    - {send: cause('MALFORMED_FUNCTION_CALL'), expect: Fail, state: failed}

@@ -54,9 +54,10 @@ states:
       - {input: block_stop, do: 'blocks[index].stop()'}
       - {input: block_withdraw, do: 'blocks[index].withdraw()'}
       - input: message_delta
+        do: hear(given)
         cases:
           - {if: empty(given)}
-          - {if: 'not empty(given) and matches(given, failure)', do: Fail(FailedFinish(given)), to: failed}
+          - {if: reports_failure(given), do: Fail(FailedFinish(given)), to: failed}
           - {if: otherwise, do: reason = given; cut_short = at_limit, to: stopped}
       - {input: message_stop, do: end_reply(), to: ended}
   waiting:

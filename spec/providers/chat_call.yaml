@@ -29,6 +29,10 @@ outputs:
   Label: {about: Either field may be empty., call: int, id: str, name: str, is_custom: bool}
   Push: {call: int, arguments: fragment}
   Lost: {about: The call never got a name.}
+  Withdraw: {about: The call is no part of the reply., call: int}
+
+facts:
+  has_twin: {about: 'An earlier call has the same id, name and argument text.', call: int}
 
 guards:
   says_nothing: empty(arguments) or matches(arguments, blanks)
@@ -42,8 +46,12 @@ states:
   opened:
     - {input: label, do: ['Label(at, id, name, is_custom)', 'if not empty(name): is_named = True']}
     - input: end
-      do: ["Push(at, held); held = ''", 'if not is_named and not is_tentative: Lost()']
+      do: Push(at, held); held = ''
       to: ended
+      cases:
+        - {if: not is_named and not is_tentative, do: Lost()}
+        - {if: is_named and has_twin(at), about: It was sent again in pieces., do: Withdraw(at)}
+        - {if: otherwise}
   blank:
     parent: opened
     rows:
@@ -91,6 +99,10 @@ examples:
     - {send: "push('{}')"}
     - {send: "push(' ')", expect: nothing}
     - {send: end(), expect: "Push(0, '{}'); Lost"}
+  a call that is sent again is withdrawn:
+    - {send: 'open(1, True)'}
+    - {send: "label('c', 'f', False)"}
+    - {send: end(), facts: {has_twin: true}, expect: Withdraw(1)}
   a bare new id is no lost call:
     - {send: 'open(0, True)'}
     - {send: end(), expect: nothing}

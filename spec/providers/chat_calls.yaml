@@ -57,7 +57,7 @@ guards:
 
 actions:
   start(tentative): latest = new_call(); calls[latest].open(latest, tentative)
-  add: calls[latest].label(id, name, is_custom); calls[latest].push(arguments)
+  add(its_id): calls[latest].label(its_id, name, is_custom); calls[latest].push(arguments)
 
 states:
   routing:
@@ -71,10 +71,17 @@ states:
         - {if: otherwise, do: "start(False); calls[latest].label('', '', False); calls[latest].push(arguments)"}
     - input: labelled
       cases:
-        - {if: not is_open(held), do: start(False); add()}
+        - {if: not is_open(held), do: start(False); add(id)}
         - {if: is_open(held) and repeats, do: latest = held}
-        - {if: is_open(held) and not repeats and begins_another, do: start(True); add()}
-        - {if: otherwise, do: latest = held; add()}
+        - {if: is_open(held) and not repeats and begins_another, do: start(True); add(id)}
+        - if: otherwise
+          about: An id that the call has had is not stated again, since it may have a newer one.
+          do: |
+            latest = held
+            if link in (same_id, same_id_elsewhere):
+                add('')
+            else:
+                add(id)
     - {input: end, do: calls.end(), to: over}
   over:
     final: true

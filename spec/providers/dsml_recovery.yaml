@@ -21,6 +21,7 @@ inputs:
   thought: {about: 'Text of the reasoning, less its markup.', words: str}
   draft: {about: A call or a fault in the reasoning., found: any}
   native_call: {}
+  unclosed_block: {about: 'The text ends in a think block, and that in a call. Its drafts follow.'}
   restated: {about: The provider has replaced the text of the answer.}
   reasoning_over: {about: The model has ended the turn itself.}
   reasoning_cut: {about: A token limit or the like has ended the turn.}
@@ -56,6 +57,8 @@ states:
       - {input: call, do: Deliver(found), to: answering}
       - {input: native_call, do: has_native_call = True, to: answering}
       - {input: reasoning, if: not blank(words), to: thinking}
+      - {input: unclosed_block, if: has_native_call, to: answering}
+      - {input: unclosed_block, if: otherwise, to: thinking}
   answering:
     parent: undrafted
     about: The answer or a call came last, so markup in the reasoning was a rehearsal.
@@ -72,6 +75,10 @@ states:
       - {input: prose, if: not blank(words), do: drop_drafts(), to: answering}
       - {input: call, do: drop_drafts(); Deliver(found), to: answering}
       - {input: native_call, do: drop_drafts(); has_native_call = True, to: answering}
+      - input: unclosed_block
+        about: The block may mirror the reasoning, so its drafts replace these.
+        do: drop_drafts()
+        cases: [{if: has_native_call, to: answering}, {if: otherwise, to: thinking}]
       - {input: reasoning_cut, do: drop_drafts(), to: answering}
       - {input: reasoning_over, do: Promote(), to: answering}
 
@@ -89,6 +96,11 @@ properties:
     after: [call, native_call, reasoning_cut]
     if: state == drafted
     then: emitted(drop_drafts) and state == answering
+  a_native_call_outranks_a_think_block:
+    about: Beside a call of the provider's own, the calls in a think block are a rehearsal.
+    after: unclosed_block
+    if: has_native_call
+    then: state == answering
   drafts_are_dropped_or_promoted:
     about: Each run of drafts is settled once.
     order: (keep_draft+ (drop_drafts | Promote))*

@@ -52,9 +52,10 @@ states:
           - {if: otherwise, do: 'if has_arguments: Lost()'}
       - {input: whole, do: Part(part)}
       - input: finish
+        do: hear(given)
         cases:
           - {if: empty(given)}
-          - {if: 'not empty(given) and matches(given, failure)', do: Fail(report), to: failed}
+          - {if: reports_failure(given), do: Fail(report), to: failed}
           - {if: otherwise, do: reason = given, to: stopped}
       - {input: blocked, do: Fail(report), to: failed}
   streaming: {parent: open, about: No finish reason has come.}

@@ -49,9 +49,10 @@ states:
       - {input: refusal, do: refusal_text += words}
       - {input: call, do: 'Call(index, piece)'}
       - input: finish
+        do: hear(given)
         cases:
           - {if: empty(given), about: Some gateways put a blank reason on every chunk.}
-          - {if: 'not empty(given) and matches(given, failure)', do: Fail(FailedFinish(given)), to: failed}
+          - {if: reports_failure(given), do: Fail(FailedFinish(given)), to: failed}
           - {if: otherwise, do: reason = given; cut_short = at_limit, to: stopped}
       - {input: done, do: end_reply(), to: ended}
   streaming: {parent: open, about: No finish reason has come.}

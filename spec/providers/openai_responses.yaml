@@ -43,10 +43,10 @@ states:
           - items[index].restate(words)
           - items[index].item_done(complete)
       - input: close
-        do: reason = status; cut_short = at_limit
+        do: hear(status); reason = status; cut_short = at_limit
         cases:
-          - {if: 'matches(status, failure)', do: Fail(FailedFinish(status)), to: failed}
-          - {if: 'not matches(status, failure) and at_limit', do: items.cut_response(); End(reason), to: ended}
+          - {if: reports_failure(status), do: Fail(FailedFinish(status)), to: failed}
+          - {if: not reports_failure(status) and at_limit, do: items.cut_response(); End(reason), to: ended}
           - {if: otherwise, do: items.end_response(); End(reason), to: ended}
 
 properties:

@@ -24,6 +24,7 @@ from streamspec_machines import _call_order as order
 EventT = TypeVar("EventT")
 
 _WITHDRAWN = "the provider withdrew part of the reply as incomplete"
+_FILTERED = "the provider refused or filtered the answer"
 
 
 class Conversion(ABC, Generic[EventT]):
@@ -169,12 +170,17 @@ class ToTurn(_Forwarding[turn.AnyStreamEvent]):
         counts = usage.input_tokens, usage.output_tokens, usage.cached_input_tokens
         if counts != (None, None, None):
             events.append(turn.Usage(turn.TokenUsage(*(count or 0 for count in counts))))
-        if loss := reply.error or self._withdrawal:
-            # The fold would take the private reasoning for the answer.
-            if not (reply.tool_calls() or reply.text().strip() or refusal):
-                return [*events, turn.Error(loss)]
+        calls, reason = reply.tool_calls(), reply.finish_reason or ""
+        loss = reply.error or self._withdrawal
+        # The fold would take the private reasoning for the answer.
+        if not (calls or refusal or reply.text().strip()) and (loss or reason == "content_filter"):
+            return [*events, turn.Error(loss or _FILTERED)]
+        if loss:
             events.append(turn.Warning(loss))
-        return [*events, turn.Done(truncated=reasons.is_interruption(reply.finish_reason or ""))]
+        has_cut_call = not reasons.is_normal(reason) and any(
+            call.invalid_arguments is not None for call in calls
+        )
+        return [*events, turn.Done(truncated=has_cut_call or reasons.is_interruption(reason))]
 
     def failure(self, error: ProviderError) -> list[turn.AnyStreamEvent]:
         return [turn.Error(error.message)]

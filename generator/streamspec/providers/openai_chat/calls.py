@@ -5,7 +5,7 @@ from typing import Literal
 from streamspec.providers.fields import Json, others
 from streamspec.providers.openai_chat.deltas import CALL_FIELDS, fragment_in
 from streamspec.reply.arguments import ArgumentText
-from streamspec_machines._chat_calls import ChatCalls, Label, Link, Output, Push
+from streamspec_machines._chat_calls import ChatCalls, Label, Link, Output, Push, Withdraw
 
 
 class Call:
@@ -13,9 +13,13 @@ class Call:
         self.id = ""
         self.name = ""
         self.is_custom = False
+        self.is_withdrawn = False
         self.text = ArgumentText()
         self.extras: Json = {}
         """Such as `extra_content`, where Gemini's imitation of this wire puts a signature."""
+
+    def signature(self) -> tuple[str, str, str]:
+        return self.id, self.name, str(self.text)
 
     def document(self) -> Json:
         kind, key = ("custom", "input") if self.is_custom else ("function", "arguments")
@@ -31,6 +35,8 @@ class Calls:
         self._machine = ChatCalls(self)
         self._at_index: dict[int | None, int] = {}
         self._with_id: dict[tuple[int | None, str], int] = {}
+        self._firsts: dict[tuple[str, str, str], int] = {}
+        """At the end, the first call with each signature."""
 
     def add(self, index: int | None, entry: Json) -> list[Output]:
         machine, piece, count = self._machine, fragment_in(entry), len(self.all)
@@ -53,10 +59,12 @@ class Calls:
         return self._applied(outputs)
 
     def end(self) -> list[Output]:
+        for key, call in enumerate(self.all):
+            self._firsts.setdefault(call.signature(), key)
         return self._applied(self._machine.end())
 
     def document(self) -> list[Json]:
-        return [call.document() for call in self.all if call.name]
+        return [call.document() for call in self.all if call.name and not call.is_withdrawn]
 
     def _candidate(
         self, index: int | None, occupant: int | None, id: str
@@ -79,11 +87,16 @@ class Calls:
                 call = self.all[output.call]
                 call.id, call.name = output.id or call.id, call.name or output.name
                 call.is_custom |= output.is_custom
+            elif isinstance(output, Withdraw):
+                self.all[output.call].is_withdrawn = True
         return outputs
 
     def new_call(self) -> int:
         self.all.append(Call())
         return len(self.all) - 1
+
+    def has_twin(self, call: int) -> bool:
+        return bool(self.all[call].id) and self._firsts[self.all[call].signature()] != call
 
     def is_whole(self, call: int | None) -> bool:
         held = None if call is None else self.all[call]

@@ -150,6 +150,7 @@ class ChatDecoder(WireDecoder):
             out.unknown({"message": choice["message"]})  # Beside a delta, it only repeats them all.
         if report := report_in(choice):
             self._write(self._machine.error(report), out)
+        self._write(self._machine.cause(text_at(choice, "native_finish_reason")), out)
         reason = text_at(choice, "finish_reason").strip()
         self._write(self._machine.finish(reason, not reasons.is_normal(reason)), out)
 
@@ -201,6 +202,9 @@ class ChatDecoder(WireDecoder):
                     self._open_calls.setdefault(call, is_custom)
                     opener = free_text.OPENER if is_new and is_custom else ""
                     out.fragment(call, CallFragment(id, name, opener))
+                case routed.Withdraw(call):
+                    del self._open_calls[call]
+                    out.abandon(call, keep=False)
                 case routed.Lost():
                     self._error = NAMELESS_CALL
 

@@ -62,6 +62,7 @@ class ResponsesDecoder(WireDecoder):
         self._document = Document()
         self._custom_calls: set[int] = set()
         self._cause = ""
+        self._streamed_refusal: list[str] = []
 
     def eof(self, out: BlockWriter) -> Flow:
         return self._write(self._machine.eof(), out)
@@ -71,7 +72,8 @@ class ResponsesDecoder(WireDecoder):
         return self._document.build({key: body for key, item in items if (body := item.body)})
 
     def refusal(self) -> str:
-        return "".join(map(refusal_of, self._document.items.values()))
+        stated = "".join(map(refusal_of, self._document.items.values()))
+        return stated or "".join(self._streamed_refusal)
 
     def _torn(self, text: str, out: BlockWriter) -> Flow:
         return self._write(self._machine.torn(True), out)
@@ -96,6 +98,9 @@ class ResponsesDecoder(WireDecoder):
             key = self._router.of_content(event, stream[1])
             return machine.item_delta(key, stream[0], text_at(event, "delta"))
         subject, _, step = name.rpartition(".")
+        if name == "response.refusal.delta":
+            self._streamed_refusal.append(text_at(event, "delta"))
+            return None
         if subject in _REDUNDANT:
             return []
         if subject in _STREAMS and step == "done":
@@ -140,8 +145,9 @@ class ResponsesDecoder(WireDecoder):
         # The event's name and the status may differ, and then the worse one counts.
         status = text_at(response, "status") if step in ("completed", "incomplete") else step
         self._cause = text_at(object_at(response, "incomplete_details"), "reason")
+        if outputs := self._machine.cause(self._cause):
+            return outputs
         is_cut = not all(map(reasons.is_normal, (step, status, self._cause)))
-        outputs = []
         for key, item in self._router.of_listed(objects_at(response, "output")):
             outputs += self._item_done(key, item, is_cut)
         return outputs + self._machine.close(status or step, is_cut)

@@ -108,14 +108,17 @@ class Recovery:
 
         More text may follow, and is read afresh.
         """
-        machine, findings = self._machine, []
-        if (answer := self._answer) is not None:
-            is_rehearsal = not normal and answer.result().ended_in_think
-            last = answer.finish()
-            if is_rehearsal:
-                last = [event for event in last if isinstance(event, Text | Thinking)]
-            findings += self._in_answer(last)
-        findings += self._in_reasoning(self._reasoning.finish())
+        machine, answer = self._machine, self._answer or self.parser()
+        is_thinking = answer.result().ended_in_think
+        last, drafts = answer.finish(), []
+        if is_thinking:
+            drafts = [event for event in last if isinstance(event, CallEnd | Fault)]
+            last = [event for event in last if isinstance(event, Text | Thinking)]
+        findings = self._in_answer(last) + self._in_reasoning(self._reasoning.finish())
+        if drafts:
+            machine.unclosed_block()
+        for draft in drafts:
+            machine.draft(draft)
         findings += self._act(machine.reasoning_over() if normal else machine.reasoning_cut())
         findings += self._deliver(self._delivery.lose())
         deferred, self._ledger.deferred = self._ledger.deferred, []

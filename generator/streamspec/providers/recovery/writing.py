@@ -20,6 +20,7 @@ from streamspec.text.events import Arguments, Call, CallEnd, CallStart, Fault, T
 from streamspec.text.formats import Format
 from streamspec.text.schemas import Tool
 from streamspec.wire import encoding
+from streamspec_machines._native_call import Apply, Keep, NativeCall, Output
 
 _TEXT, _REASONING = Block.Text(), Block.Reasoning()
 
@@ -53,14 +54,14 @@ class RecoveringDecoder:
 
 
 class _NativeCall:
-    """The provider's own call, as far as it has come."""
+    """The provider's own call, as far as it has come. See `native_call.yaml`."""
 
     def __init__(self) -> None:
+        self.machine = NativeCall()
         self.name = ""
         self.pieces: list[str] = []
         self.announced: Any = None
-        self.held: list[Callable[[Out], None]] | None = []
-        """The writes that wait for its name, or for its end if it may repeat a recovered call."""
+        self.kept: list[Callable[[Out], None]] = []
 
     def text(self) -> str:
         announced = self.announced or ""
@@ -77,7 +78,7 @@ class _RecoveringWriter:
         self._recovery = recovery
         self._blocks: dict[int, Block] = {}
         self._calls: dict[int, _NativeCall] = {}
-        self._dropped: set[int] = set()
+        self._ended_calls: dict[int, _NativeCall] = {}
         self._delivered: defaultdict[int | None, list[Call]] = defaultdict(list)
         self._answer: defaultdict[int | None, list[str]] = defaultdict(list)
         self._reasoning: list[str] = []
@@ -86,7 +87,7 @@ class _RecoveringWriter:
 
     def open(self, index: int, block: Block, item: Any = None) -> None:
         self._blocks[index] = block
-        self._dropped.discard(index)
+        self._ended_calls.pop(index, None)
         if isinstance(block, Block.Call):
             self._calls[index] = _NativeCall()
             self._pass(index, partial(Out.open, index=index, block=block, item=item))
@@ -137,22 +138,20 @@ class _RecoveringWriter:
         self._pass(index, partial(Out.announce, index=index, value=value))
 
     def edit(self, index: int, fn: Callable[[Any], Any]) -> None:
-        if index not in self._dropped:
-            self._pass(index, partial(Out.edit, index=index, fn=fn))
+        self._pass(index, partial(Out.edit, index=index, fn=fn))
 
     def finish(self, index: int) -> None:
-        if self._settle(index):
-            self.out.finish(index)
+        self._end_call(index)
+        self._pass(index, partial(Out.finish, index=index))
 
     def close(self, index: int) -> None:
-        if self._settle(index):
-            self.out.close(index)
+        self._end_call(index)
+        self._pass(index, partial(Out.close, index=index))
 
     def abandon(self, index: int, *, keep: bool = True) -> None:
-        if call := self._calls.pop(index, None):
-            self._release(call)
-        elif not keep:
+        if not keep and index not in self._calls:
             self.restate(index, "")
+        self._end_call(index, is_whole=False)
         self.out.abandon(index, keep)
 
     def cite(self, index: int, citation: WireCitation) -> None:
@@ -174,41 +173,38 @@ class _RecoveringWriter:
         recovery = self._recovery
         for index in list(self._calls):
             # No argument text is no statement of a call that was cut.
-            if self._calls[index].text():
-                self._settle(index)
-            else:
-                self._release(self._calls.pop(index))
+            self._end_call(index, is_whole=bool(self._calls[index].text()))
         self._write(recovery.end(normal=not cut))
         if recovery.error:
             self._keep_lost_markup()
         return self.out.end(structs.replace(finish, error=finish.error or recovery.error), cut)
 
-    def _pass(self, index: int, write: Callable[[Out], None]) -> None:
-        call = self._calls.get(index)
-        if call is None or call.held is None:
-            write(self.out)
+    def _pass(self, index: int, change: Callable[[Out], None]) -> None:
+        if call := self._calls.get(index) or self._ended_calls.get(index):
+            self._follow(call, call.machine.write(change))
         else:
-            call.held.append(write)
+            change(self.out)
 
     def _name(self, index: int, name: str) -> None:
         call = self._calls[index]
         call.name = name
-        if not self._recovery.native_call(name):
-            self._release(call)
+        self._follow(call, call.machine.name(self._recovery.native_call(name)))
 
-    def _release(self, call: _NativeCall) -> None:
-        writes, call.held = call.held or [], None
-        for write in writes:
-            write(self.out)
-
-    def _settle(self, index: int) -> bool:
-        """The block has all its text. Returns whether it is in the reply."""
+    def _end_call(self, index: int, is_whole: bool = True) -> None:
         if call := self._calls.pop(index, None):
-            if self._recovery.is_repeat(call.name, call.text()) and call.held is not None:
-                self._dropped.add(index)
-                return False
-            self._release(call)
-        return True
+            self._ended_calls[index] = call
+            is_repeat = is_whole and self._recovery.is_repeat(call.name, call.text())
+            self._follow(call, call.machine.end(is_repeat))
+
+    def _follow(self, call: _NativeCall, outputs: list[Output]) -> None:
+        for output in outputs:
+            if isinstance(output, Apply):
+                output.change(self.out)
+            elif isinstance(output, Keep):
+                call.kept.append(output.change)
+            else:
+                for change in call.kept:
+                    change(self.out)
 
     def _read(self, block: Block, words: str, index: int | None) -> None:
         if isinstance(block, Block.Text):
