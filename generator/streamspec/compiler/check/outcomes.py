@@ -64,6 +64,6 @@ def outcomes(
         outcome = Outcome(
             row, kept, packing.pack(run), events, log.refused, transfers, keys, problem
         )
-        found.picks.setdefault(outcome, tuple(host.picks))
+        found.picks.setdefault(outcome, (*[("held", True)] * bool(held), *host.picks))
         found.forks.update([(row, *fork) for fork in host.forks])
     return found
