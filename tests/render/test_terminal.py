@@ -99,6 +99,14 @@ def test_an_open_line_is_wrapped_and_styled_as_it_grows():
     assert shown.split("\n") == ["one three"] * 30 + ["bold"]
 
 
+def test_what_fits_in_the_last_row_is_added_without_repainting():
+    console = Console(file=StringIO(), force_terminal=True, color_system="standard", width=8)
+    sink, text = TerminalSink(console), "cafe" + "\N{COMBINING ACUTE ACCENT}" * 20 + " ok"
+    for character in text:
+        sink.visible_text(character)
+    assert console.file.getvalue() == text
+
+
 def test_a_line_is_styled_in_linear_time(monkeypatch):
     sizes, styled = [], MarkdownLook.styled
     monkeypatch.setattr(

@@ -1,8 +1,10 @@
 """A sink that shows all four channels in a terminal, or writes them plainly to a pipe."""
 
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import Self
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -13,6 +15,8 @@ _LONGEST_LINE = 2000
 """A longer one is shown as several, since a highlighter can be slow on a long line."""
 _RESTYLED_PER_CHARACTER = 8
 """How many characters of an open line may be styled again for each one that arrives."""
+_EMOJI_LENGTH = 16
+"""How far back a character can change the width of those before it."""
 
 
 class TerminalSink:
@@ -125,6 +129,8 @@ class _OpenLine:
         self.text = ""
         self._rows: list[str] = []
         self._last_row = Text()
+        self._room = -1
+        """The columns that are left in the last row."""
         self._is_stale = True
         self._earned = 0
 
@@ -138,7 +144,12 @@ class _OpenLine:
             return self._repaint([], look.styled(self.text))
         if before.endswith(" ") and not self._last_row.plain.endswith(" "):
             piece = f" {piece}"  # Wrapping took the space off a full row.
-        return self._repaint(self._rows[:-1], self._last_row + piece)
+        tail = self._last_row.plain[-_EMOJI_LENGTH:]
+        self._room -= cell_len(tail + piece) - cell_len(tail)
+        if self._room < 0 or "\t" in piece:
+            return self._repaint(self._rows[:-1], self._last_row + piece)
+        self._last_row.append(piece)
+        return self._codes([Text(piece, self._last_row.style)])
 
     def end(self, look: Look, piece: str) -> str:
         line = self.text + piece
@@ -158,10 +169,13 @@ class _OpenLine:
         return "\r" + (f"\x1b[{up}A" if up else "") + "\x1b[J" + "\n".join(new[first:])
 
     def _wrap(self, text: Text) -> list[str]:
-        console = self._console
         # The last column stays free, because terminals disagree on the width of an emoji.
-        rows = text.wrap(console, max(console.width - 1, 2), overflow="fold")
-        self._last_row = rows[-1]
-        with console.capture() as capture:
-            console.print(*rows, sep="\n", end="", soft_wrap=True)
-        return capture.get().split("\n")
+        width = max(self._console.width - 1, 2)
+        rows = text.wrap(self._console, width, overflow="fold")
+        self._last_row, self._room = rows[-1], width - rows[-1].cell_len
+        return self._codes(rows).split("\n")
+
+    def _codes(self, rows: Iterable[Text]) -> str:
+        with self._console.capture() as capture:
+            self._console.print(*rows, sep="\n", end="", soft_wrap=True)
+        return capture.get()
