@@ -69,6 +69,8 @@ def read_tools(file: Path | None) -> list[Any] | None:
     try:
         tools = json.loads(file.read_bytes())
         Schemas(tools or ())
+    except json.JSONDecodeError as error:
+        raise typer.BadParameter(f"{file} is not JSON: {error}", param_hint="--tools") from None
     except (ValueError, TypeError, RecursionError) as error:
         raise typer.BadParameter(str(error), param_hint="--tools") from None
     return list(tools or ())

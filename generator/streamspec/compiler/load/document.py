@@ -87,17 +87,30 @@ def read(path: Path, faults: Faults, named_at: Position | None = None) -> Node:
         documents = _build(yaml.parse(data, yaml.CSafeLoader), data.splitlines(), path, faults)
     except yaml.MarkedYAMLError as error:
         message = " ".join(filter(None, ["invalid YAML:", error.problem, error.context]))
-        if "flow" in message:
-            message += "; inside {...} or [...], quote a value that holds a comma, a bracket or '?'"
-        raise fault(_position(path, error.problem_mark), message) from None
+        at = _position(path, error.problem_mark)
+        raise fault(at, message + _advice(message, data.splitlines()[: at.line])) from None
     except yaml.reader.ReaderError as error:
-        line = data.count(b"\n", 0, error.position) + 1
-        raise fault(Position(path, line), f"not UTF-8 text: {error.reason}") from None
+        at = Position(path, data.count(b"\n", 0, error.position) + 1)
+        raise fault(at, f"not UTF-8 text: {error.reason}") from None
     if not documents:
         raise fault(Position(path), "the file is empty")
     for extra in filter(None, documents[1:]):
         faults.add(extra.at, "a file holds one spec, but a second document starts here")
     return documents[0]
+
+
+def _advice(message: str, lines: list[bytes]) -> str:
+    """The parser says what it could not do, but seldom what the writer did in these lines."""
+    if "flow" in message:
+        return "; inside {...} or [...], quote a value that holds a comma, a bracket or '?'"
+    if any(line.lstrip(b" ").startswith(b"\t") for line in lines[-1:]):
+        return "; indent with spaces, not tabs"
+    if any(line.startswith(b"```") for line in lines[-1:]):
+        return "; remove the Markdown fence"
+    for number, line in enumerate(lines, 1):
+        if ":\N{NO-BREAK SPACE}".encode() in line:
+            return f"; in line {number}, a no-break space follows a colon"
+    return ""
 
 
 def _position(path: Path, mark: Any) -> Position:
