@@ -94,15 +94,17 @@ def test_the_machines_import_only_the_standard_library():
     assert packages - sys.stdlib_module_names <= {MACHINES}
 
 
-@pytest.mark.parametrize(
-    "module", ["streamspec", "streamspec.wire", "streamspec.compiler.faults", f"{MACHINES}.dsml"]
-)
-def test_one_except_catches_every_error(module):
-    module = importlib.import_module(module)
-    members = [member for _, member in inspect.getmembers(module, inspect.isclass)]
-    errors = [member for member in members if issubclass(member, Exception)]
-    assert errors
-    assert all(issubclass(error, streamspec.StreamspecError) for error in errors)
+def test_one_except_catches_every_error():
+    # The plug-ins can be imported only beside their servers.
+    names = sorted(name for name in sources() if not name.endswith((".vllm", ".sglang")))
+    errors = [
+        member
+        for module in map(importlib.import_module, names)
+        for _, member in inspect.getmembers(module, inspect.isclass)
+        if issubclass(member, Exception) and member.__module__ == module.__name__
+    ]
+    assert streamspec.Truncated in errors
+    assert [error for error in errors if not issubclass(error, streamspec.StreamspecError)] == []
 
 
 def loaded_by(statement):

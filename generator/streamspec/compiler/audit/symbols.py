@@ -17,6 +17,7 @@ from streamspec.compiler.model.terms import Expression, Scope, Statement
 from streamspec.compiler.model.types import BOOL, INT, KEY, STR, Type
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import FIRST_NEW_KEY, Chooser
+from streamspec.errors import StreamspecError
 
 # Symbols are surrogates, which no spec's text holds. Those that stand for some text come first.
 _FILLED, _UNKNOWN, _END = 0xD800, 0xDC00, 0xE000
@@ -24,7 +25,7 @@ MOST_SYMBOLS = 0x200
 """Of each sort: those stored between steps, and those that arise in one."""
 
 
-class Unproved(Exception):
+class Unproved(StreamspecError):
     pass
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.tree import Ahead, Capture, Choice, Node, Ranges, Repeat, Series
+from streamspec.errors import StreamspecError
 
 MAX_NODES = 2_000
 MAX_DEPTH = 50
@@ -18,7 +19,7 @@ _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "v": "\v"}
 _UNBOUNDED = "has no bound, so neither would hold-back; write {m,n}, or use a state with a text row"
 
 
-class PatternError(Exception):
+class PatternError(StreamspecError):
     def __init__(self, message: str, offset: int = 0) -> None:
         super().__init__(message)
         self.offset = offset

@@ -13,9 +13,10 @@ from streamspec.compiler.model.spec import Row, Spec, Step
 from streamspec.compiler.model.terms import FALSE, Broken, Expression, Record, Scope
 from streamspec.compiler.patterns.pattern import next_input
 from streamspec.compiler.run.stubs import Stub
+from streamspec.errors import StreamspecError
 
 
-class Rejected(Exception):
+class Rejected(StreamspecError):
     def __init__(self, name: str) -> None:
         self.name = name
 

@@ -12,11 +12,12 @@ from streamspec.compiler.model.types import BOOL, INT
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.pattern import overlap
 from streamspec.compiler.run.stubs import Chooser
+from streamspec.errors import StreamspecError
 
 MAX_CASES = 20_000
 
 
-class TooManyCases(Exception):
+class TooManyCases(StreamspecError):
     pass
 
 

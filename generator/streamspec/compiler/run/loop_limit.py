@@ -3,11 +3,12 @@
 from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Scope
 from streamspec.compiler.run.interpreter import Run
+from streamspec.errors import StreamspecError
 
 _MOST_PEEKS_RUNNING = 100
 
 
-class EndlessLoop(Exception):
+class EndlessLoop(StreamspecError):
     """A step has gone round for so long that it will probably never end."""
 
 

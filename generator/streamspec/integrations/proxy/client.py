@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
+from streamspec.errors import StreamspecError
 from streamspec.providers.repairing.chat import ChatRepairer
 from streamspec.providers.repairing.repairer import Repairer
 from streamspec.wire import encoding
@@ -16,7 +17,7 @@ MAX_BODY = 64 * 2**20
 """Bytes in a request, and in a reply that is not streamed. Both are held whole."""
 
 
-class Refusal(Exception):
+class Refusal(StreamspecError):
     """The proxy answers the request itself, with an error."""
 
     def __init__(self, status: int, code: str, message: str) -> None:

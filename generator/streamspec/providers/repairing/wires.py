@@ -1,5 +1,6 @@
 """Tells which wire a frame or a whole response belongs to."""
 
+from streamspec.errors import StreamspecError
 from streamspec.providers.failures import report_in
 from streamspec.providers.fields import Json
 from streamspec.providers.repairing.anthropic import AnthropicRepairer
@@ -35,7 +36,7 @@ def of_document(document: Json) -> type[Repairer]:
     raise UnknownWire(_described(document))
 
 
-class UnknownWire(TypeError):
+class UnknownWire(StreamspecError, TypeError):
     def __init__(self, what: str) -> None:
         super().__init__(
             "repair takes a stream or a whole response of chat completions, Anthropic messages or "

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 from streamspec.compiler.model.types import Type
+from streamspec.errors import StreamspecError
 
 Scope = dict[str, Any]
 
 
-class Broken(Exception):
+class Broken(StreamspecError):
     """A row did something that the language forbids."""
 
 
