@@ -60,7 +60,7 @@ async def measure(app, wire, tools):
         await reader.readuntil(json.dumps(request).encode())
         writer.write(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n")
         for event in events:
-            await asyncio.sleep(SECONDS_A_TOKEN)
+            await asyncio.sleep(pause)
             writer.write(event)
         writer.close()
 
@@ -86,6 +86,10 @@ async def measure(app, wire, tools):
         process = context.Process(target=host, args=(app, address, theirs), daemon=True)
         process.start()
         url = ours.recv()
+        # The first reply pays for imports and for building the lexer.
+        pause = 0.0
+        await read(0)
+        pause = SECONDS_A_TOKEN
         await asyncio.sleep(1)
         began, _ = usage()
         reading = asyncio.gather(*map(read, range(STREAMS)))
@@ -94,17 +98,20 @@ async def measure(app, wire, tools):
         await reading
         ended, late = usage()
         ours.send(False)
-        process.join()
+        await asyncio.to_thread(process.join)
     return (ended - began) / (STREAMS * len(events)), early, late
 
 
+async def side_by_side(wire, tools):
+    """Both run at once, so that a busy machine slows them alike."""
+    return await asyncio.gather(measure(Bare, wire, tools), measure(Proxy, wire, tools))
+
+
 def proxy():
-    for wire, tools in replies.TOOLS.items():
-        bare, *_ = asyncio.run(measure(Bare, wire, tools))
-        for offered in (tools, []) if wire == "openai_chat" else (tools,):
-            cost, early, late = asyncio.run(measure(Proxy, wire, offered))
-            yield (
-                wire if offered else f"{wire}, no tools",
-                f"{cost * 1e6:.0f} µs an event, {cost / bare:.2f} times a bare {bare * 1e6:.0f}; "
-                f"{early:.1f} MB early, {late:.1f} MB at the end",
-            )
+    for wire, tools in [*replies.TOOLS.items(), ("openai_chat", [])]:
+        (bare, *_), (cost, early, late) = asyncio.run(side_by_side(wire, tools))
+        yield (
+            wire if tools else f"{wire}, no tools",
+            f"{cost * 1e6:.0f} µs an event, {cost / bare:.2f} times a bare {bare * 1e6:.0f}; "
+            f"{early:.1f} MB early, {late:.1f} MB at the end",
+        )

@@ -163,6 +163,19 @@ def test_keep_alives_flow_while_a_call_is_held_and_a_disconnect_cancels_the_upst
     assert cancelled.wait(20)
 
 
+def test_keep_alives_do_not_hide_an_upstream_that_hangs(upstream, proxy, http_client, monkeypatch):
+    async def stall(client):
+        await client.begin(200, SSE)
+        await client.write(sse(*replies.frames(CHAT, markup())[:12]))
+        await client.gone()
+
+    monkeypatch.setattr(app, "KEEP_ALIVE_SECONDS", 0.01)
+    monkeypatch.setattr(app, "PATIENCE_SECONDS", 0.05)
+    upstream.will(stall)
+    with pytest.raises(httpx.ReadTimeout):
+        http_client.post(proxy + PATHS[CHAT], json=request(), timeout=httpx.Timeout(20, read=0.3))
+
+
 def test_a_client_that_does_not_read_holds_the_upstream_back(upstream, proxy, http_client):
     event, plenty = sse(chunk(reasoning_details=[{"data": "x" * 2**20}])), 200
 

@@ -23,6 +23,7 @@ def summary(wire, source):
 
 FORMS = {
     "bytes": lambda wire, text: body(wire, text),
+    "events": lambda wire, text: [sse(frame) for frame in frames(wire, text)],
     "single bytes": lambda wire, text: pieces(body(wire, text), 1),
     "CRLF": lambda wire, text: pieces(body(wire, text).replace(b"\n", b"\r\n"), 7),
     "CR": lambda wire, text: pieces(body(wire, text).replace(b"\n", b"\r"), 7),

@@ -13,7 +13,7 @@ from streamspec.text.schemas import Schemas
 from streamspec_machines import _handover as handover
 from streamspec_machines._text_events import ThinkEnd, ThinkStart
 
-_PIECES = re.compile(r"\w+|.", re.DOTALL)
+_PIECES = re.compile(r"[\w ]+|.", re.DOTALL)
 
 
 class Handover:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Set
 
 import aiohttp
@@ -26,8 +27,11 @@ from streamspec.text.formats import Format
 logger = logging.getLogger("streamspec.serve")
 
 KEEP_ALIVE_SECONDS = 1.0
+PATIENCE_SECONDS = 300.0
+"""Keep-alives stop once the upstream has been silent for so long, or they would hide its hang."""
 _KEEP_ALIVE = b": keep-alive\n\n"
-_TIMEOUT = aiohttp.ClientTimeout(sock_connect=30, sock_read=900)
+# How long a reply may take is for the client to say, by hanging up.
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=30)
 _BROKEN = (aiohttp.ClientError, TimeoutError)
 
 _OF_ONE_HOP = frozenset(
@@ -102,22 +106,14 @@ class _Exchange:
     def __init__(self, client: Client, order: Order | None) -> None:
         self._client = client
         self._order = order
-        self._relay: BodyRelay | None = None
+        self._last_read = time.monotonic()
 
     async def run(self, session: aiohttp.ClientSession, url: URL, body: bytes) -> None:
         """Forward the request for as long as the client is there."""
-        client = self._client
         forwarding = asyncio.create_task(self._forward(session, url, body))
-        tasks = (forwarding, asyncio.create_task(client.gone()))
+        tasks = (forwarding, asyncio.create_task(self._client.gone()))
         try:
-            while not any(task.done() for task in tasks):
-                # If nothing is withheld the silence is the upstream's, for the client to judge.
-                if not client.heard and self._relay and self._relay.withholding:
-                    await client.write(_KEEP_ALIVE)
-                client.heard = False
-                await asyncio.wait(
-                    tasks, timeout=KEEP_ALIVE_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                )
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             if forwarding.done():
                 forwarding.result()
         finally:
@@ -168,16 +164,28 @@ class _Exchange:
     async def _repair_stream(self, response: aiohttp.ClientResponse, order: Order) -> None:
         client = self._client
         await client.begin(200, _without(_OF_THE_BYTES, response.raw_headers))
-        relay = self._relay = BodyRelay(order.options, order.wire)
+        relay = BodyRelay(order.options, order.wire)
+        keeper = asyncio.create_task(self._keep_alive(relay))
         try:
             while not relay.failed and (data := await response.content.readany()):
+                self._last_read = time.monotonic()
                 for events in relay.push(data):
                     await client.write(events)
             rest = relay.finish()
         except _BROKEN as error:
             rest = relay.fail(Truncated(f"the upstream's stream broke off: {type(error).__name__}"))
-        self._relay = None
+        finally:
+            keeper.cancel()
         await client.write(b"".join(rest), last=True)
+
+    async def _keep_alive(self, relay: BodyRelay) -> None:
+        """If nothing is withheld the silence is the upstream's, for the client to judge."""
+        while True:
+            self._client.heard = False
+            await asyncio.sleep(KEEP_ALIVE_SECONDS)
+            is_hung = time.monotonic() > self._last_read + PATIENCE_SECONDS
+            if relay.withholding and not (self._client.heard or is_hung):
+                await self._client.write(_KEEP_ALIVE)
 
     async def _repair_whole(self, response: aiohttp.ClientResponse, order: Order) -> None:
         received = bytearray()

@@ -4,6 +4,8 @@
 ids and line ends included, so it keeps each event's lines.
 """
 
+import re
+
 from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json
 from streamspec.providers.frames import DONE, FrameReader
@@ -16,6 +18,7 @@ from streamspec.wire import encoding
 
 _BLANK_LINES = (b"\n", b"\r\n", b"\r")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_USUAL_EVENT = re.compile(rb"(?:event:[^\r\n]*+\n)?data:([^\r\n]*+)\n\n")
 
 
 class BodyRelay:
@@ -44,6 +47,11 @@ class BodyRelay:
         if self.failed:
             return []
         try:
+            # Most reads bring one whole event and no more.
+            may_be_usual = not (self._unended or self._event or len(data) > MAX_EVENT)
+            if may_be_usual and (usual := _USUAL_EVENT.fullmatch(data)):
+                self._relay(bytes(data), _text(usual[1]))
+                return self._taken()
             for line in self._lines(data):
                 self._read(line)
             if len(self._unended) + len(self._event) > MAX_EVENT:
@@ -122,6 +130,9 @@ class BodyRelay:
         event, data = bytes(self._event), _text(b"".join(self._data))
         self._event.clear()
         self._data.clear()
+        self._relay(event, data)
+
+    def _relay(self, event: bytes, data: str) -> None:
         joins_halves = bool(self._frames.halves)
         if (frame := _parsed(data, self._frames)) is None:
             self._pass(event, data)

@@ -5,7 +5,6 @@ its item is, and in the closing event. Any of them may be the only one. Each is 
 adds, and each is rewritten to what the client has been told.
 """
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -38,15 +37,16 @@ class _Item(Block):
     item: Json = field(default_factory=dict)
     """As the provider last stated it."""
     place: Place = ("content", 0)
-    heard: defaultdict[Place, io.StringIO] = field(default_factory=lambda: defaultdict(io.StringIO))
-    said: defaultdict[Place, io.StringIO] = field(default_factory=lambda: defaultdict(io.StringIO))
+    heard: defaultdict[Place, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
+    said: defaultdict[Place, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
+    """The texts that came and that went on, in UTF-8, which costs nothing for each delta."""
     calls: list[Call] = field(default_factory=list)
 
     def restated(self, holder: Json, place: Place) -> Json:
         """A part or an event, with the text that the client has been told."""
-        if place not in self.said or holder.get("text") == self.said[place].getvalue():
+        if place not in self.said or holder.get("text") == self.said[place].decode():
             return holder
-        return holder | {"text": self.said[place].getvalue()}
+        return holder | {"text": self.said[place].decode()}
 
     def restated_item(self, item: Json) -> Json:
         lists = {
@@ -133,21 +133,20 @@ class ResponsesRepairer(BlockRepairer[_Item]):
         return self._begin(block)
 
     def _add(self, block: _Item, words: str) -> None:
-        block.heard[block.place].write(words)
-        block.said[block.place].write("")
+        block.heard[block.place] += words.encode()
+        block.said[block.place] += b""
         block.calls += [found for found in self._hear(block, words) if isinstance(found, Call)]
 
     def _state(self, block: _Item, place: Place, text: str) -> None:
         """Read what a whole text adds to the deltas, or puts in their place."""
-        heard = block.heard[place].getvalue()
+        heard = block.heard[place].decode()
         if not text or text == heard:
             return
         block.delta, block.place = None, place
         if text.startswith(heard):
             self._add(block, text[len(heard) :])
             return
-        block.heard[place], block.said[place] = io.StringIO(), io.StringIO()
-        block.heard[place].write(text)
+        block.heard[place], block.said[place] = bytearray(text.encode()), bytearray()
         if block.kind == "text":
             self._write(self._mender.restate_text(text, block.calls), block)
         else:
@@ -185,7 +184,7 @@ class ResponsesRepairer(BlockRepairer[_Item]):
         response = response | {"output": output}
         if "output_text" in response:
             said = (block.said for block in self._shown if block.kind == "text")
-            response["output_text"] = "".join(t.getvalue() for each in said for t in each.values())
+            response["output_text"] = "".join(t.decode() for each in said for t in each.values())
         return response
 
     def _taken(self) -> list[Json]:
@@ -225,7 +224,7 @@ class ResponsesRepairer(BlockRepairer[_Item]):
         return event if placed is event or placed == event else placed
 
     def _saying(self, block: _Item, words: str) -> Json | None:
-        block.said[block.place].write(words)
+        block.said[block.place] += words.encode()
         if block.delta is None or block.delta["delta"] == words:
             return block.delta
         return block.delta | {"delta": words}
