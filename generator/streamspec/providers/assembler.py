@@ -80,7 +80,8 @@ class Assembler:
         """Say that the input is over, and return the last events. `finish` gives the outcome."""
         events: list[AnyReplyEvent] = []
         with suppress(ProviderError):
-            events += self._driver.push(self._intake.finish())
+            if self.wants_more:
+                events += self._driver.push(self._intake.finish())
             events += self._driver.finish()
         return events
 

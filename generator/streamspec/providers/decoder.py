@@ -6,7 +6,7 @@ nothing about order, identity or ending; beside the machines it keeps only data.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, Protocol
 
 from streamspec.providers import reasons
@@ -96,10 +96,10 @@ class WireDecoder(ABC):
     def _note(self, response_id: str, model: str, usage: Json) -> None:
         self._response_id = response_id or self._response_id
         self._model = model or self._model
-        if self._usage:
-            fold(self._usage, usage)
-        else:
+        if not self._usage:
             self._usage = usage
+        elif usage:
+            fold(self._usage, usage)
 
     def _finish(self, reason: str, cause: str = "") -> Finish:
         """`cause` says more than `reason`, on a wire that has both."""
@@ -114,8 +114,8 @@ class WireDecoder(ABC):
         )
 
 
-def pass_on_others(fields: Json, known: Set[str], out: BlockWriter) -> None:
-    if not fields.keys() <= known and (unknown := others(fields, known)):
+def pass_on_others(fields: Json, known: set[str], out: BlockWriter) -> None:
+    if not known.issuperset(fields) and (unknown := others(fields, known)):
         out.unknown(unknown)
 
 

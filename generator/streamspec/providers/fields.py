@@ -1,6 +1,5 @@
 """Reads a provider's JSON, in which any field may be null, missing, or empty in the wrong type."""
 
-from collections.abc import Set
 from typing import Any, TypeAlias
 
 from streamspec.reply.errors import ProviderError
@@ -15,10 +14,13 @@ def text_at(parent: Json, key: str) -> str:
     value = parent.get(key)
     if type(value) is str:
         return value
+    if value is None:
+        return ""
     # Some gateways send a token that looks like a number as one.
     if type(value) in (int, float):
         return str(value)
-    _require_empty(value, key, "text")
+    if value:
+        raise _wrong_type(value, key, "text")
     return ""
 
 
@@ -26,18 +28,21 @@ def object_at(parent: Json, key: str) -> Json:
     value = parent.get(key)
     if type(value) is dict:
         return value
-    _require_empty(value, key, "an object")
+    if value:
+        raise _wrong_type(value, key, "an object")
     return {}
 
 
 def objects_at(parent: Json, key: str) -> list[Json]:
     value = parent.get(key)
     if type(value) is not list:
-        _require_empty(value, key, "a list")
+        if value:
+            raise _wrong_type(value, key, "a list")
         return []
     for entry in value:
         if type(entry) is not dict:
-            _require_empty(entry, key, "a list of objects")
+            if entry:
+                raise _wrong_type(entry, key, "a list of objects")
             return [entry for entry in value if type(entry) is dict]
     return value
 
@@ -46,7 +51,8 @@ def index_at(parent: Json, key: str = "index") -> int | None:
     value = parent.get(key)
     if type(value) is int:
         return value % INDEX_RANGE
-    _require_empty(value, key, "a whole number")
+    if value:
+        raise _wrong_type(value, key, "a whole number")
     return None
 
 
@@ -57,13 +63,12 @@ def count_at(parent: Any, *path: str) -> int | None:
     return parent if type(parent) is int and parent >= 0 else None
 
 
-def others(parent: Json, known: Set[str]) -> Json:
+def others(parent: Json, known: set[str]) -> Json:
     """The fields that are not known and say something."""
-    if parent.keys() <= known:
+    if known.issuperset(parent):
         return {}
     return {key: value for key, value in parent.items() if value and key not in known}
 
 
-def _require_empty(value: Any, key: str, wanted: str) -> None:
-    if value:
-        raise ProviderError(f"the stream's field {key!r} should be {wanted}, not {value!r:.60}")
+def _wrong_type(value: Any, key: str, wanted: str) -> ProviderError:
+    return ProviderError(f"the stream's field {key!r} should be {wanted}, not {value!r:.60}")

@@ -8,6 +8,8 @@ import msgspec
 
 from streamspec.providers.fields import Json, text_at
 
+_GROWING_DETAILS = {"text", "summary"}
+
 
 def append(target: Json, key: str, text: str) -> None:
     held = target.get(key)
@@ -47,12 +49,13 @@ def settled(value: Any) -> Any:
 def fold_details(details: list[Json], entries: list[Json]) -> None:
     """Add to a chat message's `reasoning_details`, whose texts come in pieces."""
     for entry in entries:
-        last = details[-1] if details else {}
+        last, kind = details[-1] if details else {}, text_at(entry, "type")
         continues = (
-            text_at(entry, "type") in ("reasoning.text", "reasoning.summary")
-            and all(entry.get(key) == last.get(key) for key in ("type", "index"))
+            kind in ("reasoning.text", "reasoning.summary")
+            and kind == last.get("type")
+            and entry.get("index") == last.get("index")
             and not last.get("signature")
         )
         if not continues:
             details.append({})
-        fold(details[-1], entry, {"text", "summary"})
+        fold(details[-1], entry, _GROWING_DETAILS)

@@ -90,7 +90,7 @@ class Intake:
 
     def _read(self, name: str, data: str, is_ended: bool) -> Iterator[Any]:
         try:
-            frame = self._json.parse(data)
+            frame = DONE if data == DONE else self._json.parse(data)
         except ValueError as error:
             frame = data.strip()
             if name != "error" and not (frame and (is_ended or frame == DONE)):

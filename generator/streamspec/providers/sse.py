@@ -1,9 +1,10 @@
 """Server-sent events: bytes cut anywhere go in, and whole events come out."""
 
-import codecs
 import io
 import json
+import re
 from collections.abc import Iterator
+from encodings import utf_8_sig
 from typing import TypeAlias
 
 from streamspec.providers.frames import DONE
@@ -16,6 +17,7 @@ STRAY = "\n"
 """No real event can have this name."""
 
 _FIELDS = ("data", "event", "id", "retry")
+_USUAL_EVENT_OR_LINE = re.compile(r"(?:event: (.+)\n)?data: (.+)\n\n|(.*)\n")
 
 
 Event: TypeAlias = tuple[str, str]
@@ -27,7 +29,7 @@ class SseReader:
 
     def __init__(self) -> None:
         # The standard has bytes that are not UTF-8 read as U+FFFD.
-        text = codecs.getincrementaldecoder("utf-8-sig")("replace")
+        text = utf_8_sig.IncrementalDecoder("replace")
         self._decoder = io.IncrementalNewlineDecoder(text, translate=True)
         self._unended = io.StringIO()
         self._name = ""
@@ -51,25 +53,19 @@ class SseReader:
         return (self._name, "\n".join(self._data)), "\n".join(self._stray)
 
     def _read(self, text: str) -> Iterator[Event]:
-        if "\n" in text and self._unended.tell():
+        end = text.rfind("\n") + 1
+        if end and self._unended.tell():
             text, self._unended = self._unended.getvalue() + text, io.StringIO()
-        *paragraphs, rest = text.split("\n\n")
-        for paragraph in paragraphs:
-            # A usual event is one line of data, perhaps after its name.
-            first, _, last = paragraph.rpartition("\n")
-            if (
-                last[:6] == "data: "
-                and (not first or (first[:7] == "event: " and "\n" not in first))
-                and not (self._size or self._name or len(last) > MAX_EVENT)
-            ):
-                yield first[7:], last[6:]
+            end = text.rfind("\n") + 1
+        for name, data, line in _USUAL_EVENT_OR_LINE.findall(text, 0, end):
+            if not data:
+                yield from self._take(line)
+            elif self._size or self._name or len(data) > MAX_EVENT:
+                yield from self._take(f"event: {name}") if name else ()
+                yield from self._take(f"data: {data}") + self._take("")
             else:
-                for line in (*paragraph.split("\n"), ""):
-                    yield from self._take(line)
-        *lines, tail = rest.split("\n")
-        for line in lines:
-            yield from self._take(line)
-        self._unended.write(tail)
+                yield name, data
+        self._unended.write(text[end:])
         if self._size + self._unended.tell() > MAX_EVENT:
             raise _too_large()
 

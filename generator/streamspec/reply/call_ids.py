@@ -17,7 +17,7 @@ class CallIds:
         """The ids of the calls that have ended."""
         self.of_open_calls: dict[int, str] = {}
         """By wire index."""
-        self._holders = defaultdict[str, list[int]](list)
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)
 
     def assign(self, index: int, id: str) -> None:
         self.of_open_calls[index] = id

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import Any, Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -30,7 +30,9 @@ Log: TypeAlias = "list[events.AnyReplyEvent | Draft]"
 """Events in the order written. A draft stands for its `End`, which may change until it is taken."""
 
 
-class Draft(ABC):
+class Draft:
+    """No `ABC`, whose `isinstance` is slow, since every event of the log is tested against it."""
+
     machine: OutPart | OutCall
 
     def __init__(self, log: Log, part: int, index: int, item: Any) -> None:
@@ -81,8 +83,10 @@ class PartDraft(Draft):
 
     def holding(self, text: str, replayable: bool) -> content.AnyContent:
         match self._block:
-            case Block.Reasoning(redacted):
-                return content.Reasoning(text, redacted, self._native(replayable))
+            case Block.Text():
+                pass
+            case Block.Reasoning():
+                return content.Reasoning(text, self._block.redacted, self._native(replayable))
             case Block.Image(image):
                 grown = replace(image, data=image.data + text)
                 return content.Image(grown, self._native(replayable))
@@ -120,8 +124,8 @@ def _kind(block: Block) -> Kind:
     match block:
         case Block.Text():
             return "text"
-        case Block.Reasoning(redacted):
-            return "redacted" if redacted else "reasoning"
+        case Block.Reasoning():
+            return "redacted" if block.redacted else "reasoning"
         case Block.Image():
             return "image"
     return "opaque"

@@ -24,6 +24,7 @@ from streamspec_machines import gemini
 _CHUNK_FIELDS = {"candidates", "usageMetadata", "modelVersion", "responseId", "createTime"}
 _CANDIDATE_FIELDS = {"index", "content", "finishReason", "finishMessage"}
 _STREAMING_FIELDS = ("partialArgs", "willContinue")
+_TEXT, _REASONING = Block.Text(), Block.Reasoning()
 
 
 class GeminiDecoder(WireDecoder):
@@ -104,7 +105,7 @@ class GeminiDecoder(WireDecoder):
         for output in outputs:
             match output:
                 case gemini.Run():
-                    out.run(Block.Reasoning() if output.thought else Block.Text(), output.text)
+                    out.run(_REASONING if output.thought else _TEXT, output.text)
                 case gemini.Part(part):
                     block, text = _block_of(part)
                     out.end_run()

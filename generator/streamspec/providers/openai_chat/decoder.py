@@ -28,8 +28,6 @@ from streamspec.reply.flow import Flow
 from streamspec_machines import _chat_calls as routed
 from streamspec_machines import openai_chat as chat
 
-# Streams pad their chunks against traffic analysis.
-_PADDING = ("obfuscation", "p")
 _HEAD_FIELDS = {
     *("id", "object", "created", "model", "usage", "system_fingerprint"),
     *("service_tier", "provider"),
@@ -80,8 +78,9 @@ class ChatDecoder(WireDecoder):
     def _event(self, event: Json, out: BlockWriter) -> Flow:
         choices = objects_at(event, "choices")
         event.pop("choices", None)
-        for key in _PADDING:
-            event.pop(key, None)
+        # Streams pad their chunks against traffic analysis.
+        event.pop("obfuscation", None)
+        event.pop("p", None)
         if event != self._head:
             if report := report_in(event):
                 return self._write(self._machine.error(report), out)
@@ -113,18 +112,18 @@ class ChatDecoder(WireDecoder):
         self._note(text_at(head, "id"), text_at(head, "model"), usage)
 
     def _read_delta(self, delta: Json, out: BlockWriter) -> None:
-        machine, is_only_text = self._machine, delta.keys() <= _TEXT_FIELDS
+        machine, is_only_text = self._machine, _TEXT_FIELDS.issuperset(delta)
         if not is_only_text:
             pass_on_others(delta, _DELTA_FIELDS, out)
-        if thought := reasoning_in(delta):
-            self._write(machine.reasoning(thought), out)
-        if delta.get("reasoning_details"):
+        if delta.get("reasoning_content") or delta.get("reasoning"):
+            self._write(machine.reasoning(reasoning_in(delta)), out)
+        if not is_only_text and delta.get("reasoning_details"):
             self._write(machine.details(delta["reasoning_details"]), out)
         if type(content := delta.get("content")) is list:
             for part in objects_at(delta, "content"):
                 self._read_part(part, out)
-        elif content is not None and (words := text_at(delta, "content")):
-            self._write(machine.text(words), out)
+        elif content or content == 0:
+            self._write(machine.text(text_at(delta, "content")), out)
         if is_only_text:
             return
         if delta.get("refusal"):
@@ -145,12 +144,14 @@ class ChatDecoder(WireDecoder):
     def _read_choice(self, choice: Json, has_delta: bool, out: BlockWriter) -> None:
         pass_on_others(choice, _CHOICE_FIELDS, out)
         # Moonshot states usage in the choice.
-        self._note("", "", object_at(choice, "usage"))
+        if usage := object_at(choice, "usage"):
+            self._note("", "", usage)
         if choice.get("message") and not has_delta:
             out.unknown({"message": choice["message"]})  # Beside a delta, it only repeats them all.
         if report := report_in(choice):
             self._write(self._machine.error(report), out)
-        self._write(self._machine.cause(text_at(choice, "native_finish_reason")), out)
+        if cause := text_at(choice, "native_finish_reason"):
+            self._write(self._machine.cause(cause), out)
         reason = text_at(choice, "finish_reason").strip()
         self._write(self._machine.finish(reason, not reasons.is_normal(reason)), out)
 
@@ -179,9 +180,9 @@ class ChatDecoder(WireDecoder):
                     out.whole(out.fresh_index(), Block.Opaque(), refusal, "")
                 case chat.FinishCalls():
                     self._finish_calls(out)
-                case chat.End(reason):
+                case chat.End():
                     self._release_calls(out)
-                    return out.end(self._finish(reason), cut=self._machine.cut_short)
+                    return out.end(self._finish(output.reason), cut=self._machine.cut_short)
                 case chat.Fail(chat.FailedFinish(reason)):
                     raise failed_finish(reason)
                 case chat.Fail(report):
@@ -197,11 +198,12 @@ class ChatDecoder(WireDecoder):
                     text = output.arguments
                     is_custom = self._open_calls[output.call]
                     out.push(output.call, free_text.escaped(text) if is_custom else text)
-                case routed.Label(call, id, name, is_custom):
+                case routed.Label():
+                    call, is_custom = output.call, output.is_custom
                     is_new = call not in self._open_calls
                     self._open_calls.setdefault(call, is_custom)
                     opener = free_text.OPENER if is_new and is_custom else ""
-                    out.fragment(call, CallFragment(id, name, opener))
+                    out.fragment(call, CallFragment(output.id, output.name, opener))
                 case routed.Withdraw(call):
                     del self._open_calls[call]
                     out.abandon(call, keep=False)

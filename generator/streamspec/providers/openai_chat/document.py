@@ -1,6 +1,7 @@
 """The completion that a chat server sends when it does not stream."""
 
 from collections import defaultdict
+from io import StringIO
 
 from streamspec.providers.fields import Json, objects_at, text_at
 from streamspec.providers.folding import append, fold, fold_details, settled
@@ -8,6 +9,7 @@ from streamspec.providers.openai_chat.calls import Calls
 from streamspec.providers.openai_chat.deltas import REASONING_FIELDS
 
 _GROWING = {"content", "refusal", "annotations", "images", "data", "transcript", *REASONING_FIELDS}
+_NOT_FOLDED = {"role", "tool_calls", "function_call"}
 
 
 class Document:
@@ -37,10 +39,10 @@ class Choice:
         """Everything but the calls, which are routed by `calls`."""
         message = self.message
         for key, value in delta.items():
-            if value is None or key in ("role", "tool_calls", "function_call"):
+            if value is None or key in _NOT_FOLDED:
                 continue
-            if type(value) is str and key in _GROWING and not self._parts:
-                append(message, key, value)
+            if type(value) is str and type(text := message.get(key)) is StringIO:
+                text.write(value)
             elif key == "content":
                 self._add_content(delta)
             elif key == "reasoning_details":

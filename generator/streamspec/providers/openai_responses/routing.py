@@ -60,7 +60,7 @@ class Router:
         for position, item in enumerate(items):
             if (owner := self._owner(None, item)) is not None:
                 keys[position] = self._listed(owner, position, item)
-        spare = defaultdict[str, deque[int]](deque)
+        spare: defaultdict[str, deque[int]] = defaultdict(deque)
         unclaimed = self._types.keys() - keys.values()
         for key in sorted(unclaimed):
             spare[self._types[key]].append(key)
