@@ -7,7 +7,7 @@ from functools import cached_property
 from types import ModuleType
 
 from streamspec.compiler.emit.python import module
-from streamspec.compiler.emit.python.branches import citation
+from streamspec.compiler.emit.python.statements import citation
 from streamspec.compiler.model.spec import Spec
 
 

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from streamspec.compiler.audit.listing import Listing, Passage
-from streamspec.compiler.emit.python.branches import citation
+from streamspec.compiler.emit.python.statements import citation
 from streamspec.compiler.model.spec import Row, Spec, Step
 from streamspec.compiler.model.terms import Record
 from streamspec.compiler.run.generated import Generated

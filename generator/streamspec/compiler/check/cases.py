@@ -15,7 +15,7 @@ from streamspec.compiler.check.structure import live_rows
 from streamspec.compiler.check.witnesses import Search, Target, Witness
 from streamspec.compiler.faults import Fault, Faults, Position
 from streamspec.compiler.lower import is_hot_text, lower
-from streamspec.compiler.lower.terms import Perform, Routine, Statements, is_broadcast
+from streamspec.compiler.lower.terms import Fused, Perform, Routine, Statements, is_broadcast
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec, State
 from streamspec.compiler.model.terms import Expression, Record, Statement
@@ -168,7 +168,7 @@ class _Probing:
         return sites
 
     def _probed(self, statements: Statements, at: Position, place: str, need: Need) -> Statements:
-        def probe(guard: Expression, where: Position, is_test: bool) -> _Probe:
+        def probe(guard: Expression, where: Position, need: Need, is_test: bool) -> _Probe:
             number = len(self.branches)
             both = [_Branch(number, a, where, guard, place, need, is_test) for a in (True, False)]
             self.branches += both if is_test else both[:1]
@@ -177,11 +177,12 @@ class _Probing:
         def probed(one: Statement) -> Statement:
             match one:
                 case terms.If(guard, then, otherwise, written_at):
-                    test = probe(guard, written_at or at, is_test=True)
+                    its_need = Need.to_be_tried if isinstance(one, Fused) else need
+                    test = probe(guard, written_at or at, its_need, is_test=True)
                     return terms.If(test, tuple(map(probed, then)), tuple(map(probed, otherwise)))
                 case terms.Send(children) if is_broadcast(one):
                     any_open = terms.any_of(*self._open_states(children))
-                    return terms.If(probe(any_open, at, is_test=False), (one,), (one,))
+                    return terms.If(probe(any_open, at, need, is_test=False), (one,), (one,))
                 case Perform(routine, arguments):
                     if routine not in self._routines:
                         body = self._probed(routine.body, at, "", Need.nothing)

@@ -15,6 +15,8 @@ class Need(Enum):
     """What a goal asks of its step. A class has a shortcut for a chunk of plain text."""
 
     nothing = auto()
+    to_be_tried = auto()
+    """An instance may refuse the step, since no code follows."""
     to_come_first = auto()
     """The step is one character, and the shortcut turns it down for this row."""
     to_be_alone = auto()
@@ -45,6 +47,8 @@ def shown(log: Log) -> list[Hashable]:
 
 def meets(goal: Hashable, need: Need, before: Run, after: Run, step: Step) -> bool:
     first, *later = after.log.rows
+    if need is Need.to_be_tried:
+        return True
     # A run that an instance refuses shows little of its parent's row.
     if after.log.refused and not first[1].reject:
         return False

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from streamspec.compiler.lower.fragments import with_fragments_tested, with_host_spared
+from streamspec.compiler.lower.fusion import with_child_fused
 from streamspec.compiler.lower.sharing import Sharing
-from streamspec.compiler.lower.terms import Fork, pruned, size
+from streamspec.compiler.lower.terms import Fork, Statements, pruned, size
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Row, Spec, State
+from streamspec.compiler.model.spec import Row, Spec, State, condition
 from streamspec.compiler.model.terms import Statement
 
 Ways = Collection[tuple[int, bool]]
@@ -34,7 +35,8 @@ class Lowered:
 
 
 def lower(spec: Spec, live: Live | None = None) -> Lowered:
-    """Without `live`, every row and branch is kept."""
+    """Without `live`, every row and branch is kept, and stands in its own machine."""
+    fusing = live is not None
     # Only a few keys are explored, and more of them may take further branches.
     live = None if spec.children else live
     sharing, drafts = Sharing(spec), []
@@ -61,8 +63,12 @@ def lower(spec: Spec, live: Live | None = None) -> Lowered:
     for uses, statements, is_hot in drafts:
         name, first = uses[0]
         row = replace(first, statements=statements if is_hot else sharing.finished(statements))
-        if is_hot and row.input in spec.inputs:
-            row = with_fragments_tested(row, spec.states[name].rows[row.input])
+        row = replace(row, statements=tuple(_without_repeats(row.statements)))
+        if row.input in spec.inputs:
+            applies = condition(first, spec.states[name].rows[row.input])
+            if is_hot and fusing:
+                row = with_child_fused(spec, row, applies)
+            row = with_fragments_tested(row, applies, is_hot)
         for state, loaded in uses:
             tables[state][row.input] += (row,)
             origin[state, row] = loaded
@@ -92,6 +98,13 @@ def _is_hot(spec: Spec, row: Row, state: State) -> bool:
         return is_hot_text(row, state)
     has_text = any(type.is_text for type in spec.fields_of(row.input).values())
     return has_text and not row.to and size(row.statements) <= _LONGEST_HOT_ROW
+
+
+def _without_repeats(statements: Statements) -> Iterator[Statement]:
+    """A row may clear a variable, and its state's exit clear it again."""
+    for before, one in zip((None, *statements), statements, strict=False):
+        if not (one == before and isinstance(one, terms.Assign) and _passes_on(one)):
+            yield one
 
 
 def _sites(spec: Spec) -> Iterator[tuple[str, list[State]]]:

@@ -8,30 +8,32 @@ from dataclasses import replace
 
 from streamspec.compiler.lower.terms import PIECE, Let, is_never_empty
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Row, condition
+from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Expression, Statement
 from streamspec.compiler.model.types import BOOL, STR
 from streamspec.compiler.run.logic import implies
 
 
-def with_fragments_tested(row: Row, siblings: tuple[Row, ...]) -> Row:
-    applies = condition(row, siblings)
-    guards = [applies, *(term.guard for term in row.terms() if isinstance(term, terms.If))]
-    asked = {part for guard in guards for part in guard.walk()}
+def with_fragments_tested(row: Row, applies: Expression, is_hot: bool) -> Row:
+    """In any row, a fragment that a guard has found filled is not tested again."""
 
-    def tested(statement: Statement) -> Statement:
+    def tested(statement: Statement, passed: list[Expression]) -> Statement:
         match statement:
-            case terms.If(_, then, otherwise):
-                then, otherwise = tuple(map(tested, then)), tuple(map(tested, otherwise))
+            case terms.If(guard, then, otherwise):
+                then = tuple(tested(one, [*passed, guard]) for one in then)
+                otherwise = tuple(tested(s, [*passed, terms.negation(guard)]) for s in otherwise)
                 return replace(statement, then=then, otherwise=otherwise)
             case terms.Emit(_, arguments, int(at)) if not is_never_empty(piece := arguments[at]):
-                if isinstance(piece, terms.Field) and implies(applies, _filled(piece)):
+                asking = [guard for guard in passed if piece in guard.walk()]
+                # Variables may change between two guards, so each is taken on its own.
+                is_filled = any(implies(guard, _filled(piece)) for guard in asking)
+                if isinstance(piece, terms.Field) and is_filled:
                     return replace(statement, fragment=None)
-                if isinstance(piece, terms.Field | terms.Function) and piece not in asked:
+                if is_hot and isinstance(piece, terms.Field | terms.Function) and not asking:
                     return _under_test(statement, at)
         return statement
 
-    return replace(row, statements=tuple(map(tested, row.statements)))
+    return replace(row, statements=tuple(tested(one, [applies]) for one in row.statements))
 
 
 def with_host_spared(statement: Statement) -> terms.If | None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Declared, Spec
+from streamspec.compiler.model.spec import Declared, Row, Spec
 from streamspec.compiler.model.terms import Expression, Machine, Scope, Statement, Term
 from streamspec.compiler.model.types import STR, Type
 
@@ -69,6 +69,13 @@ class Fork(terms.If):
 
     answers: frozenset[bool] = field(default=frozenset(), compare=False)
     """Those that its guard can give."""
+
+
+@dataclass(frozen=True)
+class Fused(terms.If):
+    """Takes a child's `row` in place if the child is in one of its states, and else sends to it."""
+
+    row: Row = field(kw_only=True)
 
 
 def pruned(statements: Iterable[Statement]) -> Statements:

@@ -16,7 +16,7 @@ from streamspec.compiler.audit.trace import Tracer
 from streamspec.compiler.check import Checked
 from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.emit import drawing, shapes
-from streamspec.compiler.emit.python.branches import citation
+from streamspec.compiler.emit.python.statements import citation
 from streamspec.compiler.faults import Position
 from streamspec.compiler.model.spec import Row, Spec, State
 from streamspec.compiler.run.stubs import TypedStub

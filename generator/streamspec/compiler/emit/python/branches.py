@@ -1,11 +1,13 @@
 """Arranges rows as a flat run of `if` blocks, each of which returns or raises."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import NamedTuple
 
-from streamspec.compiler.emit.escape import literal, printable
-from streamspec.compiler.emit.python.expressions import Instance, Writer
-from streamspec.compiler.emit.python.statements import returning
+from streamspec.compiler.emit.escape import literal
+from streamspec.compiler.emit.python.expressions import Instance, Writer, steady_instances
+from streamspec.compiler.emit.python.statements import citation, returning
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, condition
 from streamspec.compiler.model.terms import TRUE, Expression
@@ -26,16 +28,6 @@ Body = tuple[Block | str, ...]
 _Question = Instance | terms.Fact | terms.Matches
 
 
-def citation(row: Row) -> str:
-    """Heads a row's code. Tracing finds the rows by it."""
-    guard = (
-        f"if {row.written_if}: "
-        if row.written_if and row.guard
-        else "otherwise: " * (not row.guard)
-    )
-    return printable(f"# {row.at.brief}: {guard}{row.result or 'nothing'}")
-
-
 def chain(writer: Writer, rows: tuple[Row, ...], lines: Callable[[Row], list[str]]) -> Body:
     """The rows of one state for one input. The last needs no test, since some row applies."""
     return _chain(writer, rows, lambda _, row: lines(row))
@@ -53,41 +45,69 @@ def returning_chain(writer: Writer, rows: tuple[Row, ...]) -> Body:
 
 
 def _chain(
-    writer: Writer, rows: tuple[Row, ...], lines: Callable[[Writer, Row], list[str]]
+    writer: Writer,
+    rows: tuple[Row, ...],
+    lines: Callable[[Writer, Row], list[str]],
+    given: Expression = TRUE,
 ) -> Body:
-    guards = []
-    ruled_out: Expression = TRUE
-    for row in rows[:-1]:
-        assert row.guard
-        guards.append(_simplified(row.guard, given=ruled_out))
-        ruled_out = terms.all_of(ruled_out, terms.negation(row.guard))
+    branches = list(_branches(rows, given))
     body: list[Block | str] = []
-    for number, (row, guard) in enumerate(zip(rows, guards, strict=False)):
-        for term in _worth_keeping(guard, guards[number:]):
+    for number, (guard, some, inside) in enumerate(branches):
+        for term in _worth_keeping(guard, branches[number:]):
             if term not in writer.known:
                 body.append(f"{(name := _name_for(term, writer))} = {writer.value(term)}")
                 writer = replace(writer, known={**writer.known, term: name})
-        body.append(Block(writer.test(guard), (citation(row), *lines(writer, row))))
+        body.append(Block(writer.test(guard), _chain(writer, some, lines, inside)))
     return (*body, citation(rows[-1]), *lines(writer, rows[-1])) if rows else ()
 
 
-def switch(subject: str, bodies: dict[str, Body]) -> Body:
+class _Branch(NamedTuple):
+    test: Expression
+    rows: tuple[Row, ...]
+    given: Expression
+    """What is known inside it."""
+
+
+def _branches(rows: tuple[Row, ...], given: Expression) -> Iterator[_Branch]:
+    """For all rows but the last. Cases of one row begin alike, and ask that much only once."""
+    while rows[1:]:
+        guards = [_simplified(row.guard or TRUE, given) for row in rows[:-1]]
+        count, test = 1, guards[0]
+        for size in range(2, len(guards) + 1):
+            if (start := _common_start(guards[:size])) == TRUE:
+                break
+            if implies(terms.all_of(given, start), terms.any_of(*guards[:size])):
+                count, test = size, start
+        yield _Branch(test, rows[:count], terms.all_of(given, test))
+        rows, given = rows[count:], terms.all_of(given, terms.negation(test))
+
+
+def _common_start(guards: list[Expression]) -> Expression:
+    conjuncts = (
+        guard.operands if isinstance(guard, terms.Logic) and guard.word == "and" else (guard,)
+        for guard in guards
+    )
+    shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*conjuncts, strict=False))
+    return terms.all_of(*(parts[0] for parts in shared))
+
+
+def switch(subject: str, bodies: dict[str, Body], usual: Container[str] = ()) -> Body:
     """One block for all the values that share a body. The last needs no test, and an empty one
-    stands for a value that never comes.
+    stands for a value that never comes. The `usual` values wait for at most one other's test.
     """
     sharing: dict[Body, list[str]] = {}
-    for value, body in bodies.items():
-        if body:
+    for value in sorted(bodies, key=lambda value: value not in usual):
+        if body := bodies[value]:
             sharing.setdefault(body, []).append(value)
     if not sharing:
         return ()
-    commonest = max(reversed(sharing), key=lambda body: len(sharing[body]))
+    rare = [body for body, values in sharing.items() if values[0] not in usual]
+    may_be_last = rare if rare[1:] else list(sharing)
+    last = max(reversed(may_be_last), key=lambda body: len(sharing[body]))
     blocks = [
-        Block(is_among(subject, values), body)
-        for body, values in sharing.items()
-        if body != commonest
+        Block(is_among(subject, some), body) for body, some in sharing.items() if body != last
     ]
-    return (*blocks, *commonest)
+    return (*blocks, *last)
 
 
 def with_out_declared(writer: Writer, body: Body) -> Body:
@@ -112,23 +132,30 @@ def _simplified(guard: Expression, given: Expression) -> Expression:
     """Without the parts that earlier tests have settled."""
     if not isinstance(guard, terms.Logic):
         return guard
-    if guard.word == "and":
-        parts = [part for part in guard.operands if not implies(given, part)]
-        return terms.all_of(*(_simplified(part, given) for part in parts))
-    parts = [part for part in guard.operands if not implies(given, terms.negation(part))]
-    return terms.any_of(*(_simplified(part, given) for part in parts))
+    parts = []
+    for part in guard.operands:
+        # What the part gives if the next one is asked at all.
+        going_on = part if guard.word == "and" else terms.negation(part)
+        if not implies(given, going_on):
+            parts.append(_simplified(part, given))
+            given = terms.all_of(given, going_on)
+    return terms.all_of(*parts) if guard.word == "and" else terms.any_of(*parts)
 
 
-def _worth_keeping(guard: Expression, all_left: list[Expression]) -> Iterator[_Question]:
+def _worth_keeping(guard: Expression, all_left: list[_Branch]) -> Iterator[_Question]:
     """The instances that a guard reads, and what it asks first if that is asked again."""
-    members = (term for term in guard.walk() if isinstance(term, terms.Member))
-    instances = (Instance.of(member.children, member.key) for member in members)
-    yield from (instance for instance in instances if instance.is_steady)
+    yield from steady_instances(guard)
     while isinstance(guard, terms.Logic | terms.Not | terms.Compare | terms.OneOf):
         guard = next(part for part in guard.parts() if isinstance(part, Expression))
-    asked = sum(part == guard for later in all_left for part in later.walk())
+    asked = sum(part == guard for test in _tests(all_left) for part in test.walk())
     if isinstance(guard, terms.Fact | terms.Matches) and asked > 1:
         yield guard
+
+
+def _tests(branches: Iterable[_Branch]) -> Iterator[Expression]:
+    for branch in branches:
+        yield branch.test
+        yield from _tests(_branches(branch.rows, branch.given))
 
 
 def _name_for(term: _Question, writer: Writer) -> str:

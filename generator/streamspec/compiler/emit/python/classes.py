@@ -16,8 +16,8 @@ from streamspec.compiler.emit.python.scanner import ScannerView, scanner_view
 from streamspec.compiler.emit.python.statements import has_outputs, performing, routine_name
 from streamspec.compiler.lower.terms import Routine, routines
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Declared, Signature, Spec
-from streamspec.compiler.model.types import BOOL, Type
+from streamspec.compiler.model.spec import Declared, Signature, Spec, State
+from streamspec.compiler.model.types import Type
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,6 @@ class Member:
 class Keyed:
     name: str
     spec: Spec
-    new: str
     final_states: tuple[str, ...]
     is_broadcast_to: bool
 
@@ -166,20 +165,19 @@ def _attributes(writer: Writer) -> Iterator[Method]:
 def _is_in(spec: Spec, states: list[str]) -> terms.Expression:
     if len(states) == len(spec.states):
         return terms.TRUE
-    state = terms.Variable(spec.state_type, "state")
-    choices = tuple(terms.Constant(spec.state_type, name) for name in states)
-    return (
-        terms.OneOf(BOOL, state, choices)
-        if choices[1:]
-        else terms.Compare(BOOL, state, "==", choices[0])
-    )
+    return terms.is_one_of(terms.Variable(spec.state_type, "state"), states)
 
 
 def _input(writer: Writer, signature: Signature) -> Method:
     states = writer.spec.states.items()
     bodies = {name: returning_chain(writer, state.rows[signature.name]) for name, state in states}
-    body = with_out_declared(writer, switch("self.state", bodies))
+    usual = [name for name, state in states if _can_go_on_taking(state, signature.name)]
+    body = with_out_declared(writer, switch("self.state", bodies, usual))
     return method(writer, signature, "list[Output]", body)
+
+
+def _can_go_on_taking(state: State, input: str) -> bool:
+    return any(row.statements and row.to in (None, state.name) for row in state.rows[input])
 
 
 def _routine(writer: Writer, routine: Routine) -> Method:
@@ -233,4 +231,4 @@ def _keyed(writer: Writer, name: str) -> Keyed:
     sent = {t.input for t in spec.terms() if isinstance(t, terms.Send) and t.children == name}
     reached = {child.initial, *(row.to for row in child.rows() if row.input in sent)}
     finals = tuple(name for name, state in child.states.items() if state.final and name in reached)
-    return Keyed(name, child, writer.new_instance(child), finals, name in spec.broadcast_to)
+    return Keyed(name, child, finals, name in spec.broadcast_to)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 
 from streamspec.compiler.emit.escape import literal
 from streamspec.compiler.lower.terms import PIECE, Let, may_be_long, routines
@@ -46,6 +47,13 @@ class Instance(Expression):
     def is_steady(self) -> bool:
         """Its key can be read again, with no call of the host."""
         return isinstance(self.key, terms.Field | terms.Variable)
+
+
+def steady_instances(guard: Expression) -> Iterator[Instance]:
+    """Those that it reads, and that can be looked up beforehand."""
+    members = (term for term in guard.walk() if isinstance(term, terms.Member))
+    instances = (Instance.of(member.children, member.key) for member in members)
+    return (instance for instance in instances if instance.is_steady)
 
 
 @lru_cache(maxsize=8)
@@ -157,13 +165,9 @@ class Writer:
             case terms.Member(children=children, key=key, variable=variable):
                 instance = Instance.of(children, key)
                 found = self.value(instance)
-                is_loose = instance not in self.known and not instance.key.type.optional
-                return f"({found}).{variable.name}" if is_loose else f"{found}.{variable.name}"
-            case Instance(children=children, key=key) if key.type.optional:
-                return self.call(f"self.{self.helper(f'_one_of_{children}')}", (key,))
-            case Instance(children=children, key=key):
-                new = self.new_instance(self.spec.children[children].spec)
-                return f"self.{children}.get({self.value(key)}) or {new}"
+                return f"{found if instance in self.known else f'({found})'}.{variable.name}"
+            case Instance():
+                return self._looked_up(term)
             case Let(operand=operand):
                 return f"({self.value(PIECE)} := {self.value(operand)})"
             case _ if term == PIECE:
@@ -196,17 +200,33 @@ class Writer:
             case terms.Arithmetic(left=left, sign=sign, right=right):
                 return f"{self._tight(left)} {sign} {self._tight(right)}"
             case terms.Join(pieces=pieces):
-                return " + ".join(map(self.value, pieces))
+                return " + ".join(self._joined(pieces))
             case terms.Build(name=name, arguments=arguments):
                 return self.call(name, arguments)
         assert isinstance(term, terms.Applied), term
         return self.ask(term.name, term.arguments)
+
+    def _looked_up(self, instance: Instance) -> str:
+        """An unused key, or `None`, reads as a new instance."""
+        table, key = f"self.{instance.children}", self.value(instance.key)
+        found = f"{table}.get({key})"
+        if instance.key.type.optional and instance.is_steady:
+            found = f"({key} is not None and {found})"
+        elif instance.key.type.optional:
+            found = f"((_key := {key}) is not None and {table}.get(_key))"
+        return f"{found} or {self.new_instance(self.spec.children[instance.children].spec)}"
 
     def _instances(self, children: str, state: str) -> str:
         """The smallest table that holds all the instances in a state."""
         has_open_table = children in self.spec.broadcast_to
         is_final = self.spec.children[children].spec.states[state].final
         return f"self._open_{children}" if has_open_table and not is_final else f"self.{children}"
+
+    def _joined(self, pieces: tuple[Expression, ...]) -> Iterator[str]:
+        for _, alike in groupby(pieces, type):
+            some = list(alike)
+            texts = [one.constant for one in some if isinstance(one, terms.Constant)]
+            yield from [literal("".join(texts))] if texts else map(self.value, some)
 
     def _tight(self, term: Expression) -> str:
         return f"({self.value(term)})" if isinstance(term, _BINDS_LOOSELY) else self.value(term)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
 
-from streamspec.compiler.emit.python.expressions import Instance, Writer
+from streamspec.compiler.emit.python.expressions import Instance, Writer, steady_instances
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Spec
 from streamspec.compiler.model.terms import Expression, Statement
@@ -23,6 +23,8 @@ class Router:
         self.writer = writer
         self._states = dict(_states_given(writer.spec, applies))
         self._stored: frozenset[Instance] = frozenset()
+        self._asserted: frozenset[Instance] = frozenset()
+        """Their keys are known to mypy not to be `None`."""
         self._forgotten: Instance | None = None
 
     def branch(self) -> "Router":
@@ -37,6 +39,13 @@ class Router:
             changed = {one.children for one in parts if isinstance(one, terms.Send | terms.Forget)}
             changed |= {one.variable for one in parts if isinstance(one, terms.Assign)}
             self._keep_only(lambda one: changed.isdisjoint([one.children, str(one.key)]))
+            if isinstance(statement, terms.Assign):
+                self._note_copy(statement)
+
+    def look_up(self, guard: Expression) -> Iterator[str]:
+        for instance in steady_instances(guard):
+            if instance not in self.writer.known:
+                yield self._named(instance, self.writer.value(instance))
 
     def send(self, send: terms.Send, as_own_list: bool) -> list[str]:
         """The lines before the call, the call, and the line after it, which may be empty."""
@@ -45,7 +54,10 @@ class Router:
         child = spec.children[name].spec
         before, key = list(self._found(instance, send.key)), self._key(instance)
         one = self.writer.value(instance)
-        call = self.writer.call(f"{one}.{send.input}", send.arguments)
+        writer = self.writer
+        if instance.is_steady:
+            writer = replace(writer, known={**writer.known, send.key: key})
+        call = writer.call(f"{one}.{send.input}", send.arguments)
         if as_own_list and child.outputs.keys() != spec.all_outputs.keys():
             call = f"[*{call}]"
         moves = _moves(child, self._states.get(instance, frozenset(child.states)), send.input)
@@ -57,6 +69,10 @@ class Router:
                 after = f"self.{self.writer.helper(f'_keep_{name}')}({key}, {one})"
             elif may_be_new:
                 after = f"self.{name}[{key}] = self._open_{name}[{key}] = {one}"
+        is_key_read = before or after or any(send.key in one.walk() for one in send.arguments)
+        if is_key_read and instance.is_steady and instance.key.type.optional:
+            before[:0] = [f"assert {key} is not None"] * (instance not in self._asserted)
+            self._asserted |= {instance}
         # Another expression may give the same key.
         self._keep_only(
             lambda other: other.children != name or (other == instance and other.is_steady)
@@ -90,15 +106,28 @@ class Router:
         writer = self.writer
         if not instance.is_steady:
             yield f"{self._key(instance)} = {writer.value(key)}"
-        elif isinstance(key, terms.Present) and instance not in self._stored:
-            yield f"assert {self._key(instance)} is not None"
         if instance not in writer.known:
             found = writer.new_instance(writer.spec.children[instance.children].spec)
             if instance != self._forgotten:
                 found = f"self.{instance.children}.get({self._key(instance)}) or {found}"
-            name = writer.name_for(instance)
-            yield f"{name} = {found}"
-            self.writer = replace(writer, known={**writer.known, instance: name})
+            yield self._named(instance, found)
+
+    def _named(self, instance: Instance, found: str) -> str:
+        name = self.writer.name_for(instance)
+        self.writer = replace(self.writer, known={**self.writer.known, instance: name})
+        return f"{name} = {found}"
+
+    def _note_copy(self, assign: terms.Assign) -> None:
+        """A register that is given a field's key leads to the same instances."""
+        spec, known = self.writer.spec, dict(self.writer.known)
+        register = terms.Variable(spec.variables[assign.variable].type, assign.variable)
+        for name in spec.children:
+            source, same = Instance.of(name, assign.given), Instance.of(name, register)
+            if isinstance(source.key, terms.Field) and source in known:
+                known[same] = known[source]
+                if source in self._states:
+                    self._states = self._states | {same: self._states[source]}
+        self.writer = replace(self.writer, known=known)
 
     def _key(self, instance: Instance) -> str:
         return self.writer.value(instance.key) if instance.is_steady else self.writer.local("key")
@@ -109,6 +138,7 @@ class Router:
         self.writer = replace(self.writer, known=kept)
         self._states = {one: states for one, states in self._states.items() if holds(one)}
         self._stored, self._forgotten = frozenset(filter(holds, self._stored)), None
+        self._asserted = frozenset(filter(holds, self._asserted))
 
 
 def _states_given(spec: Spec, guard: Expression) -> Iterator[tuple[Instance, frozenset[str]]]:

@@ -9,13 +9,12 @@ from streamspec.compiler.emit.python.branches import (
     Block,
     Body,
     chain,
-    citation,
     is_among,
     switch,
     with_out_declared,
 )
 from streamspec.compiler.emit.python.expressions import Writer
-from streamspec.compiler.emit.python.statements import appending, returning, tests_for
+from streamspec.compiler.emit.python.statements import appending, citation, returning, tests_for
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec, State, condition
 from streamspec.compiler.model.types import STR

@@ -56,7 +56,7 @@ def spelling(spec: Spec) -> Spelling:
 
 
 def _written(spec: Spec) -> dict[str, str]:
-    names = {pattern.tree: name for name, pattern in reversed(spec.patterns.items())}
+    names = {pattern.tree: name for name, pattern in reversed([*spec.patterns.items()])}
     return {name: regex.written(pattern.tree, names) for name, pattern in spec.patterns.items()}
 
 

@@ -3,13 +3,23 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from streamspec.compiler.emit.escape import literal
+from streamspec.compiler.emit.escape import literal, printable
 from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.routing import Router
-from streamspec.compiler.lower.terms import Perform, Routine, is_never_empty
+from streamspec.compiler.lower.terms import Fused, Perform, Routine, is_never_empty
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Emit, Expression, Statement
+
+
+def citation(row: Row) -> str:
+    """Heads a row's code. Tracing finds the rows by it."""
+    guard = (
+        f"if {row.written_if}: "
+        if row.written_if and row.guard
+        else "otherwise: " * (not row.guard)
+    )
+    return printable(f"# {row.at.brief}: {guard}{row.result or 'nothing'}")
 
 
 def appending(writer: Writer, row: Row, ending: str) -> list[str]:
@@ -59,8 +69,11 @@ def _returning(router: Router, statements: Sequence[Statement], moving: list[str
     match rest[len(certain) :]:
         case []:
             yield from (*moving, f"return {listed}")
-        case [terms.If(guard, then, otherwise)] if not certain and not moving:
-            yield from _under(router.writer.test(guard), *_returning(router.branch(), then, []))
+        case [terms.If(guard, then, otherwise) as decision] if not certain and not moving:
+            yield from router.look_up(guard)
+            lines = _returning(router.branch(), then, [])
+            cited = [citation(decision.row)] if isinstance(decision, Fused) else []
+            yield from _under(router.writer.test(guard), *cited, *lines)
             yield from _returning(router, otherwise, [])
         case [terms.Send(key=Expression()) as send, *later] if not certain:
             *before, call, after = router.send(send, as_own_list=True)
@@ -106,6 +119,7 @@ def _written(router: Router, statement: Statement) -> Iterator[str]:
             values = [*[out] * has_outputs(statement), *map(writer.value, arguments)]
             yield f"self.{routine_name(routine)}({', '.join(values)})"
         case terms.If():
+            yield from router.look_up(statement.guard)
             yield from _decision(router, statement)
         case terms.Send(key=None):
             yield from router.broadcast(statement)
@@ -133,7 +147,7 @@ def _decision(router: Router, decision: terms.If) -> list[str]:
     if not then:
         return _under(writer.test(terms.negation(decision.guard)), *otherwise)
     lines = _under(writer.test(decision.guard), *then)
-    if [type(one) for one in decision.otherwise] == [terms.If]:
+    if [type(one) for one in decision.otherwise] == [terms.If] and otherwise[0].startswith("if "):
         return [*lines, f"el{otherwise[0]}", *otherwise[1:]]
     return lines + ["else:"] * bool(otherwise) + [f"    {line}" for line in otherwise]
 

@@ -20,6 +20,7 @@ from streamspec.compiler.model.terms.guards import (
     all_of,
     any_of,
     assuming,
+    is_one_of,
     negation,
 )
 from streamspec.compiler.model.terms.statements import (
@@ -111,6 +112,7 @@ __all__ = [
     "any_of",
     "assuming",
     "guarded",
+    "is_one_of",
     "negation",
     "only_if",
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -171,6 +171,11 @@ def negation(guard: Expression) -> Expression:
     if isinstance(guard, Constant):
         return FALSE if guard.constant else TRUE
     return guard.operand if isinstance(guard, Not) else Not(BOOL, guard)
+
+
+def is_one_of(value: Expression, members: Sequence[str]) -> Expression:
+    choices = tuple(Constant(value.type, member) for member in members)
+    return OneOf(BOOL, value, choices) if choices[1:] else Compare(BOOL, value, "==", choices[0])
 
 
 def all_of(*guards: Expression) -> Expression:
