@@ -63,9 +63,10 @@ def _check_lexer(home: ModuleType, patterns_home: ModuleType) -> None:
     for text, ending, expected in _TOKENS * 2:
         token = lexer.read("~" + text, 1, ending)
         assert (token.name, token.text, token.captures) == expected, text
-    splits = {"ab": ("ab", ""), "a<": ("a", "<"), "a<i>": ("", ""), "a" * 500: ("", "")}
-    assert {text: lexer.split(text) for text in splits} == splits
-    assert lexer.split("aa") == ("aa", "")
+    tails = {"ab": "", "a<": "<", "a<i>": None, "a" * 500: None, "aa": ""}
+    assert {text: lexer.read(text, 0, False).tail for text in tails} == tails
+    token = lexer.read('"\n<', 0, False)
+    assert (token.size, token.escaped) == (2, r"\"\n")
 
     plain = "x" * 1000 + "<1" * 3
     assert lexer.read(plain, 0, False).text == ""

@@ -36,7 +36,7 @@ def each_way(
 
     def past_the_shortcuts(driver: Generated) -> Step:
         source = driver.machine.held + last.arguments[0]
-        return Step("_scan", (source, False, []), last.facts)
+        return Step("_scan", (source, 0, False, []), last.facts)
 
     def after_resuming(driver: Generated) -> Step:
         driver.machine = _resumed(spec, module, driver)
@@ -47,7 +47,7 @@ def each_way(
     yield ending("stored and resumed before its last step", after_resuming)
     if _is_text(spec, last):
         yield ending("past the shortcuts", past_the_shortcuts)
-    with _shelving_at_once(getattr(module, spec.class_name)) as has_long_buffers:
+    with _compacting_at_once(getattr(module, spec.class_name)) as has_long_buffers:
         in_pieces = [ending("with buffers in pieces", lambda _: last)] if has_long_buffers else []
         if has_long_buffers and _is_text(spec, last):
             in_pieces.append(ending("past the shortcuts, in pieces", past_the_shortcuts))
@@ -79,17 +79,17 @@ def _by_character(spec: Spec, steps: list[Step]) -> list[Step]:
 
 
 @contextmanager
-def _shelving_at_once(machine_class: type) -> Iterator[bool]:
+def _compacting_at_once(machine_class: type) -> Iterator[bool]:
     """As a test gives a buffer no room to see it full, this spares it a long text."""
     homes = (vars(sys.modules[one.__module__]) for one in machine_class.__mro__)
-    usual = [(home, home["_PIECE"]) for home in homes if "_PIECE" in home]
+    usual = [(home, home["_LOOSE_PIECES"]) for home in homes if "_LOOSE_PIECES" in home]
     try:
         for home, _ in usual:
-            home["_PIECE"] = -1
+            home["_LOOSE_PIECES"] = 0
         yield bool(usual)
     finally:
         for home, size in usual:
-            home["_PIECE"] = size
+            home["_LOOSE_PIECES"] = size
 
 
 def _resumed(spec: Spec, module: ModuleType, driver: Generated) -> object:

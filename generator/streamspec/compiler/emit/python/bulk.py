@@ -1,14 +1,18 @@
 """Decides which `text` rows give the same result on a whole run as on each character in turn."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, State
-from streamspec.compiler.model.terms import TEXT, Expression, Term
+from streamspec.compiler.model.terms import TEXT, Expression, Statement, Term
 from streamspec.compiler.model.types import BOOL, STR
 from streamspec.compiler.run.logic import implies
 
-_RUNS = (TEXT, terms.Escaped(STR, TEXT))
+ESCAPED_TEXT = terms.Escaped(STR, TEXT)
+_RUNS = (TEXT, ESCAPED_TEXT)
+_LONGEST_ESCAPE = len(r"\u0000")
 
 
 def takes_runs(state: State, row: Row) -> bool:
@@ -17,7 +21,7 @@ def takes_runs(state: State, row: Row) -> bool:
     changed, emits, fixed = [], [], list[Term]()
     for guard, statement in terms.guarded(row.statements):
         match statement:
-            case terms.Append(name, given) if given == TEXT:
+            case terms.Append(name, given) if given in _RUNS:
                 changed.append((name, guard))
             case terms.Assign(name, terms.Constant()):
                 changed.append((name, guard))
@@ -43,13 +47,72 @@ def filling(state: State, row: Row) -> list[str]:
     """The buffers whose limits must cut a run short."""
     parts = (part for guard in _guards(state, row) for part in guard.walk())
     asked = {part.buffer for part in parts if isinstance(part, terms.Full)}
-    return [s.variable for s in row.terms() if isinstance(s, terms.Append) and s.variable in asked]
+    grown = dict.fromkeys(one.variable for one in row.terms() if isinstance(one, terms.Append))
+    return [buffer for buffer in grown if buffer in asked]
+
+
+def growth(row: Row, buffer: str) -> int:
+    """The most that one character of a run adds to the buffer."""
+    appended = (one for one in row.terms() if isinstance(one, terms.Append))
+    given = (one.given for one in appended if one.variable == buffer)
+    return max((_LONGEST_ESCAPE if text == ESCAPED_TEXT else 1 for text in given), default=0)
+
+
+def usual_case(state: State, row: Row) -> tuple[Expression, Row]:
+    """What holds whenever the row has an output, and the row as it then is while there is room."""
+    buffers = filling(state, row)
+    emitting = [g for g, one in terms.guarded(row.statements) if isinstance(one, terms.Emit)]
+    emits = with_room(terms.any_of(*emitting), buffers)
+    tests = dict.fromkeys(filter(_is_free_to_ask, _tests(emits)))
+    answers = (answer for test in tests for answer in (test, terms.negation(test)))
+    usual = terms.all_of(*(answer for answer in answers if implies(emits, answer)))
+    return usual, replace(row, statements=tuple(_given(usual, row.statements, buffers)), to=None)
+
+
+def watched(state: State, row: Row, usual: Expression) -> list[str]:
+    """The filling buffers that still matter in the usual case."""
+    simpler = replace(row, statements=tuple(_given(usual, row.statements, [])))
+    asked = {part for guard in _guards(state, simpler) for part in guard.walk()}
+    return [buffer for buffer in filling(state, row) if terms.Full(BOOL, buffer) in asked]
 
 
 def with_room(guard: Expression, buffers: list[str]) -> Expression:
     """The guard, given that these buffers are not full."""
     full = [terms.Full(BOOL, buffer) for buffer in buffers]
     return terms.assuming(guard, lambda test: False if test in full else None)
+
+
+def _given(known: Expression, some: Iterable[Statement], roomy: list[str]) -> Iterator[Statement]:
+    """The statements, without the tests whose answers are known."""
+
+    def answer(test: Expression) -> bool | None:
+        if implies(known, test):
+            return True
+        return False if implies(known, terms.negation(test)) else None
+
+    for one in some:
+        if not isinstance(one, terms.If):
+            yield one
+            continue
+        guard = terms.assuming(with_room(one.guard, roomy), answer)
+        then = tuple(_given(terms.all_of(known, guard), one.then, roomy))
+        otherwise = tuple(_given(terms.all_of(known, terms.negation(guard)), one.otherwise, roomy))
+        if isinstance(guard, terms.Constant):
+            yield from then if guard.constant else otherwise
+        elif then or otherwise:
+            yield replace(one, guard=guard, then=then, otherwise=otherwise)
+
+
+def _tests(guard: Expression) -> Iterator[Expression]:
+    if isinstance(guard, terms.Logic | terms.Not):
+        parts = (part for part in guard.parts() if isinstance(part, Expression))
+        yield from (test for part in parts for test in _tests(part))
+    elif not isinstance(guard, terms.Constant):
+        yield guard
+
+
+def _is_free_to_ask(test: Expression) -> bool:
+    return not any(isinstance(part, terms.Applied | terms.Matches) for part in test.walk())
 
 
 def _guards(state: State, row: Row) -> list[Expression]:

@@ -113,8 +113,8 @@ def _members(writer: Writer, state_type: str, children: list[Keyed]) -> list[Mem
     for name, one in spec.variables.items():
         if name in writer.long_buffers:
             members.append(Member(f"_pieces_{name}", "list[str]", "[]"))
-            members.append(Member(f"_size_{name}", "int", "0"))
-            members.append(Member(f"_tail_{name}", "str", '""'))
+            members.append(Member(f"_most_{name}", "int", "_LOOSE_PIECES"))
+            members += [Member(f"_size_{name}", "int", "0")] * bool(one.limit)
         else:
             initial = _option(spec, one) if one.role == "option" else literal(one.initial)
             members.append(Member(name, writer.annotation(one.type), initial, one.about))

@@ -111,11 +111,9 @@ class Writer:
     def fields(self, signature: Signature) -> list[str]:
         return [f"{name}: {self.annotation(type)}" for name, type in signature.fields.items()]
 
-    def size(self, buffer: str, sign: str = "+") -> str:
-        """`sign` is what stands before it, since it may be a sum."""
-        if buffer in self.long_buffers:
-            return f"self._size_{buffer} {sign} len(self._tail_{buffer})"
-        return f"len(self.{buffer})"
+    def size(self, buffer: str) -> str:
+        """Of a buffer that has a limit."""
+        return f"self._size_{buffer}" if buffer in self.long_buffers else f"len(self.{buffer})"
 
     def new_instance(self, child: Spec) -> str:
         return f"{child.class_name}({'self._host' * bool(child.host_methods)})"
@@ -233,7 +231,8 @@ class Writer:
 
     def _filled(self, text: Expression) -> str:
         if isinstance(text, terms.Variable) and text.name in self.long_buffers:
-            return f"(self._tail_{text.name} or self._size_{text.name})"
+            has_size = self.spec.variables[text.name].limit
+            return self.size(text.name) if has_size else f"any(self._pieces_{text.name})"
         code = self.value(text)
         return f"({code})" if isinstance(text, terms.Join) else code
 

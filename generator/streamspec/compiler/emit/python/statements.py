@@ -11,6 +11,8 @@ from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Emit, Expression, Statement
 
+_SIZES = {"token.text": "token.size"}
+
 
 def citation(row: Row) -> str:
     """Heads a row's code. Tracing finds the rows by it."""
@@ -36,6 +38,11 @@ def returning(writer: Writer, row: Row, applies: Expression = terms.TRUE) -> lis
     return list(_returning(Router(writer, applies), row.statements, _moving(row)))
 
 
+def returning_hastily(writer: Writer, row: Row, made: set[str]) -> list[str]:
+    """For a row that runs for every token. `made` collects the outputs that skip `__init__`."""
+    return list(_returning(Router(writer), row.statements, [], made))
+
+
 def performing(writer: Writer, routine: Routine) -> list[str]:
     return list(_lines(Router(writer), routine.body))
 
@@ -59,7 +66,9 @@ def _moving(row: Row) -> list[str]:
     return [f"self.state = {literal(row.to)}"] if row.to else []
 
 
-def _returning(router: Router, statements: Sequence[Statement], moving: list[str]) -> Iterator[str]:
+def _returning(
+    router: Router, statements: Sequence[Statement], moving: list[str], made: set[str] | None = None
+) -> Iterator[str]:
     """Most rows can return their outputs without first naming a list."""
     quiet = list(takewhile(lambda one: not has_outputs(one), statements))
     yield from _lines(router, quiet)
@@ -67,14 +76,17 @@ def _returning(router: Router, statements: Sequence[Statement], moving: list[str
     certain = [one for one in takewhile(_is_certain, rest) if isinstance(one, Emit)]
     listed = f"[{', '.join(router.writer.call(one.name, one.arguments) for one in certain)}]"
     match rest[len(certain) :]:
+        case [] if made is not None and len(certain) == 1:
+            made.add(certain[0].name)
+            yield from _hastily(router.writer, certain[0])
         case []:
             yield from (*moving, f"return {listed}")
         case [terms.If(guard, then, otherwise) as decision] if not certain and not moving:
             yield from router.look_up(guard)
-            lines = _returning(router.branch(), then, [])
+            lines = _returning(router.branch(), then, [], made)
             cited = [citation(decision.row)] if isinstance(decision, Fused) else []
             yield from _under(router.writer.test(guard), *cited, *lines)
-            yield from _returning(router, otherwise, [])
+            yield from _returning(router, otherwise, [], made)
         case [terms.Send(key=Expression()) as send, *later] if not certain:
             *before, call, after = router.send(send, as_own_list=True)
             if not (after or later or moving):
@@ -84,6 +96,14 @@ def _returning(router: Router, statements: Sequence[Statement], moving: list[str
             yield from (*_lines(router, later), *moving, f"return {out}")
         case later:
             yield from (f"{out} = {listed}", *_lines(router, later), *moving, f"return {out}")
+
+
+def _hastily(writer: Writer, emit: Emit) -> Iterator[str]:
+    name, made = f"new_{emit.name}", writer.call(emit.name, emit.arguments)
+    yield f"{name} = {made} if _IS_COMPILED else _new({emit.name})"
+    for field, given in zip(writer.spec.all_outputs[emit.name].fields, emit.arguments, strict=True):
+        yield f"{name}.{field} = {writer.value(given)}"
+    yield f"return [{name}]"
 
 
 def _is_certain(statement: Statement) -> bool:
@@ -155,8 +175,14 @@ def _decision(router: Router, decision: terms.If) -> list[str]:
 def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
     if buffer not in writer.long_buffers:
         return [f"self.{buffer} += {text}"]
-    shelving = _under(f"len(self._tail_{buffer}) > _PIECE", f"self._shelve_{buffer}()")
-    return [f"self._tail_{buffer} += {text}", *shelving]
+    counting = []
+    if writer.spec.variables[buffer].limit:
+        piece = text if text.removeprefix("token.").isidentifier() else writer.local("piece")
+        counting = [f"self._size_{buffer} += {_SIZES.get(piece, f'len({piece})')}"]
+        text = text if text == piece else f"{piece} := {text}"
+    pieces = f"self._pieces_{buffer}"
+    compacting = _under(f"len({pieces}) > self._most_{buffer}", f"self._compact_{buffer}()")
+    return [f"{pieces}.append({text})", *counting, *compacting]
 
 
 def _under(test: str, *lines: str) -> list[str]:

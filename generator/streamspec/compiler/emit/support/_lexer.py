@@ -1,6 +1,7 @@
 """Finds the patterns of a scanner's state, with an automaton that is built as text walks it."""
 
 from bisect import bisect
+from json.encoder import encode_basestring
 from typing import Final
 
 from ._patterns import _MATCHED, _SHORT, _Pattern, _Place, _remember
@@ -13,18 +14,25 @@ _STEP_BYTES: Final = 100
 
 
 class _Token:
-    __slots__ = ("captures", "name", "text")
+    __slots__ = ("captures", "escaped", "name", "size", "tail", "text")
 
-    def __init__(self, name: str, text: str, captures: dict[str, str]) -> None:
+    def __init__(
+        self, name: str, text: str, captures: dict[str, str], tail: str | None = None
+    ) -> None:
         self.name = name
         """That of a pattern, or `text`. It is empty if only more text can tell."""
         self.text = text
         """The match, or the run of plain text. A run in a long chunk is left for `run` to find."""
+        self.size = len(text)
+        self.escaped = encode_basestring(text)[1:-1]
         self.captures = captures
+        self.tail = tail
+        """What follows a run, if that is nothing or is still undecided."""
 
 
-_PLAIN: Final = _Token("text", "", {})
-_UNDECIDED: Final = _Token("", "", {})
+_NO_CAPTURES: Final[dict[str, str]] = {}
+_PLAIN: Final = _Token("text", "", _NO_CAPTURES)
+_UNDECIDED: Final = _Token("", "", _NO_CAPTURES)
 
 
 class _Progress:
@@ -61,9 +69,8 @@ class _Lexer:
         "_reach",
         "_size",
         "_start",
-        "_tokens",
         "_waiting",
-        "splits",
+        "tokens",
     )
 
     def __init__(
@@ -77,33 +84,22 @@ class _Lexer:
         """Characters that are known to begin no match."""
         self._waiting: tuple[str, _Progress, str, int] | None = None
         """The last undecided text, and how far it got, so that a long tail is read only once."""
-        self._tokens: dict[str, _Token] = {}
-        self.splits: dict[str, tuple[str, str]] = {}
-        """What `split` has found."""
-
-    def split(self, source: str) -> tuple[str, str]:
-        """Plain text, and a tail that is undecided. Both are empty if there is more to it."""
-        if len(source) >= _SHORT:
-            return "", ""
-        if self._inert.issuperset(source):
-            return _remember(self.splits, source, (source, ""))
-        at = self._first_match(source, 0, len(source))
-        is_all = at == len(source) or self._match(source, at) is _UNDECIDED
-        return _remember(self.splits, source, (source[:at], source[at:]) if is_all else ("", ""))
+        self.tokens: dict[str, _Token] = {}
+        """What `read` has found at the start of short texts."""
 
     def read(self, source: str, at: int, ending: bool) -> _Token:
         """What begins at `at`."""
         rest = source[at : at + _SHORT]
-        token = self._tokens.get(rest)
+        token = self.tokens.get(rest)
         if token is None:
-            token = self._match(source, at)
-            if token is _PLAIN and len(rest) < _SHORT:
-                token = _Token("text", rest[: self._first_match(rest, 1, len(rest))], {})
-            _remember(self._tokens, rest, token)
+            if len(rest) == _SHORT:
+                token = self._match(source, at)
+            else:
+                token = _remember(self.tokens, rest, self._read_short(rest))
         return self._last(source[at:]) if ending and token is _UNDECIDED else token
 
     def run(self, source: str, at: int, most: int) -> str:
-        """The plain text that begins at `at`, up to `most` characters of it."""
+        """The plain text that begins at `at`: up to `most` characters of it, but at least one."""
         end, limit = at + 1, min(at + most, len(source))
         while end < limit:
             end = self._skip(source, end, limit)
@@ -111,6 +107,15 @@ class _Lexer:
             if (end := self._first_match(source, end, stop)) < stop:
                 break
         return source[at:end]
+
+    def _read_short(self, text: str) -> _Token:
+        if text and self._inert.issuperset(text):
+            return _Token("text", text, _NO_CAPTURES, "")
+        if (token := self._match(text, 0)) is not _PLAIN:
+            return token
+        end = self._first_match(text, 1, len(text))
+        is_last = self.read(text, end, False) is _UNDECIDED
+        return _Token("text", text[:end], _NO_CAPTURES, text[end:] if is_last else None)
 
     def _skip(self, source: str, at: int, limit: int) -> int:
         """No match begins before the result. Windows double, so a near match is found quickly."""
@@ -149,7 +154,7 @@ class _Lexer:
 
     def _token(self, name: str, seen: str, length: int) -> _Token:
         pattern = self._patterns[name]
-        captures = pattern.read(seen).ends[length] if pattern.captures else {}
+        captures = pattern.read(seen).ends[length] if pattern.captures else _NO_CAPTURES
         return _Token(name, seen[:length], captures)
 
     def _last(self, tail: str) -> _Token:

@@ -8,7 +8,7 @@ _Fact = TypeVar("_Fact")
 _Marks = tuple[tuple["_Node", int], ...]
 
 _SHORT: Final = 128
-_MOST_REMEMBERED: Final = 2048
+_MOST_REMEMBERED: Final = 4096
 _END_OF_INPUT: Final = 0x110000
 
 
@@ -132,10 +132,10 @@ class _Pattern:
         self.captures: dict[_Node, str] = {}
 
     def matches(self, text: str) -> bool:
-        return len(text) in self.read(text).ends
+        return len(text) in (self._readings.get(text) or self.read(text)).ends
 
     def starts(self, text: str) -> bool:
-        return bool(self.read(text).ends)
+        return bool((self._readings.get(text) or self.read(text)).ends)
 
     def read(self, text: str) -> _Reading:
         known = self._readings.get(text[:_SHORT])
