@@ -86,11 +86,11 @@ def _watching(spec: Spec, names: Collection[str]) -> Spec:
 
 def _reached(graph: Graph, places: ChangedRows) -> Iterator[tuple[str, list[str], Run]]:
     dead = dead_variables(graph.sliced.spec)
-    for run, edges in zip(graph.runs, graph.edges, strict=True):
+    for run, jumps in zip(graph.runs, graph.jumps, strict=True):
         if run.state in places:
             known = run.copy()
             known.values = {n: v for n, v in run.values.items() if n not in dead[run.state]}
-            offered = {edge.row.input for edge in edges}
+            offered = {jump.move.row.input for jump in jumps}
             yield run.state, [input for input in places[run.state] if input in offered], known
 
 

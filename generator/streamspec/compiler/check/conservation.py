@@ -5,11 +5,13 @@ It is then *spent* until the buffer is cleared. Every other variable is a view, 
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from streamspec.compiler.check.annotation import Ledger
 from streamspec.compiler.check.graph import Graph, Move
 from streamspec.compiler.check.image import Transfer
+from streamspec.compiler.check.monitor import Monitor, anywhere
 from streamspec.compiler.check.search import Search
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Property, Row, Spec
@@ -55,26 +57,28 @@ def gaps(spec: Spec) -> Iterator[Gap]:
                 yield gap
 
 
-def conserved(graph: Graph, claim: Property) -> str:
+def accountant(graph: Graph, claim: Property) -> Monitor[_Account]:
+    settled = cache(_settled)
+
     def remember(account: _Account, move: Move) -> list[_Account]:
-        transfers = [one for one in move.transfers if one.claim == claim.name]
-        account = _settled(account, transfers)
+        if account.problem:
+            return []
+        account = settled(account, tuple(one for one in move.transfers if one.claim == claim.name))
         is_final = graph.sliced.spec.states[move.row.to or move.state].final
-        if account.owed and not account.problem and (move.ends_text or is_final):
+        if account.owed and (move.ends_text or is_final):
             return [_Account(problem=f"'{min(account.owed)}' can still hold text at the end")]
         return [account]
 
-    search = Search(graph, claim.at, _Account(), remember)
-    for node, account in search:
-        if account.problem:
-            at = search.path_to(node, account)[-1].row.at.brief
-            return (
-                f"{account.problem}, at {at}. The shortest such run{search.run_to(node, account)}"
-            )
-    return ""
+    return Monitor(_Account(), remember, lambda account: anywhere if account.problem else None)
 
 
-def _settled(account: _Account, transfers: list[Transfer]) -> _Account:
+def slip(search: Search[_Account]) -> str:
+    node, account = search.first_breach()
+    at = search.path_to(node, account)[-1].row.at.brief
+    return f"{account.problem}, at {at}. The shortest such run{search.run_to(node, account)}"
+
+
+def _settled(account: _Account, transfers: tuple[Transfer, ...]) -> _Account:
     owed, spent, peeked = set(account.owed), set(account.spent), set[str]()
     for transfer in transfers:
         sources, buffer = transfer.sources, transfer.buffer

@@ -9,9 +9,9 @@ it did is replayed on every other configuration that agrees there.
 
 from collections.abc import Hashable
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from streamspec.compiler.check.graph import Edge, Graph, Move
+from streamspec.compiler.check.graph import Edge, Graph, Jump, Move
 from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.noted_run import Notary, NotedRun
 from streamspec.compiler.check.outcomes import Outcome, Outcomes, outcomes
@@ -27,20 +27,12 @@ MAX_CONFIGURATIONS = 50_000
 MAX_STEPS = 500_000
 
 
-class _Jump(NamedTuple):
-    kept: int
-    written: int
-    move: Move
-    picks: tuple[tuple[str, Any], ...]
-    problem: str
-
-
 class _Offer(NamedTuple):
     """An input that a state can get, and its jumps by the value of the bits that its rows read."""
 
     input: str
     mask: int
-    jumps: dict[int, list[_Jump]]
+    jumps: dict[int, list[Jump]]
 
 
 def explore(spec: Spec) -> Graph:
@@ -82,22 +74,21 @@ class _Explorer:
             if (place := packed & place_mask) not in places:
                 places[place] = self._place(packed)
             offers, is_waiting = places[place]
-            edges = []
+            jumps: list[Jump] = []
             for input, mask, known in offers:
-                if (jumps := known.get(packed & mask)) is None:
-                    jumps = known[packed & mask] = self._jumps(packed, input, mask)
-                for kept, written, move, picks, problem in jumps:
-                    after = packed if problem else packed & kept | written
-                    target = nodes.get(after)
-                    edge = Edge(source, len(nodes) if target is None else target, move, picks)
-                    edges.append(edge)
-                    if target is None:
-                        self._add(after, edge)
-                    if problem:
-                        graph.broken.setdefault(move.row, (edge, problem))
-            graph.edges.append(edges)
+                if (found := known.get(packed & mask)) is None:
+                    found = known[packed & mask] = self._jumps(source, input, mask)
+                jumps += found
+            targets = []
+            for kept, written, move, picks in jumps:
+                if (target := nodes.get(packed & kept | written)) is None:
+                    target = len(nodes)
+                    self._add(packed & kept | written, Edge(source, target, move, picks))
+                targets.append(target)
+            graph.jumps.append(jumps)
+            graph.targets.append(targets)
             graph.waiting.append(is_waiting)
-            graph.steps += len(edges)
+            graph.steps += len(jumps)
             if max(graph.steps, self._tries) > MAX_STEPS:
                 raise self._too_large(f"it takes more than {MAX_STEPS:,} steps")
 
@@ -125,8 +116,9 @@ class _Explorer:
             offers.append(_Offer(input, self._masks[rows], {}))
         return offers, self._peeks.may_wait(state, peeked)
 
-    def _jumps(self, packed: int, input: str, mask: int) -> list[_Jump]:
+    def _jumps(self, source: int, input: str, mask: int) -> list[Jump]:
         graph, packing, spec = self.graph, self._packing, self._spec
+        packed = graph.packed[source]
         state, peeked = spec.states[packing.state(packed)], packing.peeked(packed)
         is_end = spec.is_scanner and input == "eof" and spec.version > 1
         held = self._peeks.held(state, peeked) if is_end else None
@@ -137,14 +129,17 @@ class _Explorer:
             self._tries += found.tries
         for row, number, answer in found.forks:
             graph.branches[state.name, graph.sliced.origin[row]].add((number, answer))
-        jumps: dict[Hashable, _Jump] = {}
+        jumps: dict[Hashable, Jump] = {}
         for outcome, picks in found.picks.items():
             move = self._move(state.name, peeked, outcome)
             to = state.name if outcome.refused else move.row.to or state.name
             place = packing.place(to, self._peeks.after(state, move.row, peeked))
             kept, written = outcome.kept & self._live[to], outcome.written & self._live[to] | place
-            jump = _Jump(kept, written, move, picks, outcome.problem)
-            jumps.setdefault((kept, written, move, outcome.problem), jump)
+            if outcome.problem:
+                kept, written = -1, 0
+                edge = Edge(source, source, move, picks)
+                graph.broken.setdefault(move.row, (edge, outcome.problem))
+            jumps.setdefault((kept, written, move), Jump(kept, written, move, picks))
         return list(jumps.values())
 
     def _move(self, state: str, peeked: Peeked | None, outcome: Outcome) -> Move:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -45,6 +45,16 @@ class Move:
         return self.row.input == "eof" and not (self.row.rescan or self.refused)
 
 
+class Jump(NamedTuple):
+    """A move from any configuration that agrees on what its row reads."""
+
+    kept: int
+    written: int
+    """A configuration becomes `packed & kept | written`."""
+    move: Move
+    picks: tuple[tuple[str, Any], ...]
+
+
 class Edge(NamedTuple):
     source: int
     target: int
@@ -63,7 +73,9 @@ class Graph:
     packing: Packing
     packed: list[int] = field(default_factory=list)
     """The configurations. A node is an index into this."""
-    edges: list[list[Edge]] = field(default_factory=list)
+    jumps: list[list[Jump]] = field(default_factory=list)
+    targets: list[list[int]] = field(default_factory=list)
+    """By node: where each of its jumps leads."""
     entered_by: list[Edge | None] = field(default_factory=list)
     """The last edge of a shortest path; `None` for a start."""
     moves: list[Move] = field(default_factory=list)
@@ -90,9 +102,11 @@ class Graph:
     def is_final(self, node: int) -> bool:
         return self.sliced.spec.states[self.state(node)].final
 
-    def all_edges(self) -> Iterator[Edge]:
-        for edges in self.edges:
-            yield from edges
+    def edges(self, moves: Container[Move]) -> Iterator[Edge]:
+        for source, (jumps, targets) in enumerate(zip(self.jumps, self.targets, strict=True)):
+            for (_, _, move, picks), target in zip(jumps, targets, strict=True):
+                if move in moves:
+                    yield Edge(source, target, move, picks)
 
     def path_to(self, node: int) -> list[Edge]:
         path = []

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import count
 from typing import Any
 
@@ -38,6 +39,7 @@ class Slice:
         self._assigned = {term.variable for term in spec.terms() if isinstance(term, terms.Assign)}
         self._is_guessed: Callable[[str], bool] = _never
         self._watched = {event for claim in spec.properties for event in watched_by(claim, spec)}
+        self._annotated = cache(partial(annotated, spec=spec))
         self.origin: dict[Row, Row] = {}
         self.tracked = {
             name
@@ -97,7 +99,7 @@ class Slice:
     def _row(self, row: Row, spec: Spec) -> Row:
         self._changed_at = {}
         guard = None if row.guard is None else self._finite(row.guard)
-        statements = annotated(row, spec) if self._notes and spec is self._whole else row.statements
+        statements = self._annotated(row) if self._notes and spec is self._whole else row.statements
         return replace(row, guard=guard, statements=self._seen(statements, spec))
 
     def _seen(self, statements: tuple[Statement, ...], spec: Spec) -> tuple[Statement, ...]:

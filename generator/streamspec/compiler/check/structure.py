@@ -1,12 +1,12 @@
 """What is proved of every spec from its graph: nothing is dead, broken or endless."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from streamspec.compiler.check.branches import dead_branches
 from streamspec.compiler.check.counterexample import described_run
-from streamspec.compiler.check.graph import Edge, Graph
+from streamspec.compiler.check.graph import Edge, Graph, Move
 from streamspec.compiler.faults import Fault
 from streamspec.compiler.model.spec import Row, Spec
 
@@ -49,53 +49,52 @@ def _dead(spec: Spec, graph: Graph) -> Iterator[Fault]:
 def loop_faults(spec: Spec, graph: Graph) -> Iterator[Fault]:
     if not spec.is_scanner:
         return
-    if circle := _circle(graph, lambda edge: edge.row.peek):
+    if circle := _circle_of_peeks(graph):
         yield _endless("peek", graph, circle)
-    while_ending = [
-        [
-            e
-            for e in edges
-            if e.row.input not in spec.inputs and (e.row.input != "eof" or e.row.rescan)
-        ]
-        for edges in graph.edges
-    ]
-    by_target: dict[int, list[Edge]] = {}
-    for edge in graph.all_edges():
-        if edge.row.rescan:
-            by_target.setdefault(edge.target, []).append(edge)
+    rescans = {move for move in graph.moves if move.row.rescan}
+    by_target = {edge.target: edge for edge in graph.edges(rescans)} if rescans else {}
     # One rescan leads to another through any text; only a circle of such hops has no end.
-    hops = {start: _rescans_from(start, while_ending) for start in by_target}
+    hops = {start: _rescans_from(start, graph) for start in by_target}
     try:
-        TopologicalSorter(
-            {start: {e.target for e in edges} for start, edges in hops.items()}
-        ).prepare()
+        TopologicalSorter(hops).prepare()
     except CycleError as error:
-        yield _endless("rescan", graph, [by_target[node][0] for node in error.args[1][1:]])
+        yield _endless("rescan", graph, [by_target[node] for node in error.args[1][1:]])
 
 
-def _rescans_from(start: int, edges: list[list[Edge]]) -> list[Edge]:
-    pending, seen, rescans = [start], {start}, []
+def _rescans_from(start: int, graph: Graph) -> set[int]:
+    """Where the next rescan of the same `finish()` can lead."""
+    asides = {"eof", *graph.sliced.spec.inputs}
+    pending, seen, rescanned = [start], {start}, set[int]()
     for node in pending:
-        for edge in edges[node]:
-            if edge.row.rescan:
-                rescans.append(edge)
-            elif edge.target not in seen:
-                seen.add(edge.target)
-                pending.append(edge.target)
-    return rescans
+        for jump, target in zip(graph.jumps[node], graph.targets[node], strict=True):
+            if jump.move.row.rescan:
+                rescanned.add(target)
+            elif target not in seen and jump.move.row.input not in asides:
+                seen.add(target)
+                pending.append(target)
+    return rescanned
 
 
-def _circle(graph: Graph, counts: Callable[[Edge], bool]) -> list[Edge]:
-    between = {(edge.source, edge.target): edge for edge in graph.all_edges() if counts(edge)}
+def _circle_of_peeks(graph: Graph) -> list[Edge]:
+    peeks = {move for move in graph.moves if move.row.peek}
+    # Only those that lie on a circle of states need be followed from node to node.
+    while stuck := {move for move in peeks if move.row.to} - _going_on(peeks):
+        peeks -= stuck
+    between = {(edge.source, edge.target): edge for edge in graph.edges(peeks)} if peeks else {}
     sorter = TopologicalSorter[int]()
     for source, target in between:
         sorter.add(target, source)
     try:
         sorter.prepare()
     except CycleError as error:
-        nodes = error.args[1]
-        return [between[pair] for pair in pairwise(nodes)]
+        return [between[pair] for pair in pairwise(error.args[1])]
     return []
+
+
+def _going_on(moves: set[Move]) -> set[Move]:
+    """Those that follow another, and that another follows."""
+    left, entered = {move.state for move in moves}, {move.row.to or move.state for move in moves}
+    return {move for move in moves if move.state in entered and move.row.to in left}
 
 
 def _endless(what: str, graph: Graph, circle: list[Edge]) -> Fault:

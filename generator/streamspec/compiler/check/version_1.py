@@ -27,4 +27,4 @@ def _read_anew(spec: Spec) -> Iterator[Fault]:
         yield Fault(fault.at, f"if the host's answers change within a row, {fault.message}")
     for claim, reason in false_claims(graph):
         message = f"the property '{claim.name}' holds only as version 1 reads it"
-        yield Fault(claim.at, f"{message}; to a caller it can be false: {reason}")
+        yield Fault(claim.at, f"{message}; to a caller it can be false: {reason()}")

@@ -6,10 +6,11 @@ automaton. Counted repeats make the full automata far too large to build, as lib
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from operator import le
 
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.tree import Ahead, Capture, Choice, Node, Ranges, Repeat, Series
@@ -83,22 +84,39 @@ class Progress:
         return [(span, progress) for span, progress in branches if not progress.is_dead]
 
 
+@lru_cache(maxsize=1 << 16)
+def _outline(rest: _Rest) -> tuple[Hashable, tuple[int, ...]]:
+    """A rest without the counts of the repeats that may stop, and those counts."""
+    spare = {at: one for at, one in enumerate(rest) if isinstance(one, tuple)}
+    spare = {at: (repeat, done) for at, (repeat, done) in spare.items() if done >= repeat.least}
+    outline = tuple((spare[at][0],) if at in spare else one for at, one in enumerate(rest))
+    return outline, tuple(done for _, done in spare.values())
+
+
+def _together(one: Node, other: Node) -> Iterator[tuple[_Rest, _Rest, str]]:
+    """What is left of both after one text, shortest first.
+
+    A pair that has only used up more of its repeats than an earlier one can match nothing new.
+    """
+    pending: list[tuple[_Rest, _Rest, str]] = [((one,), (other,), "")]
+    seen = defaultdict[Hashable, list[tuple[int, ...]]](list)
+    for left, right, text in pending:
+        yield left, right, text
+        right_moves = _moves(right)[1]
+        for left_ranges, left_rest in _moves(left)[1]:
+            for right_ranges, right_rest in right_moves:
+                if shared := tree.intersection(left_ranges, right_ranges):
+                    (a, a_counts), (b, b_counts) = _outline(left_rest), _outline(right_rest)
+                    counts, earlier = a_counts + b_counts, seen[a, b]
+                    if not any(all(map(le, fewer, counts)) for fewer in earlier):
+                        earlier.append(counts)
+                        pending.append((left_rest, right_rest, text + plainest(shared)))
+
+
 def common_start(one: Node, other: Node) -> str | None:
     """The shortest text at whose start both could match, if there is any."""
-    start: tuple[_Rest, _Rest] = ((one,), (other,))
-    pending, seen = deque([(start, "")]), {start}
-    while pending:
-        (left, right), text = pending.popleft()
-        (left_accepts, left_moves), (right_accepts, right_moves) = _moves(left), _moves(right)
-        if left_accepts or right_accepts:
-            return text
-        for left_ranges, left_rest in left_moves:
-            for right_ranges, right_rest in right_moves:
-                pair = (left_rest, right_rest)
-                if pair not in seen and (shared := tree.intersection(left_ranges, right_ranges)):
-                    seen.add(pair)
-                    pending.append((pair, text + plainest(shared)))
-    return None
+    pairs = _together(one, other)
+    return next((text for left, right, text in pairs if _moves(left)[0] or _moves(right)[0]), None)
 
 
 def distinction(one: Node, other: Node) -> str | None:
@@ -117,6 +135,7 @@ def distinction(one: Node, other: Node) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1 << 12)
 def plainest(ranges: Ranges) -> str:
     """A readable member of a class."""
     for character in "xa0 .\n":
@@ -127,18 +146,10 @@ def plainest(ranges: Ranges) -> str:
 
 def overhang(long: Node, short: Node) -> int:
     """How many symbols, up to two, a match of `long` can take past the end of one of `short`."""
-    start: tuple[_Rest, _Rest] = ((long,), (short,))
-    pending, seen, most = [start], {start}, 0
-    for left, right in pending:
-        (_, left_moves), (right_accepts, right_moves) = _moves(left), _moves(right)
-        if right_accepts and left_moves:
+    most = 0
+    for left, right, _ in _together(long, short):
+        if _moves(right)[0] and (left_moves := _moves(left)[1]):
             most = 1
             if any(_moves(rest)[1] for _, rest in left_moves):
                 return 2
-        for left_ranges, left_rest in left_moves:
-            for right_ranges, right_rest in right_moves:
-                pair = (left_rest, right_rest)
-                if pair not in seen and tree.intersection(left_ranges, right_ranges):
-                    seen.add(pair)
-                    pending.append(pair)
     return most

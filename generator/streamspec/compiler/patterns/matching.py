@@ -4,7 +4,7 @@ What follows a node depends only on where the node ends, so just the preferred w
 kept. Generated code matches by other means, and is tested against this.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from streamspec.compiler.patterns import tree
 from streamspec.compiler.patterns.tree import Ahead, Capture, Choice, Node, Repeat, Series
@@ -18,14 +18,19 @@ Ends = dict[int, Spans]
 @lru_cache(maxsize=1 << 14)
 def ends(root: Node, text: str) -> Ends:
     """Of the matches at the start of the text."""
+    known: dict[tuple[Node, int, int], Ends] = {}
 
-    @cache
     def of(node: Node, at: int, group: int) -> Ends:
+        if isinstance(node, (tree.Symbols, Ahead)):
+            fits = tree.contains(node.ranges, ord(text[at]) if at < len(text) else tree.END)
+            return {at + isinstance(node, tree.Symbols): {}} if fits else {}
+        if (node, at, group) not in known:
+            known[node, at, group] = composed(node, at, group)
+        return known[node, at, group]
+
+    def composed(node: Node, at: int, group: int) -> Ends:
         found: Ends = {}
         match node:
-            case tree.Symbols() | Ahead():
-                if tree.contains(node.ranges, ord(text[at]) if at < len(text) else tree.END):
-                    found[at + isinstance(node, tree.Symbols)] = {}
             case Capture(item=item):
                 for end, spans in of(item, at, group + 1).items():
                     found[end] = {**spans, group: (at, end)}

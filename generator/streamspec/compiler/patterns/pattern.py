@@ -47,13 +47,15 @@ class Pattern:
 
     def ends(self, text: str, at: int = 0) -> matching.Ends:
         """Of its matches at `at`, counted from there."""
-        return matching.ends(self.tree, text[at : at + self.hold_back + 2])
+        waits, has_matched, end = _walked((self,), text, at)
+        return matching.ends(self.tree, text[at:end]) if waits or has_matched else {}
 
     def matches(self, text: str) -> bool:
         return len(text) in self.ends(text)
 
     def starts(self, text: str) -> bool:
-        return bool(self.ends(text))
+        waits, has_matched, _ = _walked((self,), text, 0)
+        return has_matched or (waits and bool(self.ends(text)))
 
     def fields(self, text: str, spans: matching.Spans) -> dict[str, str]:
         fields = {"text": text}
@@ -97,32 +99,44 @@ def is_unfinished(patterns: tuple[Pattern, ...], text: str, at: int) -> bool:
     return _walked(patterns, text, at)[0]
 
 
-def _walked(patterns: tuple[Pattern, ...], text: str, at: int) -> tuple[bool, bool]:
-    """Whether a match could go on past the end of the text, and whether one has ended in it."""
-    progress, has_matched = automaton(patterns), False
+def _walked(patterns: tuple[Pattern, ...], text: str, at: int) -> tuple[bool, bool, int]:
+    """Whether a match could go on past the end of the text, whether one has ended in it, and where
+    the text stops mattering."""
+    progress = automaton(patterns)
+    has_matched = progress.accepts
     for index in range(at, len(text)):
         progress = progress.after(ord(text[index]))
         has_matched |= progress.accepts
         if not progress.can_go_on:
-            return False, has_matched
-    return True, has_matched
+            return False, has_matched, index + 1
+    return True, has_matched, len(text)
 
 
 def next_input(
     patterns: tuple[Pattern, ...], text: str, at: int, ending: bool
 ) -> tuple[str, dict[str, str]] | None:
     """The input at `at` and its fields, or `None` if the rest of the text must be held."""
+    waits, has_matched, end = _walked(patterns, text, at)
+    if not (waits or has_matched):
+        return "text", {"text": text[at]}
+    return _first_input(patterns, text[at:end], ending and waits)
+
+
+@lru_cache(maxsize=1 << 14)
+def _first_input(
+    patterns: tuple[Pattern, ...], text: str, ending: bool
+) -> tuple[str, dict[str, str]] | None:
     is_cut = False
-    for pattern in patterns if any(_walked(patterns, text, at)) else ():
-        waits, has_matched = _walked((pattern,), text, at)
+    for pattern in patterns:
+        waits, has_matched, end = _walked((pattern,), text, 0)
         if waits and not ending:
             return None
-        ends = pattern.ends(text, at) if waits or has_matched else {}
-        if (waits or is_cut) and len(text) - at in ends:
-            return pattern.name, pattern.fields(text[at:], ends[len(text) - at])
+        ends = matching.ends(pattern.tree, text[:end]) if waits or has_matched else {}
+        if (waits or is_cut) and len(text) in ends:
+            return pattern.name, pattern.fields(text, ends[len(text)])
         # A fallback that looks ahead tells where another pattern broke off, and a cut is no break.
         if ends and not (is_cut and pattern.looks_ahead):
             length, spans = next(iter(ends.items()))
-            return pattern.name, pattern.fields(text[at : at + length], spans)
+            return pattern.name, pattern.fields(text[:length], spans)
         is_cut |= waits
-    return None if is_cut else ("text", {"text": text[at]})
+    return None if is_cut else ("text", {"text": text[0]})

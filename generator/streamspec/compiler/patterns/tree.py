@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 LAST_CHARACTER = 0x10FFFF
 END = LAST_CHARACTER + 1
@@ -67,11 +68,13 @@ def complement(ranges: Ranges, last: int = LAST_CHARACTER) -> Ranges:
     return tuple((low, high) for low, high in zip(lows, highs, strict=True) if low <= high)
 
 
+@lru_cache(maxsize=1 << 14)
 def intersection(one: Ranges, other: Ranges) -> Ranges:
     pairs = ((max(a, c), min(b, d)) for a, b in one for c, d in other)
     return tuple((low, high) for low, high in pairs if low <= high)
 
 
+@lru_cache(maxsize=1 << 14)
 def contains(ranges: Ranges, symbol: int) -> bool:
     return any(low <= symbol <= high for low, high in ranges)
 
@@ -85,6 +88,7 @@ def parts(node: Node) -> tuple[Node, ...]:
     return ()
 
 
+@lru_cache(maxsize=1 << 14)
 def shortest(node: Node) -> int:
     """The length of the shortest match."""
     match node:
@@ -97,6 +101,7 @@ def shortest(node: Node) -> int:
     return sum(map(shortest, parts(node)))
 
 
+@lru_cache(maxsize=1 << 14)
 def longest(node: Node) -> int:
     """How many characters it may take to settle a match, lookahead included."""
     match node:

@@ -55,6 +55,8 @@ class Machine(Protocol):
 
 @dataclass(frozen=True)
 class Term:
+    __slots__ = ("__dict__", "_inside")
+
     def parts(self) -> Iterator[Term]:
         for field in vars(self).values():
             for part in field if isinstance(field, tuple) else (field,):
@@ -62,9 +64,11 @@ class Term:
                     yield part
 
     def walk(self) -> Iterator[Term]:
-        yield self
-        for part in self.parts():
-            yield from part.walk()
+        """This term and all inside it, each before its parts."""
+        if (inside := getattr(self, "_inside", None)) is None:
+            inside = [term for part in self.parts() for term in part.walk()]
+            object.__setattr__(self, "_inside", inside)
+        return iter([self, *inside])
 
     def with_parts(self: _Term, change: Callable[[Any], Any]) -> _Term:
         def changed(field: Any) -> Any:
