@@ -125,7 +125,7 @@ def input_of(seen, spec):
         return seen.input
     if not seen.before["held"] and not seen.after["held"]:
         for pattern in spec.states[seen.before["state"]].patterns:
-            if found := pattern.compiled.match(seen.read):
+            if found := re.match(pattern.text, seen.read):
                 return found[0] == seen.read and pattern.name
         return len(seen.read) == 1 and "text"
     return None
@@ -159,7 +159,7 @@ def breaks(claim, run, spec):
 def short_runs(spec, chance):
     """Every run of three calls, and some longer ones."""
     if spec.is_scanner:
-        is_plain = spec.patterns["pair"].compiled.match("[]")
+        is_plain = spec.patterns["pair"].starts("[]")
         chunks = ["x", "<", ">", "[]"] if is_plain else ["x", "<", ">", "[>]"]
         calls = [Call("eof"), *(Call("text", (chunk,)) for chunk in chunks)]
         rare = [Call("text", (chunk,)) for chunk in ("[", "]", "[>", "<<", ";", ">;", "<>;")]
@@ -236,7 +236,7 @@ def test_the_class_agrees_with_the_checker(tmp_path, kind):
             message = next((fault.message for fault in property_faults(graph)), "")
             report = f"{claim}\n{message}\n{spec.path.read_text()}"
             if not message or "no run takes" in message:
-                standing = Checked(alone, graph, None).standing_of(loaded)
+                standing = Checked(alone, graph).standing_of(loaded)
                 bound = int(standing.split()[3]) if "up to" in standing else 99
                 within = (r for r in runs if all(len(s.after["lamps"]) <= bound for s in r))
                 assert not any(breaks(claim, run, spec) for run in within), report

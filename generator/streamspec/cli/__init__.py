@@ -1,5 +1,6 @@
 """The `streamspec` command. Commands import their work when they run, so each starts quickly."""
 
+import gc
 import io
 import signal
 import sys
@@ -37,6 +38,8 @@ for command in (
 
 
 def main() -> None:
+    # A proof makes millions of lasting objects, which the default setting scans again and again.
+    gc.set_threshold(100_000)
     # A closed pipe ends the process quietly, as it does any Unix filter.
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)

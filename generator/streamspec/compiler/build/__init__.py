@@ -99,6 +99,7 @@ def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
     built = Built(Listing.of(checked), _summary(checked), files, imported)
     _cache(file, None).put(replace(built, files={}), sources, read_at)
     if layout:
+        built = replace(built, summary="\n".join([built.summary, *_told(checked.cases.doubts)]))
         _cache(file, layout).put(built, sources, read_at)
     return built
 
@@ -139,8 +140,11 @@ def _summary(checked: Checked) -> str:
     lines += (f"  {standing}: {', '.join(names)}" for standing, names in claims.items())
     if facts := [name for member in spec.machines for name in member.facts]:
         lines.append(f"  assumed of the host: {', '.join(dict.fromkeys(facts))}")
-    lines += (f"  warning: {warning.at.brief}: {warning.message}" for warning in checked.warnings)
-    return "\n".join(lines)
+    return "\n".join([*lines, *_told(checked.warnings)])
+
+
+def _told(warnings: Iterable[Fault]) -> list[str]:
+    return [f"  warning: {one.at.brief}: {one.message}" for one in sorted(warnings)]
 
 
 def _counted(number: int, noun: str) -> str:

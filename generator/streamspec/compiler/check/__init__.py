@@ -10,12 +10,17 @@ from streamspec.compiler.check.crowd import AnyNumber, for_any_number
 from streamspec.compiler.check.examples import example_faults
 from streamspec.compiler.check.explore import Graph, explore
 from streamspec.compiler.check.properties import NEED_A_RUN, property_faults
-from streamspec.compiler.check.structure import broken_rows, loop_faults, structure_faults
+from streamspec.compiler.check.structure import (
+    broken_rows,
+    live_rows,
+    loop_faults,
+    structure_faults,
+)
 from streamspec.compiler.check.version_1 import version_1_warnings
-from streamspec.compiler.check.witnesses import Target, Witness
+from streamspec.compiler.check.witnesses import Target, Witness, unwitnessed
 from streamspec.compiler.faults import Fault, Faults, Position
 from streamspec.compiler.load.shipped import is_shipped
-from streamspec.compiler.model.spec import Property, Spec
+from streamspec.compiler.model.spec import Property, Row, Spec
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,11 @@ class Checked:
     spec: Spec
     explored: Graph | None
     """`None` for a respelling that its family's proof covers."""
-    cases: Cases
-    """A respelling has none: it runs its family's code."""
+
+    @cached_property
+    def cases(self) -> Cases:
+        """A respelling has none: it runs its family's code."""
+        return Cases(self.spec) if _family_of(self.spec) else find_cases(self.spec, self.graph)
 
     @property
     def witnesses(self) -> Mapping[Target, Witness]:
@@ -36,7 +44,7 @@ class Checked:
 
     @cached_property
     def warnings(self) -> list[Fault]:
-        return sorted([*version_1_warnings(self.spec), *self.cases.doubts]) if self.explored else []
+        return sorted(version_1_warnings(self.spec)) if self.explored else []
 
     @property
     def standing(self) -> str:
@@ -67,8 +75,11 @@ class Checked:
         return max((p.hold_back for state in states for p in state.patterns), default=0)
 
 
-def prove(spec: Spec) -> Graph:
-    """Explore a spec and test its claims. Raises `SpecError` with all the faults found."""
+def prove(spec: Spec, taken: set[Row] | None = None) -> Graph:
+    """Explore a spec and test its claims. Raises `SpecError` with all the faults found.
+
+    The rows that its examples take go into `taken`.
+    """
     faults = Faults()
     for child in spec.machines[1:]:
         with faults.caught():
@@ -77,7 +88,7 @@ def prove(spec: Spec) -> Graph:
         graph = explore(spec)
         faults += _respelling_faults(graph) if _family_of(spec) else _own_faults(spec, graph)
         # An example would run into such a loop, and never come out.
-        faults += list(loop_faults(spec, graph)) or example_faults(spec)
+        faults += list(loop_faults(spec, graph)) or example_faults(spec, taken=taken)
     faults.raise_any()
     return graph
 
@@ -103,12 +114,12 @@ def _check_respelling(spec: Spec, family: Spec) -> Checked:
     is_covered = respelling.has_no_new_moves(spec, family)
     if is_covered and respelling.has_no_longer_steps(spec, family):
         Faults(example_faults(spec)).raise_any()
-        return Checked(spec, None, Cases(spec))
+        return Checked(spec, None)
     graph = prove(spec)
     if not is_covered:
         family_graph = family_graph or explore(family)
         Faults(respelling.missing_rows(graph, family_graph, Position(spec.path))).raise_any()
-    return Checked(spec, graph, Cases(spec))
+    return Checked(spec, graph)
 
 
 def without_claims(spec: Spec) -> Spec:
@@ -118,8 +129,13 @@ def without_claims(spec: Spec) -> Spec:
 
 
 def check(spec: Spec) -> Checked:
-    """Prove a spec, and find the runs that test it."""
+    """Prove a spec, and show that some real input takes each row."""
     if family := _family_of(spec):
         return _check_respelling(spec, family)
-    graph = prove(spec)
-    return Checked(spec, graph, find_cases(spec, graph))
+    taken = set[Row]()
+    graph = prove(spec, taken)
+    shown = {row.at for row in taken}
+    Faults(
+        unwitnessed(spec, [one for one in live_rows(graph) if one[1].at not in shown])
+    ).raise_any()
+    return Checked(spec, graph)

@@ -4,20 +4,24 @@ from collections.abc import Iterator
 from typing import Any
 
 from streamspec.compiler.faults import Fault
-from streamspec.compiler.model.spec import ExampleStep, Spec
+from streamspec.compiler.model.spec import ExampleStep, Row, Spec
 from streamspec.compiler.model.terms import Broken, Record, Variable
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import Stub
 
 
-def example_faults(spec: Spec, runner: type[Run] = Run) -> Iterator[Fault]:
-    """The first step that goes wrong in each example."""
+def example_faults(
+    spec: Spec, runner: type[Run] = Run, taken: set[Row] | None = None
+) -> Iterator[Fault]:
+    """The first step that goes wrong in each example. The rows that they take go into `taken`."""
     for example in spec.examples:
         run = runner(spec, Stub(), example.options)
         for step in example.steps:
             if problem := _problem(run, step):
                 yield Fault(step.at, f"the example '{example.name}' fails: {problem}")
                 break
+            if taken is not None:
+                taken.update(row for _, row in run.log.rows)
 
 
 def _problem(run: Run, wanted: ExampleStep) -> str:

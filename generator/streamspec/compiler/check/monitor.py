@@ -9,8 +9,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 from typing import Any, Generic, TypeVar
 
 from streamspec.compiler.check.graph import Graph, Move
@@ -50,17 +48,18 @@ def sweep(graph: Graph, monitors: Sequence[Monitor[Any]]) -> dict[Monitor[Any], 
     memories, have = _Memories(), [0] * len(graph.packed)
     for node in graph.starts:
         have[node] = sum(memories.bit(one, one.start) for one in monitors)
-    done = [0] * len(have)
+    done, steps = [0] * len(have), {move: _Step(move, memories) for move in graph.moves}
     while have != done:
         for node, bits in enumerate(have):
             if bits == done[node]:
                 continue
             if len(memories.meanings) > _MOST_MEMORIES:
                 return {}
-            following = memories.following(memories.with_twins(bits, node))
-            done[node] = bits
+            done[node], bits = bits, memories.with_twins(bits, node)
             for jump, target in zip(graph.jumps[node], graph.targets[node], strict=True):
-                have[target] |= following[jump.move]
+                step = steps[jump.move]
+                moved = bits & step.may_change
+                have[target] |= bits ^ moved | step[moved]
     alike = defaultdict[int, list[int]](list)
     for node, bits in enumerate(have):
         alike[bits].append(node)
@@ -76,7 +75,6 @@ class _Memories:
     def __init__(self) -> None:
         self.meanings: dict[int, tuple[Monitor[Any], Hashable]] = {}
         self._bits: dict[tuple[Monitor[Any], Hashable], int] = {}
-        self._following: dict[int, _Following] = {}
         self._twins: dict[int, dict[NodeTest, int]] = {}
 
     def bit(self, monitor: Monitor[Any], memory: Hashable) -> int:
@@ -96,28 +94,29 @@ class _Memories:
                 bits |= more
         return bits
 
-    def following(self, bits: int) -> _Following:
-        if bits not in self._following:
-            self._following[bits] = _Following(self._step(bits))
-        return self._following[bits]
 
-    def _step(self, bits: int) -> Callable[[Move], int]:
-        if bits.bit_count() != 1:
-            parts = list(map(self.following, _each(bits)))
-            return lambda move: reduce(or_, [part[move] for part in parts])
-        monitor, memory = self.meanings[bits]
-        return lambda move: sum({self.bit(monitor, one) for one in monitor.remember(memory, move)})
+class _Step(dict[int, int]):
+    """What memories become with one move, worked out when it is first asked."""
 
+    __slots__ = ("_memories", "_move", "may_change")
 
-class _Following(dict[Move, int]):
-    """What some memories become with each move, worked out when it is first asked."""
+    def __init__(self, move: Move, memories: _Memories) -> None:
+        self._move, self._memories = move, memories
+        self.may_change = -1
+        """A move leaves most memories as they are, and those need no look-up."""
 
-    def __init__(self, step: Callable[[Move], int]) -> None:
-        self._step = step
-
-    def __missing__(self, move: Move) -> int:
-        bits = self[move] = self._step(move)
-        return bits
+    def __missing__(self, bits: int) -> int:
+        after = 0
+        for bit in _each(bits):
+            if bit not in self:
+                monitor, memory = self._memories.meanings[bit]
+                left = monitor.remember(memory, self._move)
+                self[bit] = sum({self._memories.bit(monitor, one) for one in left})
+                if self[bit] == bit:
+                    self.may_change ^= bit
+            after |= self[bit]
+        self[bits] = after
+        return after
 
 
 def _each(bits: int) -> Iterator[int]:

@@ -13,11 +13,12 @@ from math import inf
 
 from streamspec.compiler.check.finds import Finds, Need, shown
 from streamspec.compiler.check.frontier import Frontier, Witness
+from streamspec.compiler.faults import Fault
 from streamspec.compiler.model.spec import Row, Spec, Step
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import TypedStub
 
-__all__ = ["Search", "Target", "Witness", "find_witnesses"]
+__all__ = ["Search", "Target", "Witness", "find_witnesses", "unwitnessed"]
 
 # How many steps the search goes on without finding anything: before it has tried the examples,
 # after that, and while some row of the spec has no witness in any state.
@@ -29,6 +30,14 @@ Target = tuple[str, Row]
 def find_witnesses(spec: Spec, targets: list[Target]) -> dict[Target, Witness]:
     found = Search(spec, spec, dict.fromkeys(targets, Need.nothing)).found
     return {target: found[target] for target in targets if target in found}
+
+
+def unwitnessed(spec: Spec, targets: list[Target]) -> Iterator[Fault]:
+    """A fault for each of these rows that no real input is found for, in any state."""
+    found = Search(spec, spec, dict.fromkeys(targets, Need.nothing), 0).found if targets else {}
+    witnessed = {row.at for state, row in targets if (state, row) in found}
+    for at in dict.fromkeys(row.at for _, row in targets if row.at not in witnessed):
+        yield Fault(at, "found no real input that takes this row; if one does, add an example")
 
 
 class Search(Finds):
