@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import json
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import InputFile, read_text, show, uninterrupted
+from streamspec.cli.console import InputFile, progress, read_text, show, uninterrupted
 from streamspec.cli.hosts import HostName, host_for
-from streamspec.cli.specs import SpecFile, SpecFiles, checked_specs, reporting_faults
+from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
 
 if TYPE_CHECKING:
-    from streamspec.compiler.audit.report import Recording
+    from streamspec.compiler.audit.report import Entry
     from streamspec.compiler.check.witnesses import Witness
     from streamspec.compiler.model.spec import Spec
 
@@ -33,32 +34,37 @@ def audit(
     host: HostName = None,
 ) -> None:
     """Write one self-contained page of diagrams, tables, proofs and traces."""
-    from streamspec.compiler.audit.report import report
+    from streamspec.compiler.audit.report import read_guide, report, survey
     from streamspec.compiler.build.writing import write
+    from streamspec.compiler.emit.catalog import SPEC_FOLDER
 
-    all_checked = checked_specs(specs)
-    by_name = {checked.spec.name: checked.spec for checked in all_checked}
     with reporting_faults():
-        recordings = [_recording(given, by_name, host) for given in trace or ()]
-        page = report(all_checked, recordings)
+        files = spec_files(specs)
+        entries = survey(files, progress)
+        guide = read_guide(specs or [SPEC_FOLDER], (entry.name for entry in entries))
+        for given in reversed(trace or ()):
+            _embed(given, entries if "=" in given else entries[: len(files)], host)
+        page = report(entries, guide, partial(progress, doing="Drawing"))
         with uninterrupted():
             write({out: page})
     show(f"Wrote {out}.")
 
 
-def _recording(given: str, specs: dict[str, Spec], host: str | None) -> Recording:
-    from streamspec.compiler.audit.report import Recording
+def _embed(given: str, entries: list[Entry], host: str | None) -> None:
+    from streamspec.compiler.audit.report import add_trace
     from streamspec.compiler.audit.script import read_script
     from streamspec.compiler.faults import unknown
+    from streamspec.compiler.load import load
 
+    by_name = {entry.name: entry for entry in reversed(entries)}
     name, named, path = given.partition("=")
-    if not named and len(specs) > 1:
+    if not named and len(entries) > 1:
         raise typer.BadParameter("say which machine reads it: MACHINE=FILE", param_hint="--trace")
-    if named and name not in specs:
-        raise typer.BadParameter(unknown("machine", name, specs), param_hint="--trace")
-    spec, file = specs[name if named else next(iter(specs))], Path(path if named else given)
+    if not (entry := by_name.get(name.replace("-", "_")) if named else entries[0]):
+        raise typer.BadParameter(unknown("machine", name, by_name), param_hint="--trace")
+    spec, file = load(entry.file), Path(path if named else given)
     run = read_script(spec, "".join(read_text(file)), file, options=[], facts=[], chunk=None)
-    return Recording(spec, file.name, run, host_for(spec, host))
+    add_trace(entry, spec, file.name, run, host_for(spec, host))
 
 
 def export(

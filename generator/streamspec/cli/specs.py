@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamspec.cli.console import explained, fail, progress, show
+from streamspec.cli.console import explained, fail, show
 
 if TYPE_CHECKING:
     from streamspec.compiler.build.finding import Found
-    from streamspec.compiler.check import Checked
 
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", exists=True, dir_okay=False)]
 SpecFiles = Annotated[
@@ -58,11 +57,3 @@ def reporting_faults() -> Iterator[None]:
         fail(str(error))
     except OSError as error:
         fail(explained(error))
-
-
-def checked_specs(given: list[Path] | None) -> list[Checked]:
-    """Exits with the faults of all the specs, if any has one."""
-    from streamspec.compiler.build import check_all
-
-    with reporting_faults():
-        return check_all(spec_files(given), progress)

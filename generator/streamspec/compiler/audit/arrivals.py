@@ -8,6 +8,9 @@ from streamspec.compiler.model.terms import Broken
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import TypedStub
 
+_LONGEST_TO_SHRINK = 60
+"""Shrinking replays a run once for each part of it."""
+
 
 def arrivals(checked: Checked) -> dict[str, Witness]:
     """The shortest of the runs that test the rows, without any step that it can do without."""
@@ -15,13 +18,17 @@ def arrivals(checked: Checked) -> dict[str, Witness]:
     found = {spec.initial: Witness({}, ())}
     by_length = sorted(checked.witnesses.items(), key=lambda item: _length(item[1]))
     for (_, row), witness in by_length:
-        if row.to and row.to not in found and _reaches(spec, witness, row.to):
+        if not row.to or row.to in found:
+            continue
+        if len(witness.steps) > _LONGEST_TO_SHRINK:
+            found[row.to] = witness
+        elif _reaches(spec, witness, row.to):
             found[row.to] = _shrunk(spec, witness, row.to)
     return found
 
 
 def _length(witness: Witness) -> tuple[int, int]:
-    return len(witness.steps), len(repr(witness))
+    return len(witness.steps), len(repr(witness.steps[:_LONGEST_TO_SHRINK])) + len(witness.options)
 
 
 def _shrunk(spec: Spec, witness: Witness, state: str) -> Witness:

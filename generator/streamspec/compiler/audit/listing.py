@@ -2,13 +2,14 @@
 
 import re
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
 
 from streamspec.compiler.emit.python import module
 from streamspec.compiler.emit.python.statements import citation
-from streamspec.compiler.model.spec import Spec
+from streamspec.compiler.model.spec import Row, Spec
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,9 @@ class Passage:
 
 
 class Listing:
-    def __init__(self, spec: Spec) -> None:
-        self.spec, self.source = spec, module(spec)
+    def __init__(self, spec: Spec, source: str = "") -> None:
+        """Without the `source` of a proved spec, it has every branch."""
+        self.spec, self.source = spec, source or module(spec)
         self.lines = self.source.split("\n")
         self.file_name = f"<generated {spec.name}.py>"
         cited = {citation(row) for member in spec.machines for row in member.rows()}
@@ -31,6 +33,42 @@ class Listing:
             for number, line in enumerate(self.lines, 1)
             if line.strip() in cited
         ]
+
+    def passages_of(self, state: str, row: Row) -> list[Passage]:
+        """One comment heads the code of a row for all its inputs, and in all its states."""
+        cited = self._by_citation.get(citation(row), [])
+        method = row.input if row.input in self.spec.inputs else f"_in_{state}"
+        own = [one for one in cited if self._method_of(one) == method] or cited
+        return [one for one in own if f'"{state}"' in self._state_test_of(one)] or [
+            one for one in own if not self._state_test_of(one)
+        ]
+
+    @cached_property
+    def _by_citation(self) -> dict[str, list[Passage]]:
+        grouped = defaultdict(list)
+        for passage in self.passages:
+            grouped[passage.citation].append(passage)
+        return grouped
+
+    @cached_property
+    def _enclosing(self) -> dict[int, tuple[str, ...]]:
+        """For each line, those that open the blocks round it."""
+        enclosing, opened = {}, list[tuple[int, str]]()
+        for number, line in enumerate(self.lines, 1):
+            if text := line.lstrip():
+                margin = len(line) - len(text)
+                opened = [one for one in opened if one[0] < margin]
+                enclosing[number] = tuple(head for _, head in opened)
+                opened.append((margin, text))
+        return enclosing
+
+    def _method_of(self, passage: Passage) -> str:
+        heads = self._enclosing[passage.lines[0] - 1]
+        return next((m[1] for head in heads if (m := re.match(r"def (\w+)", head))), "")
+
+    def _state_test_of(self, passage: Passage) -> str:
+        heads = self._enclosing[passage.lines[0] - 1]
+        return next((one for one in heads if re.match(r"(el)?if (self\.)?state (==|in) ", one)), "")
 
     def _end(self, comment: int, cited: set[str]) -> int:
         margin = re.split(r"\S", self.lines[comment - 1])[0]

@@ -32,17 +32,11 @@ class Built:
     """The specs whose modules its module imports."""
 
 
-_Result = TypeVar("_Result", Built, Checked)
+_Result = TypeVar("_Result")
 
 
 def unseen(results: Iterable[Any], _: int) -> Iterable[Any]:
     return results
-
-
-def check_all(files: Sequence[Path], progress: Progress = unseen) -> list[Checked]:
-    """Raises `SpecError` with the faults of them all."""
-    attempts = progress(((file, _checked(file)) for file in files), len(files))
-    return _gathered(dict(attempts), lambda checked: checked.spec.name)
 
 
 def build_all(
@@ -51,7 +45,7 @@ def build_all(
     progress: Progress = unseen,
     done: Mapping[Path, Built] | None = None,
 ) -> list[Built]:
-    """Like `check_all`. Without a layout, no files are rendered."""
+    """Raises `SpecError` with the faults of them all. Without a layout, no files are rendered."""
     attempts: dict[Path, Built | list[Fault]] = dict(done or {})
     for file in files:
         if file not in attempts and (built := _cache(file, layout).get(Built)):
@@ -59,7 +53,7 @@ def build_all(
     if missing := [file for file in files if file not in attempts]:
         attempts.update(progress(in_parallel(partial(_built, layout), missing), len(missing)))
         trim_cache()
-    all_built = _gathered({file: attempts[file] for file in files}, lambda one: one.listing.name)
+    all_built = gathered({file: attempts[file] for file in files}, lambda one: one.listing.name)
     Faults(claim_faults(one.listing for one in all_built)).raise_any()
     return all_built
 
@@ -80,13 +74,6 @@ def _cache(file: Path, layout: Layout | None) -> Cached:
     return Cached(file, repr((layout, [os.path.relpath(file, start) for start in starts])))
 
 
-def _checked(file: Path) -> Checked | list[Fault]:
-    try:
-        return check(load(file))
-    except SpecError as error:
-        return error.faults
-
-
 def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
     read_at = time.time()
     # A `SpecError` cannot be sent from a worker, but its faults can.
@@ -104,9 +91,10 @@ def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
     return built
 
 
-def _gathered(
+def gathered(
     attempts: Mapping[Path, _Result | list[Fault]], name_of: Callable[[_Result], str]
 ) -> list[_Result]:
+    """The results, unless one is a list of faults or two have the same name."""
     faults, results, named = Faults(), [], dict[str, Path]()
     for file, attempt in attempts.items():
         if isinstance(attempt, list):

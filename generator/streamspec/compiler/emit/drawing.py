@@ -10,7 +10,7 @@ A large spec is also drawn as an overview, with a box for each cluster, and a cl
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from streamspec.compiler.emit import labels
 from streamspec.compiler.emit.order import reading_order, usual_path
@@ -20,6 +20,8 @@ from streamspec.compiler.model.spec import Row, Spec, State
 OVERVIEW = "overview"
 _CROWD = 4
 _MOST_STATES_AT_A_GLANCE = 14
+_SHEET = 40
+_MOST_SHAPES = 250
 
 
 def whole(spec: Spec) -> list[Drawing]:
@@ -34,7 +36,7 @@ def whole(spec: Spec) -> list[Drawing]:
 
 def parts(spec: Spec) -> dict[str, Drawing]:
     """The overview, then each cluster by its name."""
-    machine = _Machine(spec)
+    machine = _Machine(spec, in_sheets=True)
     clusters = dict.fromkeys(state.cluster for state in machine.states if state.cluster)
     details = {cluster: _Draft(machine, only=cluster).drawing() for cluster in clusters}
     return {OVERVIEW: _Draft(machine, folds=True).drawing()} | details
@@ -43,16 +45,37 @@ def parts(spec: Spec) -> dict[str, Drawing]:
 def is_large(spec: Spec) -> bool:
     """It reads better in parts."""
     states = spec.states.values()
-    return len(states) > _MOST_STATES_AT_A_GLANCE and any(state.cluster for state in states)
+    has_clusters = any(state.cluster for state in states)
+    return len(states) > (_MOST_STATES_AT_A_GLANCE if has_clusters else _SHEET)
+
+
+def is_legible(drawings: list[Drawing]) -> bool:
+    """Past this, laying it out takes minutes, and no one could follow an arrow."""
+    return (
+        sum(len(one.boxes) + len(one.notes) + len(one.arrows) for one in drawings) <= _MOST_SHAPES
+    )
+
+
+def _in_sheets(states: list[State]) -> list[State]:
+    """A cluster that is too large, or as many states with none, is cut into several."""
+    by_cluster = defaultdict(list)
+    for state in states:
+        by_cluster[state.cluster].append(state.name)
+    renamed = {}
+    for names in (names for names in by_cluster.values() if len(names) > _SHEET):
+        for sheet in (names[at : at + _SHEET] for at in range(0, len(names), _SHEET)):
+            renamed |= dict.fromkeys(sheet, f"{sheet[0]} to {sheet[-1]}")
+    return [replace(state, cluster=renamed.get(state.name, state.cluster)) for state in states]
 
 
 class _Machine:
     """What all the drawings of one spec share."""
 
-    def __init__(self, spec: Spec, id: str = "m0") -> None:
+    def __init__(self, spec: Spec, id: str = "m0", in_sheets: bool = False) -> None:
         usual = usual_path(spec)
         self.spec, self.id, self.usual = spec, id, set(usual)
-        self.states = reading_order(spec, usual)
+        states = reading_order(spec, usual)
+        self.states = _in_sheets(states) if in_sheets else states
         self.rank = {state.name: number for number, state in enumerate(self.states)}
         self._exits = {s.name: {(row.input, row.to) for row in s.all_rows()} for s in self.states}
         self._by_path: dict[tuple[str, ...], Frame] = {}

@@ -1,0 +1,45 @@
+"""What was proved of a machine, and what was assumed. Each claim has a sentence."""
+
+from collections.abc import Iterator
+
+from streamspec.compiler.audit.report.sources import Data, Sources
+from streamspec.compiler.check import Checked
+
+
+def claims(checked: Checked, sources: Sources) -> Iterator[Data]:
+    for one in checked.spec.properties:
+        yield {
+            "sentence": one.about or one.name.replace("_", " ").capitalize() + ".",
+            "standing": checked.standing_of(one),
+            "name": one.name,
+            "kind": one.kind,
+            "written": one.written,
+            "at": sources.at(one.at),
+        }
+    yield from ({"sentence": one, "standing": how} for one, how in _of_every_spec(checked))
+    yield from (one | {"standing": "assumed"} for one in _assumptions(checked))
+
+
+def _of_every_spec(checked: Checked) -> Iterator[tuple[str, str]]:
+    spec, explored = checked.spec, checked.standing
+    yield "Each state handles each input exactly once.", "proved"
+    yield "No final state is left.", "proved"
+    if not (spec.format and spec.format.family):
+        yield "No state or row is dead.", explored
+    yield "No counter leaves its range, and a refusal comes before any change.", explored
+    if spec.is_scanner:
+        yield "Patterns overlap only as declared.", "proved"
+        yield "No peek or rescan goes on for ever.", explored
+        yield f"At most {checked.hold_back} characters are held back.", "proved"
+
+
+def _assumptions(checked: Checked) -> Iterator[Data]:
+    facts = {name for member in checked.spec.machines for name in member.facts}
+    methods = checked.spec.host_methods
+    for name, one in methods.items():
+        if name in facts:
+            sentence = f"The host answers `{name}` rightly. {one.about}".strip()
+            yield {"sentence": sentence, "written": f"{name}({', '.join(one.fields)})"}
+    if functions := [name for name in methods if name not in facts]:
+        sentence = "The host computes these rightly, and they neither raise nor call the machine."
+        yield {"sentence": sentence, "written": ", ".join(functions)}

@@ -1,0 +1,74 @@
+// The diagram: which view shows, where its boxes and arrows lead, and which are lit.
+
+import { aside, here, href, link, stateName, statePlace } from "./address.js";
+import { frame } from "./camera.js";
+import { byId, fill, reveal } from "./dom.js";
+import { rowLabel, targetOf } from "./rows.js";
+
+let drawnView;
+
+export const pictureNamed = (name) => byId(`picture-${name}`).content.cloneNode(true);
+
+/** Puts a link round a part of a picture, so that it can be clicked and reached by Tab. */
+export function linkShape(element, title) {
+  const svgElement = (name) => document.createElementNS(element.namespaceURI, name);
+  const anchor = svgElement("a");
+  element.replaceWith(anchor);
+  return fill(anchor, fill(svgElement("title"), title), element);
+}
+
+/** The one with the fewest shapes among those that give the state a box of its own. */
+export function viewOf(machine, state) {
+  const hasBox = (shape) => shape.kind === "state" && shape.states.includes(state);
+  const views = machine.views.filter(({ shapes }) => shapes.some(hasBox));
+  return views.sort((a, b) => a.shapes.length - b.shapes.length)[0] ?? machine.views[0];
+}
+
+/** `lit` has a state or none, and the uses of rows. */
+export function showDiagram(machine, view, lit) {
+  const tab = (one) => {
+    const element = link({ ...here(), view: one.name, arrow: "", at: "" }, one.name);
+    return Object.assign(element, { ariaCurrent: String(one === view) });
+  };
+  fill(byId("views"), machine.views.length > 1 && machine.views.map(tab));
+  if (!view) {
+    drawnView = view;
+    fill(byId("diagram"), aside("It has too many arrows to draw. The tables have them all."));
+    return;
+  }
+  if (view !== drawnView) draw(machine, view);
+  for (const shape of view.shapes) {
+    byId(shape.id).parentNode.setAttribute("href", href(shapePlace(machine, view, shape)));
+    const isLit =
+      shape.kind === "arrow"
+        ? shape.uses.some((use) => lit.uses.includes(use))
+        : shape.states.includes(lit.state);
+    const parts = [byId(shape.id), ...byId("diagram").getElementsByClassName(shape.id)];
+    for (const part of parts) part.classList.toggle("lit", isLit);
+  }
+  const sought = [".state.lit", ".lit.label", ".state"].map((one) =>
+    byId("diagram").querySelector(one),
+  );
+  reveal(sought.find(Boolean), byId("diagram"));
+}
+
+function draw(machine, view) {
+  drawnView = view;
+  fill(byId("diagram"), pictureNamed(view.picture));
+  for (const shape of view.shapes) linkShape(byId(shape.id), shapeTitle(machine, shape));
+  frame();
+}
+
+function shapeTitle(machine, { kind, name, states, uses }) {
+  const names = states.map((state) => stateName(machine, state)).join(", ");
+  if (kind !== "arrow") return kind === "cluster" ? `${name}: ${names}` : names;
+  const labels = new Set(uses.map((use) => `${rowLabel(use.row)} → ${targetOf(use).name}`));
+  return [...labels].join("\n");
+}
+
+function shapePlace(machine, view, shape) {
+  if (shape.kind === "cluster") return { machine: machine.id, view: shape.name };
+  if (shape.states.length === 1) return statePlace(machine, shape.states[0]);
+  // A note that names several states leads to its arrow.
+  return { machine: machine.id, view: view.name, arrow: shape.arrow ?? shape.id };
+}

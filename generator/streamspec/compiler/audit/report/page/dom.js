@@ -1,0 +1,55 @@
+// Builds elements. A string only ever becomes a text node, so a spec's text stays text.
+
+export const byId = (id) => document.getElementById(id);
+
+/** Children may be nested in arrays. Those that are false or empty are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
+  return element;
+}
+
+/** The tag may name classes, as in `p.quiet`. Properties, if any, come before the children. */
+export function make(tag, ...rest) {
+  const [name, ...classes] = tag.split(".");
+  const element = document.createElement(name);
+  element.classList.add(...classes);
+  if (rest[0]?.constructor === Object) Object.assign(element, rest.shift());
+  return fill(element, rest);
+}
+
+/** Its content is built when it is first opened. */
+export function folded(summary, content) {
+  const details = make("details", make("summary", summary));
+  const build = () => details.append(make("div", content()));
+  details.addEventListener("toggle", build, { once: true });
+  return details;
+}
+
+export function table(heads, lines) {
+  const head = make(
+    "tr",
+    heads.map((text) => make("th", { scope: "col" }, text)),
+  );
+  const body = lines.map((cells) =>
+    make(
+      "tr",
+      cells.map((cell) => make("td", cell)),
+    ),
+  );
+  return make("table", make("thead", head), make("tbody", body));
+}
+
+export const code = (text) => make("code", text);
+export const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+export const joined = (items, by = ", ") => items.map((item, n) => [n > 0 && by, item]);
+
+/** Scrolls `box`, and never the page, if the element is not wholly in sight within it. */
+export function reveal(element, box) {
+  const [inner, outer] = [element, box].map((one) => one.getBoundingClientRect());
+  const shift = (start, end) =>
+    inner[start] >= outer[start] && inner[end] <= outer[end]
+      ? 0
+      : (inner[start] + inner[end] - outer[start] - outer[end]) / 2;
+  box.scrollBy(shift("left", "right"), shift("top", "bottom"));
+}

@@ -1,0 +1,68 @@
+// The menu: the machines by subject, the search box and the theme.
+
+import { go, here, link } from "./address.js";
+import { byId, fill, make, reveal } from "./dom.js";
+import { subjects } from "./project.js";
+
+const menuLinks = new Map();
+
+function menuLink(machine) {
+  menuLinks.set(machine, link({ machine: machine.id }, machine.id));
+  return menuLinks.get(machine);
+}
+
+fill(
+  byId("machines"),
+  subjects.map(({ title, drawn, respellings }) => [
+    make("p", title),
+    drawn.map(menuLink),
+    respellings.length &&
+      make(
+        "details",
+        make("summary", `${respellings.length} respelled`),
+        respellings.map(menuLink),
+      ),
+  ]),
+);
+
+export function showMenu(current, query = "") {
+  for (const [machine, element] of menuLinks)
+    element.ariaCurrent = machine === current ? "page" : null;
+  if (current) {
+    menuLinks.get(current).closest("details")?.setAttribute("open", "");
+    reveal(menuLinks.get(current), byId("machines"));
+  }
+  if (byId("search").value.trim() !== query) byId("search").value = query;
+}
+
+// One search is one entry in the history, however many keys it takes.
+byId("search").addEventListener("input", ({ target }) => {
+  go({ ...here(), q: target.value.trim() }, Boolean(here().q));
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target.closest("input, select, dialog")) return;
+  event.preventDefault();
+  byId("search").select();
+});
+
+/** A browser may refuse a local file any storage. The theme then lasts until a reload. */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const THEME = "streamspec-theme";
+const rootStyle = document.documentElement.style;
+rootStyle.colorScheme = withStorage((storage) => storage.getItem(THEME)) ?? "";
+
+byId("theme").addEventListener("click", () => {
+  const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  rootStyle.colorScheme = (rootStyle.colorScheme || preferred) === "dark" ? "light" : "dark";
+  withStorage((storage) => storage.setItem(THEME, rootStyle.colorScheme));
+});
+
+byId("skip").addEventListener("click", () => byId("name").focus());

@@ -1,0 +1,138 @@
+// The sections under a machine's diagram.
+
+import { aside, link, prose, stateLink, statePlace } from "./address.js";
+import { code, make, table } from "./dom.js";
+import { declaration } from "./rows.js";
+import { sourceButton } from "./source.js";
+
+/** By how a standing begins. */
+const STANDINGS = {
+  "proved up to":
+    "The machine keeps a child for each key, such as one for each block of a reply. Every run with at most that many keys in use was explored. With more keys, it is not proved.",
+  "proved for any":
+    "The machine keeps a child for each key. Some keys were followed exactly, and one stand-in covered all that any number of others could do.",
+  "proved of its family":
+    "It says that something can happen, which was proved in the family's own spelling. This format may lack the marker that it takes.",
+  proved: "It holds in every run, on any input and whatever the host answers.",
+  assumed:
+    "The host is hand-written code, which the checker cannot see. Every answer was explored, but the host must give the right one.",
+};
+
+const KINDS = {
+  always: "True after every run:",
+  reachable: "Some run makes it true:",
+  can_reach: "Every run can go on to make it true:",
+  order: "These events come only in this order:",
+  never: "No run has these events in a row:",
+  after: "True of each such step:",
+  conserves: "No text is lost or repeated:",
+};
+
+const DECLARED = {
+  Inputs: ["input"],
+  "Outputs and refusals": ["output", "refusal"],
+  "Variables and attributes": ["option", "register", "buffer", "slot", "attribute"],
+  "Named guards and actions": ["guard", "action"],
+  "What the host supplies": ["fact", "function"],
+};
+
+export const section = (id, title, ...content) =>
+  make("section", { id }, make("h2", title), content);
+
+const standingKind = (standing) => Object.keys(STANDINGS).find((one) => standing.startsWith(one));
+
+function badge(standing) {
+  const tone = { proved: "good", assumed: "warn" }[standing] ?? "plain";
+  return make(`span.badge.${tone}`, standing);
+}
+
+export function claimsSection({ claims }) {
+  const entry = ({ sentence, standing, name, kind, written, at }) =>
+    make(
+      "li",
+      name ? { id: `property-${name}` } : {},
+      make("p", make("span.sentence", prose(sentence)), " ", badge(standing)),
+      written && make("p.quiet", KINDS[kind], " ", code(written)),
+      name && make("p.quiet", code(name), " ", sourceButton(at)),
+    );
+  const meaning = (standing) => [
+    make("dt", badge(standing)),
+    make("dd", STANDINGS[standingKind(standing)]),
+  ];
+  const standings = [...new Set(claims.map(({ standing }) => standing))];
+  return section(
+    "claims",
+    "What is proved",
+    make("dl.standings", standings.map(meaning)),
+    make("ul.entries", claims.map(entry)),
+  );
+}
+
+export function matrixSection(machine) {
+  const cell = (state, input) => {
+    const outcomes = new Map();
+    for (const { row } of state.uses.filter((use) => use.row.input === input)) {
+      const [refusal, message = ""] = row.refusal || [];
+      const text = refusal ? `✕ ${refusal}` : row.to && row.to !== state.name ? `→ ${row.to}` : "•";
+      outcomes.set(text, make(refusal ? "span.refusal" : "span", { title: message }, text));
+    }
+    return make(
+      "td",
+      outcomes.size && link(statePlace(machine, state, input), [...outcomes.values()]),
+    );
+  };
+  const line = (state) =>
+    make(
+      "tr",
+      make("th", { scope: "row" }, stateLink(machine, state)),
+      machine.inputs.map((input) => cell(state, input)),
+    );
+  const matrix = table(["state", ...machine.inputs], []);
+  matrix.tBodies[0].append(...machine.states.map(line));
+  const blank = machine.isScanner
+    ? " An empty cell is a pattern that the state reads as text."
+    : "";
+  return section(
+    "matrix",
+    "Every state and input",
+    aside(`→ moves, • stays, ✕ refuses. Choose a cell for its rows.${blank}`),
+    make("div.scroll", matrix),
+  );
+}
+
+export function patternEntry({ name, written, about, holdBack, at }, note) {
+  const holding = holdBack !== null && make("span.quiet", ` holds back ${holdBack}`);
+  return make(
+    "li",
+    { id: `pattern-${name}` },
+    make("p.head", make("span", make("code.label", name), holding), sourceButton(at)),
+    make("pre", written),
+    aside(about),
+    note,
+  );
+}
+
+export function patternsSection({ patterns }) {
+  return section(
+    "patterns",
+    "Patterns and hold-back",
+    aside(
+      "A scanner holds text back only while it is the unfinished start of a pattern. Each that a state reads is given with the most characters that it can hold.",
+    ),
+    make(
+      "ul.entries",
+      patterns.map((one) => patternEntry(one)),
+    ),
+  );
+}
+
+export function declaredSection({ declared }) {
+  const entry = (one) => Object.assign(declaration(one), { id: `${one.kind}-${one.name}` });
+  const group = ([title, kinds]) => {
+    const some = declared.filter(({ kind }) => kinds.includes(kind));
+    return (
+      some.length && make("details", make("summary", `${title} (${some.length})`), some.map(entry))
+    );
+  };
+  return section("declared", "Its names", Object.entries(DECLARED).map(group));
+}

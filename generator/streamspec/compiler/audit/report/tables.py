@@ -1,0 +1,135 @@
+"""A machine's states, rows, patterns and declarations, as plain data."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from streamspec.compiler.audit.listing import Listing
+from streamspec.compiler.audit.report.sources import Data, Sources
+from streamspec.compiler.check import Checked
+from streamspec.compiler.check.structure import live_rows
+from streamspec.compiler.model import terms
+from streamspec.compiler.model.spec import Row, Signature, Spec, State
+
+
+def table(checked: Checked, listing: Listing, sources: Sources) -> Data:
+    """States share rows, so a state lists its rows by their numbers."""
+    spec, live = checked.spec, set(live_rows(checked.graph))
+    numbers = {row: number for number, row in enumerate(spec.rows())}
+    takers = {row: state for state in spec.states.values() for row in state.all_rows()}
+    readers = Counter(one.name for state in spec.states.values() for one in state.patterns)
+
+    def use(state: State, row: Row) -> Data:
+        passages = listing.passages_of(state.name, row) if (state.name, row) in live else []
+        return {
+            "row": numbers[row],
+            "parent": state.inherited.get(
+                (row.input, row.clauses[0].at if row.clauses else row.at)
+            ),
+            "isLive": (state.name, row) in live,
+            "code": [(one.lines[0] - 1, one.lines[-1]) for one in passages],
+        }
+
+    return {
+        "initial": spec.initial,
+        "inputs": [*spec.required_inputs, *(name for name, _ in readers.most_common())],
+        "parents": list(spec.parents.items()),
+        "states": [
+            _state(state, sources) | {"uses": [use(state, row) for row in state.all_rows()]}
+            for state in spec.states.values()
+        ],
+        "rows": [_row(spec, takers[row], row, sources) for row in numbers],
+    }
+
+
+def _state(state: State, sources: Sources) -> Data:
+    return {
+        "name": state.name,
+        "about": state.about,
+        "isFinal": state.final,
+        "parents": state.parents,
+        "at": sources.at(state.at),
+        "attributes": [(name, str(guard)) for name, guard in state.attributes.items()],
+        "holdBack": max((pattern.hold_back for pattern in state.patterns), default=0),
+    }
+
+
+def _row(spec: Spec, state: State, row: Row, sources: Sources) -> Data:
+    guards = row.written_if or "otherwise" * (row.guard is None)
+    before, after = _surroundings(spec, state, row)
+    own = "\n".join(filter(None, (clause.code for clause in row.clauses)))
+    return {
+        "input": row.input,
+        "guard": guards if guards.startswith("otherwise") or not guards else f"if {guards}",
+        "does": [*before, *[("", own)] * bool(own), *after],
+        "emits": list(dict.fromkeys(t.name for t in row.terms() if isinstance(t, terms.Emit))),
+        "about": " ".join(filter(None, (clause.about for clause in row.clauses))),
+        "to": row.to,
+        "peeks": row.peek,
+        "rescans": row.rescan and str(row.rescan),
+        "refusal": row.reject and (row.reject, spec.all_rejections[row.reject]),
+        "at": sources.at(row.at),
+    }
+
+
+def _surroundings(spec: Spec, state: State, row: Row) -> list[list[tuple[str, str]]]:
+    """What the states themselves do before the row's own code, and after it, each with a title."""
+    target = spec.states[row.to or state.name]
+    old, new = (state.name, *state.parents), (target.name, *target.parents)
+    consumes = row.input not in (*spec.inputs, "eof") and not row.peek and not row.reject
+    reading = [("reading", name, f"reading in {name}") for name in reversed(old) if consumes]
+    crossing = [("exit", name, f"leaving {name}") for name in old if name not in new]
+    crossing += [("entry", name, f"entering {name}") for name in reversed(new) if name not in old]
+    code = {(str(one.kind), one.name): one.code for one in spec.definitions}
+    return [
+        [(title, code[kind, name]) for kind, name, title in some if (kind, name) in code]
+        for some in (reading, crossing)
+    ]
+
+
+def patterns(spec: Spec, sources: Sources) -> Iterator[Data]:
+    """A respelling has only those that it spells in its own way."""
+    family = spec.format and spec.format.family
+    read = {one.name for state in spec.states.values() for one in state.patterns}
+    for name, one in spec.patterns.items():
+        if not family or name not in family.patterns or family.patterns[name].at != one.at:
+            yield {
+                "name": name,
+                "written": one.written,
+                "about": one.about,
+                "holdBack": max(one.hold_back, 0) if name in read else None,
+                "at": sources.at(one.at),
+            }
+
+
+def declarations(spec: Spec, sources: Sources) -> Iterator[Data]:
+    """Every other name that a row can use."""
+    signatures = {
+        "input": spec.inputs,
+        "output": spec.outputs,
+        "fact": spec.facts,
+        "function": spec.functions,
+    }
+    for kind, some in signatures.items():
+        yield from (_declared(kind, n, _signature(one), one.about) for n, one in some.items())
+    for kind, texts in (("refusal", spec.rejections), ("attribute", spec.attributes)):
+        yield from (_declared(kind, name, name, text) for name, text in texts.items())
+    for name, variable in spec.variables.items():
+        written = f"{name}: {variable.type}" + f", limit {variable.limit}" * bool(variable.limit)
+        yield _declared(variable.role, name, written + _only_if(variable.only_if), variable.about)
+    for one in spec.definitions:
+        if one.kind in ("guard", "action"):
+            name, place = one.name.partition("(")[0].strip(), sources.at(one.at)
+            yield _declared(one.kind, name, one.name, "") | {"code": one.code, "at": place}
+
+
+def _declared(kind: str, name: str, written: str, about: str) -> Data:
+    return {"kind": kind, "name": name, "written": written, "about": about}
+
+
+def _signature(one: Signature) -> str:
+    fields = ", ".join(f"{name}: {type}" for name, type in one.fields.items())
+    return f"{one.name}({fields})" + f" → {one.gives}" * bool(one.gives) + _only_if(one.only_if)
+
+
+def _only_if(guard: str) -> str:
+    return f", only if {guard}" * bool(guard)
