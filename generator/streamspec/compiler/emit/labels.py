@@ -37,7 +37,7 @@ def rows(taken: list[tuple[State, Row]], is_brief: bool = False) -> list[str]:
 def _condition(rows: list[Row], room: int) -> str:
     """As much as fits of what their guards have in common. A named guard keeps its name."""
     first, *others = all_tests = [list(_tests(row)) for row in rows]
-    if all(tests == ["otherwise"] for tests in all_tests):
+    if ["otherwise"] in all_tests:
         return "otherwise"
     common = [one for one in first if one != "otherwise" and all(one in tests for tests in others)]
     while common and len(" and ".join(common)) > room:
@@ -87,10 +87,11 @@ def _attribute(name: str, guard: terms.Expression) -> str:
 
 
 def listed(items: list[str], most: int = _MOST_NAMES) -> list[str]:
-    """No item is split between lines."""
+    """Only an item that is longer than a line is split between lines."""
     if len(items) > most:
         items = [*items[: most - 1], f"and {len(items) - most + 1} more"]
-    lines = _wrapped(", ".join(item.replace(" ", "\0") for item in items))
+    whole = (item if len(item) > _LINE + 4 else item.replace(" ", "\0") for item in items)
+    lines = _wrapped(", ".join(whole))
     return [line.replace("\0", " ") for line in lines]
 
 

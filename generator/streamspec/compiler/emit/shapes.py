@@ -79,3 +79,7 @@ class Drawing:
     frames: list[Frame]
     notes: list[Note]
     arrows: list[Arrow]
+
+    @property
+    def is_dense(self) -> bool:
+        return len(self.arrows) > 3

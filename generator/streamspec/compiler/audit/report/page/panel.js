@@ -18,14 +18,11 @@ export function statesPanel(machine, view) {
   return [
     panelTitle("States"),
     aside("Choose a state or an arrow to see its rows. Choose Trace to watch a run."),
-    byParent.get("")?.map(entry),
-    [...byParent]
-      .filter(([parent]) => parent)
-      .map(([parent, some]) => [
-        make("h3", "Inside ", code(parent)),
-        aside(parents.get(parent)),
-        some.map(entry),
-      ]),
+    [...byParent].map(([parent, some], n) => [
+      parent ? make("h3", "Inside ", code(parent)) : n > 0 && make("h3", "Other states"),
+      aside(parents.get(parent)),
+      some.map(entry),
+    ]),
   ];
 }
 

@@ -23,7 +23,7 @@ const KINDS = {
   reachable: "Some run makes it true:",
   can_reach: "Every run can go on to make it true:",
   order: "These events come only in this order:",
-  never: "No run has these events in a row:",
+  never: "No run has this sequence of events:",
   after: "True of each such step:",
   conserves: "No text is lost or repeated:",
 };
@@ -52,7 +52,7 @@ export function claimsSection({ claims }) {
       "li",
       name ? { id: `property-${name}` } : {},
       make("p", make("span.sentence", prose(sentence)), " ", badge(standing)),
-      written && make("p.quiet", KINDS[kind], " ", code(written)),
+      written && make("p.quiet", KINDS[kind], " ", code(written.replace(`${kind}: `, ""))),
       name && make("p.quiet", code(name), " ", sourceButton(at)),
     );
   const meaning = (standing) => [
