@@ -1,0 +1,63 @@
+"""The audit page of a small project, in a real browser."""
+
+from pathlib import Path
+from shutil import copytree, which
+
+import pytest
+from typer.testing import CliRunner
+
+from streamspec.cli import app
+from tests.audit.ring import ring
+
+HERE = Path(__file__).parent
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """While Playwright runs, no other test can start an event loop. So it ends with the module."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not which("chromium"):
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=which("chromium"))
+
+
+@pytest.fixture(scope="session")
+def page_file(tmp_path_factory):
+    """The ring is too large for one diagram, so it has an overview and two parts."""
+    folder = copytree(HERE / "spec", tmp_path_factory.mktemp("project") / "spec")
+    copytree(HERE.parent / "specs", folder / "toys")
+    (folder / "toys/ring.yaml").write_text(ring(44))
+    file = folder.parent / "audit.html"
+    result = CliRunner().invoke(app, ["audit", str(folder), "--out", str(file)])
+    assert result.exit_code == 0, result.output
+    return file
+
+
+def visitor(browser, page_file, device):
+    """Whatever a test does, the page raises no error and loads nothing."""
+    page, problems = browser.new_page(**device), []
+    page.set_default_timeout(20_000)
+    page.on("pageerror", problems.append)
+    page.on("console", problems.append)
+    page.on("request", lambda request: request.is_navigation_request() or problems.append(request))
+
+    def go(address, file=page_file):
+        page.goto(f"{file.as_uri()}#{address}")
+        return page
+
+    yield go
+    page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def visit(browser, page_file):
+    yield from visitor(browser, page_file, LAPTOP)
+
+
+@pytest.fixture
+def visit_by_phone(browser, page_file):
+    yield from visitor(browser, page_file, PHONE)
