@@ -81,7 +81,7 @@ def test_a_child_is_drawn_beside_its_parent():
 
 def test_a_spec_that_loops_for_ever_can_still_be_drawn(cli, variant):
     looping = variant("aside", ("peek: true, to: inside", "peek: true"))
-    assert "m0_inside --> m0_prose: closer" in cli("diagram", looping).stdout
+    assert 'state "closer"' in cli("diagram", looping).stdout
 
 
 @pytest.mark.parametrize("file", spec_files([ROOT / "spec"]), ids=lambda file: file.stem)

@@ -119,7 +119,7 @@ class Tracer:
             taken.text = local["held"]
         elif row.input not in spec.inputs and not row.reject:
             if running.start is None:
-                taken.text = local["text"]
+                taken.text = local["token"].text
             else:
                 end = result if isinstance(result, int) else local["at"]
                 taken.text = local["source"][running.start : end]
