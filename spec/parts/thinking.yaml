@@ -9,8 +9,12 @@ needs:
   answer_start: The state in which the answer begins.
   markup: The group of rows for the format's own tags, outside a call.
   marker_so_far: A pattern for held text that is more likely markup than not.
-offers: [opening, draft, calls_blocked, stop_thinking, stop_rehearsing, lone_think_close]
+offers:
+  [opening, leading_blank, draft, calls_blocked, start_thinking, stop_thinking, stop_rehearsing,
+   lone_think_close]
 
+patterns:
+  leading_blank: {regex: '{blank}', fallback_of: all}
 options:
   begin_in_think: {type: bool, about: The prompt ended with the tag that opens thinking.}
   thinking_tool_calls: {type: bool, about: Calls inside thinking count.}
@@ -44,8 +48,8 @@ states:
   opening:
     about: Only blanks so far, so thinking may still begin.
     rows:
-      - {match: blank, if: begin_in_think, do: Thinking(text)}
-      - {match: blank, if: otherwise, do: Text(text)}
+      - {match: leading_blank, if: begin_in_think, do: Thinking(text)}
+      - {match: leading_blank, if: otherwise, do: Text(text)}
       - {match: think_open, if: think_tags, do: drop(text); start_thinking(), to: thinking}
       - {input: text, if: begin_in_think, do: start_thinking(), peek: true, to: thinking}
       - {input: text, match: think_open, if: otherwise, peek: true, to: answer_start}

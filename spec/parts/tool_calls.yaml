@@ -58,7 +58,7 @@ states:
         cases:
           - about: Only blanks follow a rehearsed block, so it was meant, and is read again in earnest.
             if: forgot_think_closer and not full(draft)
-            do: drop(held); release(); stop_rehearsing(); repair(missing_think_closer)
+            do: drop(held); release(); stop_rehearsing(); thinking_tool_calls = True; repair(missing_think_closer)
             rescan: draft
             to: block
           - if: forgot_think_closer and full(draft)

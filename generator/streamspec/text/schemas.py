@@ -38,11 +38,17 @@ class Schemas:
         self.by_tool: dict[str, Schema] = dict(one for tool in tools for one in _functions(tool))
         """The schema of each tool's arguments."""
 
-    def types(self, tool: str, parameter: str) -> set[str]:
-        """The JSON types allowed, with integers as numbers. Empty if the schema does not say."""
+    def types(self, tool: str, *path: str) -> set[str]:
+        """The JSON types allowed, with integers as numbers. Empty if the schema does not say.
+
+        The path has the keys that lead to the value, and an empty one for the items of a list.
+        """
         if not (root := self.by_tool.get(tool)):
             return set()
-        return _types(_members(root, root, parameter), root)
+        schemas = [root]
+        for key in path:
+            schemas = [part for one in _variants(schemas, root) if (part := _member(one, key))]
+        return _types(schemas, root)
 
     def lacks(self, tool: str, parameter: str) -> bool:
         """Whether the tool's schema lists its parameters, and this is not among them."""
@@ -94,8 +100,11 @@ def _part(schema: object, key: str) -> Schema:
     return part if isinstance(part, Mapping) else {}
 
 
-def _members(schema: Schema, root: Schema, key: str) -> list[Schema]:
-    return [_part(_part(one, "properties"), key) for one in _variants([schema], root)]
+def _member(schema: Schema, key: str) -> Schema:
+    if not key:
+        return _part(schema, "items")
+    listed = _part(schema, "properties")
+    return _part(listed, key) if key in listed else _part(schema, "additionalProperties")
 
 
 def _variants(schemas: list[Schema], root: Schema) -> list[Schema]:

@@ -1,4 +1,7 @@
-"""What the proofs ask about how patterns are spelled. Where an answer is inexact, it says "may"."""
+"""What the proofs ask about how patterns are spelled.
+
+Where an answer is inexact, it says "may". So it does of a stand-in, which a format will respell.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,21 +17,23 @@ _LONGEST_EXACT_REPEAT = 4
 
 def may_meet(one: Pattern, other: Pattern) -> bool:
     """Whether both can match at one place."""
-    return one is other or overlap(one, other) is not None
+    return one is other or one.is_stand_in or overlap(one, other) is not None
 
 
 def may_hold(waiting: Pattern, matched: Pattern) -> bool:
     """Whether a match can be held to the end, because a pattern is still unfinished."""
-    return _overhang(waiting, matched) > 0
+    return waiting.is_stand_in or _overhang(waiting, matched) > 0
 
 
 def may_hold_more(waiting: Pattern, matched: Pattern) -> bool:
     """Whether text can be held behind such a match."""
-    return _overhang(waiting, matched) > 1
+    return waiting.is_stand_in or _overhang(waiting, matched) > 1
 
 
 def may_outlast(peeked: Pattern, taken: Pattern | None) -> bool:
     """Whether a row can leave part of a match unread. `None` is a `text` row."""
+    if peeked.is_stand_in:
+        return taken is not peeked
     if taken is None:
         return peeked.hold_back > 0
     return taken is not peeked and _overhang(peeked, taken) > 0
@@ -39,6 +44,8 @@ def inputs_inside(outer: Pattern, spec: Spec) -> frozenset[str]:
     """Those that may begin after the first character of a pattern."""
     later = tree.Symbols(tree.merged(_later_symbols(outer.tree, is_first=True)))
     read = {pattern for state in spec.states.values() for pattern in state.patterns}
+    if outer.is_stand_in:
+        return frozenset(["text", *(one.name for one in read)])
     inside = (one.name for one in read if common_start(later, one.tree) is not None)
     return frozenset(["text", *inside] if later.ranges else [])
 

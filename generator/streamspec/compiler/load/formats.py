@@ -9,7 +9,7 @@ from typing import Any
 from streamspec.compiler.faults import Faults, fault, unknown
 from streamspec.compiler.load import names
 from streamspec.compiler.load.declarations import about, scalar
-from streamspec.compiler.load.document import Table, Text
+from streamspec.compiler.load.document import Items, Table, Text
 from streamspec.compiler.load.patterns import PatternReader, check_reads_something, with_patterns
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Declared, Format, Row, Spec, State
@@ -68,14 +68,23 @@ def _module_name(name: Text) -> str:
 def _overridden(spelling: Table, file: Table, faults: Faults) -> Table:
     own = {**file.get("markers", {}), **file.get("patterns", {})}
     regexes = " ".join(entry.get("regex", "") for entry in own.values())
-    section = Table(file.at, spelling.items())
+    section = Table(file.at, ((name, _inherited(entry)) for name, entry in spelling.items()))
     for name, entry in own.items():
         if name not in spelling and f"{{{name}}}" not in regexes:
             faults.add(name.at, unknown("marker or pattern of the family", name, spelling))
         old = section.pop(name, {})
-        kept = {key: old[key] for key in ("fallback_of", "about") if key in old}
-        section[name] = Table(entry.at, (kept | entry).items())
+        section[name] = Table(entry.at, (_beside_spelling(old) | entry).items())
     return section
+
+
+def _inherited(entry: Table) -> Table:
+    if not entry.get("optional"):
+        return entry
+    return Table(entry.at, (_beside_spelling(entry) | {"text": Items(entry.at)}).items())
+
+
+def _beside_spelling(entry: Mapping[Any, Any]) -> dict[Any, Any]:
+    return {key: entry[key] for key in ("fallback_of", "about") if key in entry}
 
 
 def _patterns(spelling: Table, family: Spec, faults: Faults) -> dict[str, Pattern]:

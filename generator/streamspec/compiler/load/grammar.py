@@ -33,7 +33,10 @@ def _section(entry: Shape, about: str, since: int = 1) -> Shape:
 
 _WAS = {"was": _names("Earlier names, which the class still answers to.", since=2)}
 _DEFAULT = {"default": Scalar(about="What a host that lacks the method gives.", since=2)}
-_FALLBACK = {"fallback_of": _names("Patterns that win over this, or `all`.")}
+_MATCHING = {
+    "fallback_of": _names("Patterns that win over this, or `all`."),
+    "optional": Flag(about="A format has it only if the format spells it.", since=2),
+}
 _FIELDS = Keys(_ABOUT, rest=_TYPE)
 _FACT = Keys(_ABOUT | _DEFAULT | {"gives": _TYPE}, rest=_TYPE)
 _FUNCTION = Keys(_ABOUT | _DEFAULT | _ONLY_IF | {"gives": _TYPE}, rest=_TYPE)
@@ -50,9 +53,9 @@ _BUFFER = Keys(
         "collects": Scalar(about="An output whose fragment is appended whenever a row emits it."),
     }
 )
-_PATTERN = Keys(_ABOUT | _FALLBACK | {"regex": Scalar()}, required=("regex",), short="regex")
+_PATTERN = Keys(_ABOUT | _MATCHING | {"regex": Scalar()}, required=("regex",), short="regex")
 _MARKER = Keys(
-    _ABOUT | _FALLBACK | {"text": _names("Each spelling. With none, nothing matches.")},
+    _ABOUT | _MATCHING | {"text": _names("Each spelling. With none, nothing matches.")},
     required=("text",),
     short="text",
 )

@@ -20,6 +20,7 @@ class PatternReader:
     def __init__(self, section: Table, variables: Collection[str], broken: Collection[str]) -> None:
         self._section, self._variables, self._broken = section, variables, broken
         self._trees: dict[str, tree.Node] = {}
+        self._is_family = any(entry.get("optional") for entry in section.values())
 
     def pattern(self, name: Text, entry: Table) -> Pattern:
         node, winners = self._tree(name, ()), entry.get("fallback_of", ())
@@ -32,8 +33,9 @@ class PatternReader:
             if winner != "all" and winner not in self._section:
                 raise fault(winner.at, unknown("pattern", winner, self._section))
         written = str(entry["regex"]) if "regex" in entry else " or ".join(entry["text"])
+        fallback_of = frozenset(map(str, winners))
         return Pattern(
-            str(name), name.at, written, node, frozenset(map(str, winners)), about(entry)
+            str(name), name.at, written, node, fallback_of, about(entry), self._is_family
         )
 
     def _tree(self, name: str, users: tuple[str, ...]) -> tree.Node:

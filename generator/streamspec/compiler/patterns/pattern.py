@@ -21,6 +21,8 @@ class Pattern:
     tree: tree.Node
     fallback_of: frozenset[str] = frozenset()
     about: str = ""
+    is_stand_in: bool = False
+    """It belongs to a family, whose proofs must hold however a format spells it."""
 
     @cached_property
     def captures(self) -> list[str]:

@@ -3,9 +3,16 @@
 Each module here answers for one part or family in `spec/`.
 """
 
+from streamspec.text import literals
+from streamspec.text.host.arguments import ArgumentsHost
 from streamspec.text.host.dsml import DsmlHost
 from streamspec.text.host.markdown import MarkdownHost
+from streamspec.text.host.raw_values import RawValuesHost
 
 
-class Host(DsmlHost, MarkdownHost):
+class Host(DsmlHost, ArgumentsHost, RawValuesHost, MarkdownHost):
     __slots__ = ()
+
+    json_word = staticmethod(literals.json_word)
+    json_escape = staticmethod(literals.json_escape)
+    is_misnested = staticmethod(literals.is_misnested)

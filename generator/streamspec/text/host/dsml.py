@@ -1,9 +1,7 @@
 """Reads the inside of a DSML tag that the scanner has matched."""
 
-import json
 import re
 from functools import lru_cache
-from typing import Any
 
 from streamspec.text.attributes import attribute
 from streamspec.text.host.parameters import ParametersHost
@@ -36,18 +34,6 @@ class DsmlHost(ParametersHost):
 
     def is_undeclared(self, tool: str, tag: str) -> bool:
         return self._schemas.lacks(tool, self.name_of(tag))
-
-    def is_object(self, text: str) -> bool:
-        if not self.is_json(text):
-            return False
-        pairs, first = json.loads(text, object_pairs_hook=tuple), dict[str, str]()
-        return isinstance(pairs, tuple) and all(
-            first.setdefault(key, repr(value)) == repr(value) for key, value in pairs
-        )
-
-    def object_of(self, text: str) -> dict[str, Any]:
-        arguments: dict[str, Any] = self._taken(text)
-        return arguments
 
 
 @lru_cache(maxsize=_REMEMBERED_TAGS)

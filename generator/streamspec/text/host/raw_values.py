@@ -1,0 +1,70 @@
+"""Types a raw value by the tool's schema.
+
+A path names a value by the keys that lead to it, one on each line. An empty line is a list's item.
+"""
+
+from contextlib import suppress
+from typing import Literal
+
+from streamspec import strict_json
+from streamspec.text import literals
+from streamspec.text.host.results import ResultsHost
+from streamspec.text.schemas import json_type
+
+_OTHER_TYPES = {"number", "integer", "boolean", "null", "array", "object"}
+
+
+class RawValuesHost(ResultsHost):
+    __slots__ = ()
+
+    def raw_form(
+        self, tool: str, path: str, stated_type: str
+    ) -> Literal["string", "typed", "either"]:
+        allowed = self._allowed(tool, path)
+        if stated_type == "delimited":
+            return "typed" if allowed and "string" not in allowed else "string"
+        if stated_type in _OTHER_TYPES:
+            return "typed"
+        if stated_type == "string" or allowed == {"string"}:
+            return "string"
+        return "either" if "string" in allowed or not allowed else "typed"
+
+    def typed(self, tool: str, path: str, stated_type: str, raw: str) -> str:
+        allowed = self._allowed(tool, path)
+        if self.raw_form(tool, path, stated_type) == "either":
+            with suppress(ValueError):
+                found = json_type(strict_json.loads(raw))
+                if not allowed or found in allowed - {"string"}:
+                    return raw
+            return strict_json.compact(raw)
+        if self.is_json(raw):
+            return raw
+        if stated_type == "element" and not raw.strip():
+            return "[]" if "array" in allowed else "{}" if "object" in allowed else ""
+        return json if self.is_json(json := literals.as_json(raw)) else ""
+
+    def unescaped(self, attribute: str) -> str:
+        return attribute.replace("&quot;", '"').replace("&amp;", "&")
+
+    def is_item(self, tool: str, path: str, key: str) -> bool:
+        if key != "item" or not path:
+            return False
+        allowed = self._allowed(tool, path)
+        return "array" in allowed or "object" not in allowed
+
+    def ends_in_item(self, path: str) -> bool:
+        return path.endswith("\n")
+
+    def mismatches(self, path: str, key: str) -> bool:
+        return not path or (path.rpartition("\n")[2] or "item") != key
+
+    def inside(self, path: str, key: str, is_item: bool) -> str:
+        if path.count("\n") >= strict_json.MAX_DEPTH:
+            return ""
+        return f"{path}\n{'' if is_item else key}" if path else key
+
+    def outside(self, path: str) -> str:
+        return path.rpartition("\n")[0]
+
+    def _allowed(self, tool: str, path: str) -> set[str]:
+        return self._schemas.types(tool, *path.split("\n"))

@@ -1,0 +1,67 @@
+streamspec: 2
+scanner: json_calls
+private: true
+about: >-
+  The family of formats whose arguments are JSON. The tool's name stands beside them in an envelope,
+  or before them in a header.
+include: [../parts/json_bodies.yaml, ../parts/json_examples.yaml]
+initial: opening
+
+patterns:
+  header: {regex: '(?P<name>[a-z]{1,8})(?:#(?P<given_id>[0-9]))?:', optional: true}
+  raw_header: {regex: '(?P<name>[a-z]{1,8})!', optional: true, fallback_of: [header], about: The header of a tool that takes plain text.}
+options:
+  closed_by:
+    about: What delivers a call outside a list. It is its closer, its own end, or also the output's.
+    type: [tag, body, stop]
+guards:
+  ends_with_body: closed_by == body
+
+states:
+  heading:
+    - {match: header, do: drop(text); note_id(given_id); name_call(name), to: json_start}
+    - {match: raw_header, do: "drop(text); name_call(name); write('{\"input\": \"')", to: raw_body}
+  json_start:
+    parent: in_markup
+    rows:
+      - {match: brace, do: open_json(bare), to: json}
+      - {match: quote, do: open_json(quoted), to: json_string}
+  closing:
+    - input: eof
+      about: The closer is a stop token, which the server removes.
+      if: closed_by == stop and not listed and not rehearsing and empty(held)
+      do: end_call(); end_output()
+      to: done
+  raw_body:
+    about: Plain text, which becomes the argument `input`. Only the closer shows that it is whole.
+    parent: in_call
+    rows:
+      - {input: text, if: not full(value), do: write(escaped(text))}
+      - {input: text, if: otherwise, do: overflow()}
+      - {match: think_close, if: not rehearsing, do: write(escaped(text))}
+      - {match: call_close, do: "drop(text); write('\"}'); take_arguments(); end_call()", to: block}
+
+properties:
+  no_text_is_lost:
+    about: Every character reaches the answer, the thinking or the arguments, unless a row drops it as markup.
+    conserves: text
+    into: [Text, Thinking, arguments_of, arguments_in, unquoted]
+    through: [spacing, value]
+
+examples:
+  a header names the tool:
+    - {text: '<call>f#1:{"a": 1}', expect: "CallStart(0, 'f', '1'); Arguments(0, '{\"a\": 1}')"}
+    - {text: '</call>', expect: "CallEnd(0, _)"}
+  a header with no arguments after it:
+    - {text: '<call>f:<stop>', state: json_start}
+    - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')"}
+  a call with no closer ends with its JSON:
+    options: {closed_by: body}
+    steps: [{text: '<call>f:{} Done.', expect: "CallStart; Arguments; CallEnd; Text(' Done.')"}]
+  the server has removed the closer:
+    options: {closed_by: stop}
+    steps:
+      - {text: '<call>f:{}', expect: CallStart; Arguments}
+      - {send: eof(), expect: CallEnd}
+  plain text becomes one argument:
+    - {text: '<call>f!1 + 1</call>', expect: "CallStart; Arguments(0, '{\"input\": \"1 + 1\"}'); CallEnd"}

@@ -1,0 +1,143 @@
+streamspec: 2
+scanner: literal_calls
+private: true
+about: >-
+  The family of formats that write arguments as literals, Python's or Gemma's. Each token is put into
+  JSON as it arrives, and nothing is evaluated. A call may be written in JSON instead.
+include: [../parts/raw_values.yaml, ../parts/json_bodies.yaml, ../parts/json_examples.yaml]
+initial: opening
+
+markers:
+  arguments_close: ')'
+  delimiter: {text: ['<">', <?>], optional: true, fallback_of: [untyped_delimiter], about: It stands on both sides of a string that has no escapes.}
+  untyped_delimiter:
+    about: The delimiter, in a format that may put it round a value of any type.
+    text: <?>
+    optional: true
+patterns:
+  header: {regex: '(?P<name>[a-z]{1,8})\(', fallback_of: [filler]}
+  identifier: '[A-Za-z_À-힣][A-Za-z0-9_À-힣.-]{0,127}'
+  keyword: {regex: '(?P<key>[a-z]{1,8})=', optional: true}
+  bare_key: {regex: '(?P<key>[a-z]{1,8}):', optional: true, about: A key whose string may lack its first delimiter.}
+  next_bare_key: ',(?:{gap}{identifier}{pad}:|(?:{bare_key}))'
+  last_brace: {regex: '\}{gap}(?:{call_close}|{opener}|(?=[,}\]]))', about: Any other brace may be in a string.}
+  word: {regex: '[A-Za-z0-9_.+-]{1,400}', fallback_of: [keyword, bare_key, opening_quote]}
+  opening_bracket: {regex: '[(\[{]', fallback_of: all}
+  closing_bracket: {regex: '[)\]}]', fallback_of: all}
+  empty_tuple: '\({gap}\)'
+  comma: {regex: ',', fallback_of: [last_comma]}
+  last_comma: ',{gap}(?=[)\]}])'
+  quotes: "'''|\"\"\"|'|\""
+  opening_quote: {regex: '(?:(?P<verbatim>[rR])|[uU])?(?P<quotes_used>{quotes})', fallback_of: [bare_key]}
+  python_escape: '\\(?:x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|N\{[A-Za-z0-9 -]{1,96}\}|[0-7]{1,3}|[^<])'
+
+options:
+  closed_by: {type: [tag, body], about: 'What delivers a call outside a list: its closer, or its own end.'}
+registers:
+  escapes_are_text: bool
+buffers:
+  brackets: {about: A copy of the brackets and commas among the arguments.}
+slots:
+  open_quotes: str
+facts:
+  is_misnested: {brackets: str, about: 'Two brackets do not match, or a tuple has no comma.'}
+functions:
+  json_word: {word: str, gives: str, about: 'A number, a truth value, a null or a bracket, as JSON has it.'}
+  json_escape: {escape: str, gives: str}
+
+guards:
+  ends_with_body: closed_by == body
+actions:
+  put(json): raw_json = json; write(raw_json)
+  write_key(named): |
+    drop(text); path = named; write(f'"{escaped(named)}": ')
+  end_bare_value(): put(json_word(raw)); raw = ''
+
+states:
+  before_name:
+    - {match: header, do: "drop(text); name_call(name); brackets = ''; depth = 1; write('{')", to: literal}
+
+  literal:
+    about: 'Among the arguments, outside a string.'
+    parent: outside_strings
+    rows:
+      - {input: text, if: not full(value), about: 'A blank, a colon, or something that the JSON reader will refuse.', do: write(text)}
+      - {input: text, if: otherwise, do: overflow()}
+      - {match: think_close, if: not rehearsing, do: write(text)}
+      - {match: keyword, do: write_key(key)}
+      - {match: bare_key, do: write_key(key), to: after_bare_key}
+      - {match: word, do: put(json_word(text))}
+      - {match: comma, do: write(text); brackets += text}
+      - {match: last_comma, do: "drop(text); brackets += ','"}
+      - {match: empty_tuple, do: "drop(text); write('[]')"}
+      - {match: opening_bracket, do: put(json_word(text)); brackets += text; depth += 1}
+      - {match: closing_bracket, if: depth > 1, do: put(json_word(text)); brackets += text; depth -= 1}
+      - match: closing_bracket
+        if: otherwise
+        do: |
+          if is_misnested(brackets) or not matches(text, arguments_close):
+            refuse(f'the brackets in the call to {tool} do not match, or hold no tuple')
+          drop(text); write('}'); take_arguments()
+        cases:
+          - {if: awaits_closer, to: closing}
+          - {if: otherwise, do: end_call(), to: block}
+      - match: opening_quote
+        do: drop(text); write('"'); open_quotes = quotes_used; escapes_are_text = not empty(verbatim)
+        to: in_quotes
+      - {match: delimiter, do: "drop(text); write('\"')", to: delimited}
+
+  in_quotes:
+    parent: in_call
+    exit: escapes_are_text = False
+    rows:
+      - {use: raw_text}
+      - {match: python_escape, if: escapes_are_text, do: write(escaped(text))}
+      - {match: python_escape, if: otherwise, do: put(json_escape(text))}
+      - {match: quotes, if: 'same(text, open_quotes)', do: "drop(text); write('\"')", to: literal}
+      - {match: quotes, if: otherwise, do: write(escaped(text))}
+  delimited:
+    parent: in_call
+    rows:
+      - {use: raw_text}
+      - {match: delimiter, do: drop(text); end_raw(), to: literal}
+
+  after_bare_key:
+    parent: outside_strings
+    rows:
+      - {match: blank, do: drop(text)}
+      - {match: untyped_delimiter, if: depth == 1, do: "drop(text); stated_type = 'delimited'; begin_raw()", to: delimited}
+      - {match: [untyped_delimiter, delimiter, opening_bracket, opening_quote], if: otherwise, peek: true, to: literal}
+      - {input: text, peek: true, to: bare_value}
+      - {match: think_close, if: not rehearsing, peek: true, to: bare_value}
+  bare_value:
+    about: A scalar, unless a delimiter comes before the next key and shows it to be a string.
+    parent: outside_strings
+    rows:
+      - {input: text, if: not full(raw), do: raw += text}
+      - {input: text, if: otherwise, do: overflow(); drop(raw)}
+      - {match: think_close, if: not rehearsing, do: raw += text}
+      - {match: delimiter, do: "drop(text); repaired(missing_opener); write(f'\"{escaped(raw)}\"'); raw = ''", to: literal}
+      - {match: [next_bare_key, last_comma, last_brace], do: end_bare_value(), peek: true, to: literal}
+
+properties:
+  no_text_is_lost:
+    about: Every character reaches the answer, the thinking or the arguments, unless a row drops it as markup.
+    conserves: text
+    into: [Text, Thinking, arguments_of, arguments_in, unquoted, typed, json_word, json_escape]
+    through: [spacing, value, raw]
+
+examples:
+  a string streams as JSON:
+    - {text: "<call>f(a='x)", expect: "CallStart(0, 'f'); Arguments(0, '{\"a\": \"x)')", state: in_quotes}
+    - {text: "')</call>", facts: {same: true}, expect: "Arguments(0, '\"}'); CallEnd(0, _)"}
+  a string that lacks its first delimiter:
+    - {text: '<call>f(a:x, y<">)', expect: "CallStart; Arguments(0, '{\"a\": \"x, y\"}')", effects: repair(missing_opener)}
+  a stop token among literals:
+    - {text: '<call>f(a=<stop>', state: literal}
+    - &cut {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')"}
+  a stop token after a bare key:
+    - {text: '<call>f(a: <stop>', state: after_bare_key}
+    - *cut
+  a stop token after a bare value:
+    - {text: '<call>f(a:1<stop>', state: bare_value}
+    - *cut

@@ -1,0 +1,102 @@
+streamspec: 2
+scanner: nested_calls
+private: true
+about: >-
+  The family of formats that write arguments as nested elements. An element holds a raw value, the
+  members of an object, or the items of a list. The schema says which where the text cannot.
+include: [../parts/raw_values.yaml, ../parts/block_examples.yaml]
+initial: opening
+
+patterns:
+  header: '(?P<name>[a-z][a-z\n]{0,7})?:'
+  element_open: {regex: '<(?P<key>[a-z]{1,8})>', fallback_of: [opener, filler, stop_token]}
+  element_close: {regex: '</(?P<key>[a-z]{1,8})>', fallback_of: [call_close, block_close, think_close]}
+registers:
+  in_list: {type: bool, about: The open container is a list.}
+slots:
+  separator: {type: str, about: The JSON that goes before the next element.}
+facts:
+  is_item: {tool: str, path: str, key: str, about: 'The key is `item`, and the schema does not make it a member.'}
+  ends_in_item: {path: str}
+  mismatches: {path: str, key: str, about: The innermost open element has another name.}
+functions:
+  inside: {path: str, key: str, is_item: bool, gives: str, about: Nothing once the elements nest too deeply.}
+  outside: {path: str, gives: str}
+
+actions:
+  open_element(named): |
+    drop(text)
+    if in_list and not is_item(tool, path, named): refuse(f'a list in the call to {tool} holds {named}')
+    if in_list: write(separator)
+    else: write(f'{separator}"{escaped(named)}": ')
+    path = inside(path, named, in_list); in_list = False
+    if empty(path): refuse(f'the elements of the call to {tool} nest too deeply')
+    stated_type = 'element'; begin_raw()
+  close_element(named): |
+    drop(text)
+    if mismatches(path, named): refuse(f'the elements of the call to {tool} are not closed in order')
+    in_list = ends_in_item(path); path = outside(path); separator = ', '
+  close_call(): |
+    if not empty(path): refuse(f'an element of the call to {tool} is not closed')
+    if empty(value): write('{')
+    write('}'); take_arguments(); end_call()
+
+states:
+  in_call: {exit: in_list = False}
+  heading:
+    - {match: header, do: "drop(text); name_call(name); path = ''; separator = '{'", to: members}
+  members:
+    about: Between the elements of the call, an object or a list.
+    parent: in_markup
+    rows:
+      - {match: element_open, do: open_element(key), to: element}
+      - match: element_close
+        do: |
+          if in_list: write(']')
+          else: write('}')
+          close_element(key)
+      - {match: call_close, do: drop(text); close_call(), to: block}
+      - {match: [opener, block_close], do: repaired(missing_invoke_closer); close_call(), peek: true, to: block}
+
+  in_element:
+    parent: in_call
+    rows:
+      - {match: element_close, do: end_raw(); close_element(key), to: members}
+      - {match: call_close, do: "refuse(f'an element of the call to {tool} is not closed'); drop(text)", to: block}
+  element:
+    about: Only blanks so far, so it may hold a value or further elements.
+    parent: in_element
+    rows:
+      - {match: blank, if: not full(raw) and not full(value), do: keep_raw(text)}
+      - {match: plain_start, do: ['if undecided: decide_on_string()'], peek: true, to: leaf}
+      - {input: text, match: blank, if: otherwise, peek: true, to: leaf}
+      - {match: think_close, if: not rehearsing, peek: true, to: leaf}
+      - match: element_open
+        do: |
+          if form == string: refuse(f'a string in the call to {tool} holds an element')
+          drop(raw); in_list = is_item(tool, path, key); separator = '{'
+          if in_list: separator = '['
+          open_element(key)
+  leaf:
+    parent: in_element
+    rows:
+      - {use: raw_text}
+      - {match: element_open, do: "refuse(f'a value in the call to {tool} holds an element'); calls_blocked = True; drop(text)"}
+
+properties:
+  no_text_is_lost:
+    about: Every character reaches the answer, the thinking or the arguments, unless a row drops it as markup.
+    conserves: text
+    into: [Text, Thinking, arguments_of, typed]
+    through: [spacing, value, raw]
+
+examples:
+  an element holds a string:
+    - {text: '<call>f:<a>x</a></call>', expect: "CallStart(0, 'f'); Arguments(0, '{\"a\": \"x\"}'); CallEnd", facts: {inside: a, outside: ''}}
+  an element holds a list:
+    - {text: '<call>f:<a>', facts: {raw_form: typed}, expect: "CallStart; Arguments(0, '{\"a\": ')"}
+    - {text: '<item>x</item>', facts: {is_item: true, ends_in_item: true}, expect: "Arguments(0, '[\"x\"')"}
+    - {text: '</a>', expect: "Arguments(0, ']')"}
+  a stop token after an element:
+    - {text: '<call>f:<a>x</a><stop>', state: members}
+    - {send: eof(), expect: "Fault(incomplete, _)"}

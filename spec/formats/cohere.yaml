@@ -1,0 +1,23 @@
+streamspec: 2
+format: cohere
+family: ../families/json_calls.yaml
+about: An action holds a JSON list of calls, each with an id.
+models: ['*command-r7b*', '*command-a*']
+parsers: [cohere_command3, cohere_command4]
+options: {closed_by: body}
+markers:
+  think_open: <|START_THINKING|>
+  think_close: <|END_THINKING|>
+  frame: [<|START_RESPONSE|>, <|END_RESPONSE|>, <|START_TEXT|>, <|END_TEXT|>]
+  block_open: <|START_ACTION|>
+  block_close: <|END_ACTION|>
+  next_call: ['[', '{']
+  stop: <|END_OF_TURN_TOKEN|>
+examples:
+  a call:
+    - text: |-
+        <|START_ACTION|>[
+            {"tool_call_id": "0", "tool_name": "weather", "parameters": {"city": "Oslo"}}
+        ]<|END_ACTION|>
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,21 @@
+streamspec: 2
+format: deepseek-v31
+family: ../families/json_calls.yaml
+about: A block of calls, each with the tool's name, a separator and its JSON.
+models: ['*deepseek*v3.1*', '*deepseek*v3.2-exp*', '*deepseek-chat-v3.1*']
+parsers: [deepseek_v31, deepseekv31]
+options: {wrapped: true}
+markers:
+  block_open: <｜tool▁calls▁begin｜>
+  block_close: <｜tool▁calls▁end｜>
+  call_open: <｜tool▁call▁begin｜>
+  stray: <｜tool▁sep｜>
+  call_close: <｜tool▁call▁end｜>
+  stop: <｜end▁of▁sentence｜>
+patterns:
+  header: '(?P<name>{tool_name}){gap}{stray}'
+examples:
+  a call:
+    - text: '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>weather<｜tool▁sep｜>{"city": "Oslo"}<｜tool▁call▁end｜><｜tool▁calls▁end｜>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,16 @@
+streamspec: 2
+format: functionary
+family: ../families/json_calls.yaml
+about: Each call is JSON in a tag that names the tool.
+models: ['*functionary*']
+markers:
+  call_open: <function=
+  call_close: </function>
+  stop: [<|eom_id|>, <|eot_id|>]
+patterns:
+  header: '(?P<name>{tool_name}){pad}>'
+examples:
+  a call:
+    - text: '<function=weather>{"city": "Oslo"}</function>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,20 @@
+streamspec: 2
+format: gcml
+family: dsml.yaml
+about: As `dsml`, with the marker `GCML`.
+models: ['*gigachat*3.5*', '*gigachat-3.5*', '*gigachat-4*', '*gigachat4*']
+parsers: [gigachat35, gigachat4]
+confirmed: false
+markers:
+  language: GCML
+  marker_so_far: [<｜, <G]
+  stop_token: [<|message_sep|>, </s>]
+examples:
+  a call:
+    - text: |-
+        <｜GCML｜tool_calls>
+        <｜GCML｜invoke name="weather">
+        <｜GCML｜parameter name="city" string="true">Oslo</｜GCML｜parameter>
+        </｜GCML｜invoke>
+        </｜GCML｜tool_calls>
+      expect: CallStart; Arguments; CallEnd

@@ -1,0 +1,25 @@
+streamspec: 2
+format: glm
+family: ../families/tagged_calls.yaml
+about: The tool's name, and then pairs of a key and a raw value.
+models: ['*glm-4.[5-9]*', '*glm-5*', '*glm4.[5-9]*', '*glm5*', '*laguna*', 'ling-3*', '*/ling-3*', '*spark-2.5*', '*flint*']
+parsers: [glm45, glm47, ling3, poolside_v1, flint, spark25]
+markers:
+  call_open: <tool_call>
+  call_close: </tool_call>
+  key_open: <arg_key>
+  key_close: </arg_key>
+  value_open: <arg_value>
+  value_close: </arg_value>
+  stop: [<|observation|>, <|user|>, <|endoftext|>, </assistant>, <|role_end|>, <｜end▁of▁sentence｜>]
+patterns:
+  header: '(?P<name>{tool_name}){gap}(?=[<{])'
+  parameter: '{key_open}(?P<key>{key_name}){key_close}{gap}{value_open}'
+  loose_parameter: >-
+    (?:{key_open}|{call_open})(?P<key>{key_name})(?:{key_close}{gap}){1,2}{value_open}|{key_open}(?P<key>{key_name}){key_close}\n?(?=[^<\n])
+  stray: '{key_open}|{key_close}|{value_open}|{value_close}'
+examples:
+  a call:
+    - text: '<tool_call>weather<arg_key>city</arg_key><arg_value>Oslo</arg_value></tool_call>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

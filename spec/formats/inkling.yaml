@@ -1,0 +1,21 @@
+streamspec: 2
+format: inkling
+family: ../families/json_calls.yaml
+about: Messages of thinking, text or one call, in any order.
+models: ['*inkling*']
+parsers: [inkling2]
+markers:
+  think_open: [<|content_thinking|>, <|message_model|><|content_thinking|>]
+  think_close: <|end_message|>
+  frame: [<|end_message|>, <|content_text|>, <|message_model|><|content_text|>]
+  call_close: <|end_message|>
+  stop: <|content_model_end_sampling|>
+patterns:
+  think_again: '{think_open}'
+  first_call: '{tool_name}<\|content_invoke_tool_json\|>'
+  call_open: '(?:<\|message_model\|>{tool_name}?)?<\|content_invoke_tool_json\|>'
+examples:
+  a call:
+    - text: '<|message_model|>weather<|content_invoke_tool_json|>{"name": "weather", "args": {"city": "Oslo"}}<|end_message|>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

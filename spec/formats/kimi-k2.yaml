@@ -1,0 +1,21 @@
+streamspec: 2
+format: kimi-k2
+family: ../families/json_calls.yaml
+about: A section of calls, each with an id that holds the tool's name, and then its JSON.
+models: ['*kimi-k2*']
+parsers: [kimi_k2]
+options: {wrapped: true}
+markers:
+  block_open: [<|tool_calls_section_begin|>, <|tool_call_section_begin|>]
+  block_close: [<|tool_calls_section_end|>, <|tool_call_section_end|>]
+  call_open: <|tool_call_begin|>
+  stray: <|tool_call_argument_begin|>
+  call_close: <|tool_call_end|>
+  stop: <|im_end|>
+patterns:
+  header: '(?P<given_id>(?:functions\.)?(?P<name>{tool_name}):[0-9]{1,9}|functions\.(?P<name>{tool_name})){gap}(?:{stray}|(?=\{))'
+examples:
+  a call:
+    - text: '<|tool_calls_section_begin|><|tool_call_begin|>functions.weather:0<|tool_call_argument_begin|>{"city": "Oslo"}<|tool_call_end|><|tool_calls_section_end|>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

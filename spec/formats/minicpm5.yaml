@@ -1,0 +1,20 @@
+streamspec: 2
+format: minicpm5
+family: ../families/tagged_calls.yaml
+about: A function tag holds raw parameters, or strings in CDATA.
+models: ['*minicpm5*', '*minicpm-5*']
+markers:
+  call_open: <function name=
+  call_close: </function>
+  value_close: </param>
+  stop: <|im_end|>
+patterns:
+  header: '["'']?(?P<name>{tool_name})["'']?{pad}>'
+  parameter: '<param name="(?P<key>{key_name})"{pad}>'
+  verbatim_parameter: '{parameter}<!\[CDATA\['
+  verbatim_close: '\]\]>{pad}</param>'
+examples:
+  a call:
+    - text: '<function name="weather"><param name="city">Oslo</param></function>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,19 @@
+streamspec: 2
+format: minimax-m1
+family: ../families/json_calls.yaml
+about: One JSON object on each line, between one pair of tags.
+models: ['*minimax-m1*']
+options: {closed_by: body}
+markers:
+  block_open: <tool_calls>
+  block_close: </tool_calls>
+  next_call: '{'
+  stop: <end_of_sentence>
+examples:
+  a call:
+    - text: |-
+        <tool_calls>
+        {"name": "weather", "arguments": {"city": "Oslo"}}
+        </tool_calls>
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

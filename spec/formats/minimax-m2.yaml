@@ -1,0 +1,29 @@
+streamspec: 2
+format: minimax-m2
+family: ../families/tagged_calls.yaml
+about: A block of invokes, each with raw parameters.
+models: ['*minimax-m2*']
+parsers: [minimax_m2]
+options: {wrapped: true}
+markers:
+  block_open: <minimax:tool_call>
+  block_close: </minimax:tool_call>
+  call_open: <invoke name=
+  call_close: </invoke>
+  parameter_open: <parameter name=
+  value_close: </parameter>
+  stop: '[e~['
+patterns:
+  header: '["'']?(?P<name>{tool_name})["'']?{pad}>'
+  parameter: '{parameter_open}(?:"(?P<key>{key_name})"|''?(?P<key>{tool_name})''?){pad}>'
+  stray: '{value_close}'
+examples:
+  a call:
+    - text: |-
+        <minimax:tool_call>
+        <invoke name="weather">
+        <parameter name="city">Oslo</parameter>
+        </invoke>
+        </minimax:tool_call>
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,15 @@
+streamspec: 2
+format: phi4-mini
+family: ../families/json_calls.yaml
+about: A JSON list of calls follows the word `functools`.
+models: ['*phi-4-mini*', '*phi4-mini*']
+parsers: [phi4_mini_json]
+confirmed: false
+options: {closed_by: body}
+markers: {stop: <|end|>}
+patterns: {call_open: 'functools(?=\[)'}
+examples:
+  a call:
+    - text: 'functools[{"name": "weather", "arguments": {"city": "Oslo"}}]'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

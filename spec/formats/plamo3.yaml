@@ -1,0 +1,23 @@
+streamspec: 2
+format: plamo3
+family: ../families/json_calls.yaml
+about: The name and the JSON of each call have tags of their own.
+models: ['*plamo-3*', '*plamo3*']
+confirmed: false
+options: {wrapped: true}
+markers:
+  think_open: <|plamo:begin_think:plamo|>
+  think_close: <|plamo:end_think:plamo|>
+  block_open: <|plamo:begin_tool_requests:plamo|>
+  block_close: <|plamo:end_tool_requests:plamo|>
+  call_open: <|plamo:begin_tool_request:plamo|>
+  call_close: <|plamo:end_tool_request:plamo|>
+  filler: [<|plamo:begin_tool_arguments:plamo|>, <|plamo:constrain|>json, <|plamo:msg|>, <|plamo:end_tool_arguments:plamo|>]
+  stop: <|plamo:tag|>
+patterns:
+  header: '<\|plamo:begin_tool_name:plamo\|>{pad}(?P<name>{tool_name}){pad}<\|plamo:end_tool_name:plamo\|>'
+examples:
+  a call:
+    - text: '<|plamo:begin_tool_requests:plamo|><|plamo:begin_tool_request:plamo|><|plamo:begin_tool_name:plamo|>weather<|plamo:end_tool_name:plamo|><|plamo:begin_tool_arguments:plamo|><|plamo:constrain|>json<|plamo:msg|>{"city": "Oslo"}<|plamo:end_tool_arguments:plamo|><|plamo:end_tool_request:plamo|><|plamo:end_tool_requests:plamo|>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,21 @@
+streamspec: 2
+format: solar
+family: ../families/json_calls.yaml
+about: Messages of thinking, text or calls. Each call has an id, a name and JSON.
+models: ['*solar-open*']
+markers:
+  think_open: <|think|>
+  think_again: <|think|>
+  think_close: <|end|>
+  frame: [<|end|>, <|begin|>assistant, <|content|>]
+  call_close: <|tool_call:end|>
+  stray: [<|tool_call:name|>, <|tool_call:args|>]
+  stop: <|calls|>
+patterns:
+  call_open: '<\|tool_calls\|>(?:{gap}<\|tool_call:begin\|>)?|<\|tool_call:begin\|>'
+  header: '(?P<given_id>{tool_name})?<\|tool_call:name\|>{pad}(?P<name>{tool_name}){pad}<\|tool_call:args\|>'
+examples:
+  a call:
+    - text: '<|tool_calls|><|tool_call:begin|>a1B2c3D4e<|tool_call:name|>weather<|tool_call:args|>{"city": "Oslo"}<|tool_call:end|>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,20 @@
+streamspec: 2
+format: step3
+family: minimax-m2.yaml
+about: As `minimax-m2`, in `steptml` tags, with tokens round each invoke.
+models: ['*step3', '*step-3', '*step3-*']
+confirmed: false
+markers:
+  block_open: <｜tool_calls_begin｜>
+  block_close: <｜tool_calls_end｜>
+  spacer: [<｜tool_call_begin｜>, function<｜tool_sep｜>, <｜tool_call_end｜>]
+  call_open: <steptml:invoke name=
+  call_close: </steptml:invoke>
+  parameter_open: <steptml:parameter name=
+  value_close: </steptml:parameter>
+  stop: []
+examples:
+  a call:
+    - text: '<｜tool_calls_begin｜><｜tool_call_begin｜>function<｜tool_sep｜><steptml:invoke name="weather"><steptml:parameter name="city">Oslo</steptml:parameter></steptml:invoke><｜tool_call_end｜><｜tool_calls_end｜>'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

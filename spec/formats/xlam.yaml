@@ -1,0 +1,17 @@
+streamspec: 2
+format: xlam
+family: ../families/json_calls.yaml
+about: The answer is a JSON list of calls, which nothing need mark.
+models: ['*xlam*', '*llama-xlam*']
+options: {closed_by: body}
+markers:
+  call_open: [<tool_call>, '[TOOL_CALLS]']
+  call_close: </tool_call>
+  stop: [<|im_end|>, <|eot_id|>, </s>]
+patterns:
+  bare_call: '\[{gap}{committed_object}'
+examples:
+  a call:
+    - text: '[{"name": "weather", "arguments": {"city": "Oslo"}}]'
+      expect: |-
+        CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd

@@ -1,0 +1,53 @@
+streamspec: 2
+about: >-
+  Values that are written with no quoting, so that only the tool's schema tells `42` from `"42"`. A
+  string streams. Any other value waits for its closer, and is read as data.
+include: [call_blocks.yaml]
+
+types:
+  # `either` is a string unless it is JSON of a type that the schema allows.
+  RawForm: [string, typed, either]
+patterns:
+  plain_start:
+    about: No JSON begins so.
+    regex: '[^ \t\n\r{\["0-9tfn-]|t(?=[^r])|f(?=[^a])|n(?=[^u])'
+    fallback_of: all
+registers:
+  form: {type: RawForm, about: How the open value is read.}
+buffers:
+  raw: {limit: 16777216, about: A value that waits for its closer.}
+slots:
+  path: {type: str, about: 'The keys that lead to the open value, one on each line.'}
+  stated_type: str
+  raw_json: str
+functions:
+  raw_form: {tool: str, path: str, stated_type: str, gives: RawForm}
+  typed: {tool: str, path: str, stated_type: str, raw: str, gives: str, about: 'Its JSON, or nothing if it cannot be read.'}
+
+guards:
+  undecided: form == either and empty(raw)
+actions:
+  begin_raw(): |
+    form = raw_form(tool, path, stated_type)
+    if form == string: write('"')
+  keep_raw(piece): |
+    if form == string: write(escaped(piece))
+    else: raw += piece
+  decide_on_string(): repaired(guessed_type); form = string; write('"')
+  end_raw(): |
+    if form == string: write('"')
+    elif full(raw): refuse('a value is longer than 16777216 characters'); drop(raw)
+    else:
+      if form == either: repaired(guessed_type)
+      raw_json = typed(tool, path, stated_type, raw); raw = ''
+      if empty(raw_json): refuse(f'the value of {path} does not have the type that {tool} declares')
+      write(raw_json)
+    form = string
+
+states:
+  in_call: {exit: drop(raw); form = string}
+groups:
+  raw_text:
+    - {input: text, if: not full(value) and not full(raw), do: keep_raw(text)}
+    - {input: text, if: otherwise, do: overflow(); drop(raw)}
+    - {match: think_close, if: not rehearsing, do: keep_raw(text)}
