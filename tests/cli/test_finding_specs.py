@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.commands import edit, run, save
-from tests.compiler.toy import SPECS
+from tests.compiler.toy import ROOT, SPECS
 
 NOTE = (SPECS / "note.yaml").read_text()
 MEMO = NOTE.replace("machine: note", "machine: memo")
@@ -80,3 +80,20 @@ def test_a_loop_of_links_is_reported(command, loop):
     result = run(command)
     assert result.exit_code == 1
     assert f"spec/{loop}: Too many levels of symbolic links" in result.stderr
+
+
+def test_a_shipped_spec_can_be_named_in_any_folder():
+    shipped = ROOT / "spec/out/out_writer.yaml"
+    assert run("diagram", "streamspec:out-writer").stdout == run("diagram", shipped).stdout != ""
+    assert run("check", "streamspec:out_writer").stdout.startswith("out_writer: ")
+    assert run("diff", "streamspec:out_writer", shipped).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("streamspec:dsm", "'dsml'"), ("dsml", "streamspec:dsml"), ("spec", "folder")],
+)
+def test_a_spec_that_is_no_file_is_wrong_usage(name, advice):
+    result = run("diagram", name)
+    assert result.exit_code == 2
+    assert advice in result.stderr

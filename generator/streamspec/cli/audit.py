@@ -12,7 +12,7 @@ import typer
 
 from streamspec.cli.console import InputFile, progress, read_text, show, uninterrupted
 from streamspec.cli.hosts import HostName, host_for
-from streamspec.cli.specs import SpecFile, SpecFiles, reporting_faults, spec_files
+from streamspec.cli.specs import SpecFile, SpecFiles, one_spec, reporting_faults, spec_files
 
 if TYPE_CHECKING:
     from streamspec.compiler.audit.report import Entry
@@ -143,8 +143,8 @@ def _example(spec: Spec, name: str) -> Witness:
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(metavar="OLD", exists=True, dir_okay=False)],
-    new: Annotated[Path, typer.Argument(metavar="NEW", exists=True, dir_okay=False)],
+    old: Annotated[Path, one_spec("OLD")],
+    new: Annotated[Path, one_spec("NEW")],
     internals: Annotated[
         bool, typer.Option("--internals", help="Compare state names and all variables too.")
     ] = False,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,13 +15,41 @@ from streamspec.cli.console import explained, fail, show
 if TYPE_CHECKING:
     from streamspec.compiler.build.finding import Found
 
-SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", exists=True, dir_okay=False)]
+_SHIPPED = "streamspec:NAME for a spec that ships"
+
+
+def spec_path(given: str) -> Path:
+    from streamspec.compiler.load.shipped import PREFIX, is_shipped_name, shipped_file
+
+    if os.path.exists(given):
+        return Path(given)
+    if given.startswith(PREFIX):
+        try:
+            return shipped_file(given)
+        except ValueError as error:
+            raise typer.BadParameter(str(error)) from None
+    ships = is_shipped_name(given.replace("-", "_"))
+    advice = f"; the spec that ships is {PREFIX}{given}" if ships else ""
+    raise typer.BadParameter(f"{given!r} does not exist{advice}")
+
+
+def spec_file(given: str) -> Path:
+    if (found := spec_path(given)).is_dir():
+        raise typer.BadParameter(f"{given!r} is a folder")
+    return found
+
+
+def one_spec(metavar: str) -> Any:
+    return typer.Argument(metavar=metavar, parser=spec_file, help=f"A file, or {_SHIPPED}.")
+
+
+SpecFile = Annotated[Path, one_spec("SPEC")]
 SpecFiles = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="[SPEC]...",
-        help="Files, or folders of them. Every spec in ./spec if left out.",
-        exists=True,
+        help=f"Files, folders of them, or {_SHIPPED}. Every spec in ./spec if left out.",
+        parser=spec_path,
         show_default=False,
     ),
 ]
@@ -32,14 +61,14 @@ def found_specs(given: list[Path] | None) -> Found:
     from streamspec.compiler.emit.catalog import SPEC_FOLDER
 
     files, left_out = list[Path](), dict[Path, str]()
-    for path in given or [SPEC_FOLDER]:
-        found = find_specs(path) if path.is_dir() else Found([path] if given else [])
+    for place in given or [SPEC_FOLDER]:
+        found = find_specs(place) if place.is_dir() else Found([place] if given else [])
         if not found.specs:
-            raise typer.BadParameter(f"there is no spec in {path}/", param_hint="SPEC")
+            raise typer.BadParameter(f"there is no spec in {place}/", param_hint="SPEC")
         files += found.specs
         left_out |= found.left_out
-    for file, reason in left_out.items():
-        show(f"Left out {file}, as a draft below specs in language 1:\n{reason}", err=True)
+    for draft, reason in left_out.items():
+        show(f"Left out {draft}, as a draft below specs in language 1:\n{reason}", err=True)
     return Found(distinct(files), left_out)
 
 

@@ -1,5 +1,6 @@
 """Reads a run given outside a spec. It is written as the spec's examples are, and read as one."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def read_script(
         steps = [("text", Text.of(text[at : at + size], start)) for at in range(0, len(text), size)]
         steps.append(("send", Text.of("eof()", start)))
     else:
-        lines = ((n, line.strip()) for n, line in enumerate(text.split("\n"), 1))
+        lines = ((n, line.strip()) for n, line in enumerate(re.split(r"\r\n?|\n", text), 1))
         steps = [
             ("send", Text.of(line, Position(file, n), margin=0))
             for n, line in lines

@@ -26,9 +26,17 @@ def located(name: Text) -> Path:
     """The file that a spec names: a shipped one, or else one relative to that spec."""
     if not name.startswith(PREFIX):
         return Path(os.path.normpath(name.at.file.parent / name))
+    try:
+        return shipped_file(name)
+    except ValueError as error:
+        raise fault(name.at, str(error)) from None
+
+
+def shipped_file(name: str) -> Path:
+    """What `streamspec:NAME` stands for, or `ValueError` with the nearest name."""
     stem = name.removeprefix(PREFIX).replace("-", "_")
     if stem not in _by_stem():
-        raise fault(name.at, unknown("shipped spec or part", stem, _by_stem()))
+        raise ValueError(unknown("shipped spec or part", stem, _by_stem()))
     return _by_stem()[stem]
 
 
