@@ -10,7 +10,7 @@ options:
 registers:
   is_restated: bool
   is_overflowed: {type: bool, about: The arguments have passed the size limit.}
-  is_cut: {type: bool, about: 'It was abandoned, or the reply was cut before it had any text.'}
+  is_cut: {type: bool, about: 'It was abandoned, or the reply was cut before its arguments began.'}
   has_native: {type: bool, about: The provider's item is kept for replay.}
   is_broken: {type: bool, about: 'It was closed incomplete, so no later block may replay.'}
   is_unwanted: {type: bool, about: 'It was abandoned, and is not to be kept.'}
@@ -33,7 +33,6 @@ rejections:
 facts:
   has_item: {about: The provider gave JSON for the call.}
   id_status: {about: '`taken` if a call that ended earlier has it.', gives: [own, missing, taken]}
-  is_blank: {about: The argument text is empty or white space.}
   arrival:
     about: >-
       What the piece would do to the argument text: pass the size limit, extend it, or follow a
@@ -128,7 +127,7 @@ states:
         cases:
           - {if: may_be_placeholder}
           - {if: otherwise, do: "emit_fragment(held); held = ''", to: streaming}
-      - {input: cut_off, do: is_cut = is_blank()}
+      - {input: cut_off, do: is_cut = True}
       - input: close_or_finish
         about: Nothing has streamed, so the consumer is sent the final arguments.
         if: not (is_restated or is_cut)
@@ -165,6 +164,16 @@ properties:
   nothing_is_held_while_streaming:
     about: A call that streams has released all that it held back.
     always: state != streaming or empty(held)
+  a_cut_before_the_arguments_spoils_the_call:
+    about: A call that has only blanks or the placeholder when the reply is cut is invalid.
+    after: cut_off
+    if: state == holding
+    then: is_cut
+  a_spoilt_call_stays_spoilt:
+    about: Nothing makes a call that was cut or abandoned valid again.
+    after: any
+    if: is_cut
+    then: is_cut
   a_citation_never_fails:
     about: A citation of a call is dropped with a warning, and never refused.
     after: cite
@@ -215,7 +224,7 @@ examples:
       then: is_broken and not has_native
   unless a token limit cut it off:
     - {send: name('f')}
-    - {send: cut_off(), facts: {is_blank: true}}
+    - {send: cut_off()}
     - {send: close_or_finish(False), effects: claim_id; read_arguments(True); emit_end, then: is_broken}
   a restatement is not streamed:
     - {send: name('f')}

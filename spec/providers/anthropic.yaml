@@ -58,7 +58,7 @@ states:
         cases:
           - {if: empty(given)}
           - {if: reports_failure(given), do: Fail(FailedFinish(given)), to: failed}
-          - {if: otherwise, do: reason = given; cut_short = at_limit, to: stopped}
+          - {if: otherwise, do: reason = given; cut_short = cut_short or at_limit, to: stopped}
       - {input: message_stop, do: end_reply(), to: ended}
   waiting:
     parent: open
@@ -93,6 +93,11 @@ properties:
       then runnable only if its own JSON has closed.
     after: [message_delta, message_stop, eof, torn, error]
     then: state == ended and not cut_short or not (emitted(Finish) or emitted(FinishSetAside))
+  a_cut_stands:
+    about: A later stop reason, such as a gateway's own `end_turn`, does not take a token limit back.
+    after: any
+    if: cut_short
+    then: cut_short
   a_normal_end_leaves_nothing_open:
     about: When the model has ended the turn, every block has ended.
     always: state != ended or cut_short or every(blocks, state == vacant)

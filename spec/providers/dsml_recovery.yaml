@@ -134,7 +134,7 @@ examples:
     - {send: reasoning_over(), expect: Promote, state: answering}
   text after the reasoning makes its call a rehearsal:
     - {send: reasoning('I could...')}
-    - {send: prose('May I?'), state: answering}
+    - {send: "prose('May I?')", state: answering}
     - {send: "reasoning(' ')", facts: {blank: true}, state: answering}
     - {send: thought('held back'), state: answering}
     - {send: draft('remove'), effects: nothing}

@@ -7,6 +7,7 @@ include: [../parts/provider_end.yaml]
 initial: streaming
 
 registers:
+  cut_short: {type: bool, about: The model did not end the turn itself.}
   in_call: {type: bool, about: The latest `functionCall` said that it will continue.}
 
 inputs:
@@ -20,6 +21,7 @@ inputs:
     part: any
   whole: {about: 'An image, or any other part without text.', part: any}
   finish: {given: str, report: any}
+  interrupted: {about: The finish reason is one that cuts the turn short.}
   blocked: {about: The prompt was refused., report: any}
 
 outputs:
@@ -57,6 +59,7 @@ states:
           - {if: empty(given)}
           - {if: reports_failure(given), do: Fail(report), to: failed}
           - {if: otherwise, do: reason = given, to: stopped}
+      - {input: interrupted, do: cut_short = True}
       - {input: blocked, do: Fail(report), to: failed}
   streaming: {parent: open, about: No finish reason has come.}
   stopped:
@@ -83,6 +86,9 @@ properties:
     after: any
     if: state == stopped
     then: state != streaming
+  a_cut_stands:
+    about: A later finish reason does not take a token limit back.
+    always: cut_short == seen(interrupted)
   a_blocked_prompt_fails:
     about: A blocked prompt is a failure, and not an empty reply.
     after: blocked
@@ -101,6 +107,7 @@ examples:
     - {send: "finish('STOP', None)", expect: nothing, state: stopped}
     - {send: whole('code'), expect: Part('code')}
     - {send: "finish('MAX_TOKENS', None)"}
+    - {send: interrupted(), then: cut_short}
     - {send: "finish('', None)"}
     - {send: eof(), expect: End('MAX_TOKENS')}
   a signed part stands alone:

@@ -7,7 +7,7 @@ include: [../parts/provider_end.yaml]
 initial: streaming
 
 registers:
-  cut_short: {type: bool, was: limited, about: The model did not end the turn itself.}
+  cut_short: {type: bool, was: limited, about: 'The model did not end the turn itself, or it refused.'}
   has_details: {type: bool, was: detailed, about: A block is open for `reasoning_details`.}
 buffers:
   refusal_text: {was: refused_with}
@@ -33,6 +33,8 @@ outputs:
 
 actions:
   end_reply: |
+    if not empty(refusal_text):
+        cut_short = True
     if has_details:
         FinishDetails()
     if not cut_short:
@@ -53,7 +55,7 @@ states:
         cases:
           - {if: empty(given), about: Some gateways put a blank reason on every chunk.}
           - {if: reports_failure(given), do: Fail(FailedFinish(given)), to: failed}
-          - {if: otherwise, do: reason = given; cut_short = at_limit, to: stopped}
+          - {if: otherwise, do: reason = given; cut_short = cut_short or at_limit, to: stopped}
       - {input: done, do: end_reply(), to: ended}
   streaming: {parent: open, about: No finish reason has come.}
   stopped:
@@ -90,6 +92,14 @@ properties:
       Calls are declared whole exactly if the model has ended the turn. At any other end, a call
       is runnable only if its own JSON has closed.
     always: seen(FinishCalls) == (state == ended and not cut_short)
+  a_cut_stands:
+    about: A later finish reason, such as a gateway's own `stop`, does not take a token limit back.
+    after: any
+    if: cut_short
+    then: cut_short
+  a_refusal_completes_no_call:
+    about: A refusal cuts the calls short, whatever the finish reason.
+    always: empty(refusal_text) or not seen(FinishCalls)
   details_are_one_block:
     about: All `reasoning_details` go to one block, which is finished before the end.
     order: (OpenDetails Details+ FinishDetails)? End
@@ -109,10 +119,14 @@ examples:
     - {send: "finish('length', True)"}
     - {send: "finish('', False)"}
     - {send: done(), expect: End('length')}
+  but it takes no token limit back:
+    - {send: "finish('length', True)"}
+    - {send: "finish('stop', False)"}
+    - {send: done(), expect: End('stop')}
   done needs no finish reason:
     - {send: refusal('I can')}
     - {send: refusal('not.'), expect: nothing}
-    - {send: done(), expect: FinishCalls; Refusal('I cannot.'); End('')}
+    - {send: done(), expect: Refusal('I cannot.'); End('')}
   a refusal and a signature outlast the token limit:
     - {send: details('signed'), expect: OpenDetails; Details('signed')}
     - {send: refusal('No')}
@@ -121,11 +135,11 @@ examples:
   a refusal is kept however the stream ends:
     - {send: refusal('No')}
     - {send: "finish('stop', False)"}
-    - {send: done(), expect: FinishCalls; Refusal('No'); End('stop')}
+    - {send: done(), expect: Refusal('No'); End('stop')}
   a refusal is kept beside a signature:
     - {send: refusal('No')}
     - {send: details('signed')}
-    - {send: done(), expect: FinishDetails; FinishCalls; Refusal('No'); End('')}
+    - {send: done(), expect: FinishDetails; Refusal('No'); End('')}
   an error after the finish reason fails the reply:
     - {send: "finish('stop', False)"}
     - {send: error('busy'), expect: Fail('busy')}

@@ -11,7 +11,7 @@ children:
 types:
   Kind: [text, reasoning, call, other]
 registers:
-  cut_short: {type: bool, about: The model did not end the turn itself.}
+  cut_short: {type: bool, about: 'The model did not end the turn itself, or it refused.'}
 
 inputs:
   item_added: {index: key, kind: Kind, item: any}
@@ -24,6 +24,7 @@ inputs:
     item: any
     words: str
     complete: bool
+  refusal: {about: A message holds a refusal.}
   close: {about: 'The closing event; `at_limit` if it cuts the turn short.', status: str, at_limit: bool}
 
 states:
@@ -42,11 +43,12 @@ states:
           - items[index].describe(index, kind, item)
           - items[index].restate(words)
           - items[index].item_done(complete)
+      - {input: refusal, do: cut_short = True}
       - input: close
-        do: hear(status); reason = status; cut_short = at_limit
+        do: hear(status); reason = status; cut_short = cut_short or at_limit
         cases:
           - {if: reports_failure(status), do: Fail(FailedFinish(status)), to: failed}
-          - {if: not reports_failure(status) and at_limit, do: items.cut_response(); End(reason), to: ended}
+          - {if: not reports_failure(status) and (cut_short or at_limit), do: items.cut_response(); End(reason), to: ended}
           - {if: otherwise, do: items.end_response(); End(reason), to: ended}
 
 properties:
@@ -64,6 +66,9 @@ properties:
       runnable only if it was done, or its own JSON has closed.
     after: [close, eof, torn, error]
     then: state == ended and not cut_short or not emitted(Finish)
+  a_refusal_cuts_the_turn:
+    about: After a refusal the turn is cut short, whatever the closing event says.
+    always: cut_short or not seen(refusal)
 
 examples:
   items may overlap:
@@ -82,5 +87,9 @@ examples:
   a blank call is left open at the token limit:
     - {send: "item_done(0, call, 'f', '', True)", facts: {named: true}, expect: Open}
     - {send: "close('incomplete', True)", expect: End('incomplete')}
+  and after a refusal:
+    - {send: "item_done(0, call, 'f', '', True)", facts: {named: true}, expect: Open}
+    - {send: refusal(), expect: nothing}
+    - {send: "close('completed', False)", expect: End('completed')}
   a status may report a failure:
     - {send: "close('failed', True)", expect: Fail, state: failed}

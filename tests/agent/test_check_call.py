@@ -1,9 +1,11 @@
 import pytest
 
-from streamspec import check_call
+from streamspec import Assembler, TurnRunner, assemble, check_call
 from streamspec.reply import Content, ToolFunction
 from streamspec.text.events import Call
 from streamspec.turn import ToolCall
+from tests.providers.bodies import WIRES
+from tests.providers.scripts import Native, told
 
 STOP = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 SCHEMA = {
@@ -78,7 +80,19 @@ def test_an_unknown_tool_gets_the_nearest_name_or_all():
 def test_a_cut_call_fails_though_what_was_salvaged_would_pass(call_with):
     assert check_call(call_with('{"days": 1}'), TOOLS) is None
     assert "cut off" in check_call(call_with('{"days": 1, "sto'), TOOLS)
-    assert "missing" in check_call(call_with(""), TOOLS)
+    assert "missing" in check_call(call_with("{}"), TOOLS)
+
+
+@pytest.mark.parametrize("wire", WIRES)
+def test_a_call_cut_before_its_arguments_fails_in_every_view(wire):
+    events = told(wire, Native("now"), Native("now", "", "c2", whole=False), end="limit")
+    turn = TurnRunner.run(Assembler(wire).turn_events(events)).outcome.tool_calls
+    for calls in (assemble(wire, events).tool_calls(), turn):
+        assert "cut off" in check_call(calls[1], TOOLS)
+    [whole] = TurnRunner.run(
+        Assembler(wire).turn_events(told(wire, Native("now")))
+    ).outcome.tool_calls
+    assert check_call(whole, TOOLS) is None
 
 
 GEMINI = {

@@ -55,6 +55,46 @@ def test_a_cut_call_is_invalid_whatever_the_finish_reason_claims(wire):
     assert runnable(wire, told(wire, Native("wipe", '{"path":"/tm', whole=False))) == []
 
 
+BLANK = call_chunk(0, "c", "wipe")
+BLANK_ITEM = bodies.function_call("wipe", "")
+REFUSED = bodies.said("") | {"content": [{"type": "refusal", "refusal": "No."}]}
+
+
+def passed_on(reason, native):
+    return {"choices": [{"delta": {}, "finish_reason": reason, "native_finish_reason": native}]}
+
+
+@pytest.mark.parametrize(
+    ("wire", "events"),
+    [
+        ("openai_chat", [call_chunk(0, "c", "wipe", "null"), chunk("length")]),
+        ("openai_chat", [BLANK, chunk(refusal="No."), chunk("stop")]),
+        ("openai_chat", [BLANK, passed_on("tool_calls", "max_tokens")]),
+        ("openai_responses", [bodies.closing(BLANK_ITEM, REFUSED)]),
+        (
+            "openai_responses",
+            [
+                event("output_item.added", 0, item=BLANK_ITEM),
+                event("refusal.delta", 1, delta="No."),
+                bodies.closing(),
+            ],
+        ),
+    ],
+    ids=["placeholder", "refusal", "gateway", "listed refusal", "streamed refusal"],
+)
+def test_a_cut_before_the_arguments_counts_in_any_disguise(wire, events):
+    assert len(assemble(wire, events).tool_calls()) == 1
+    assert runnable(wire, events) == []
+
+
+@pytest.mark.parametrize(("wire", "at"), [("openai_chat", -1), ("anthropic", -2), ("gemini", -1)])
+@pytest.mark.parametrize("part", [Native("wipe", whole=False), Thought(markup())])
+def test_a_second_finish_reason_does_not_take_a_cut_back(wire, at, part):
+    events = told(wire, part)
+    events.insert(at, told(wire, end="limit")[at])
+    assert runnable(wire, events, recover="dsml") == []
+
+
 def test_fragments_that_drift_to_new_indices_stay_in_their_call():
     drifting = [call_chunk(at, arguments=piece) for at, piece in enumerate('{"at":"sky"}', 1)]
     assert runnable("openai_chat", [call_chunk(0, "c", "look"), *drifting, chunk("stop")]) == [LOOK]

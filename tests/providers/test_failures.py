@@ -90,6 +90,13 @@ def test_a_finish_reason_means_the_same_on_every_wire(wire):
             assert is_filtered == (meaning == "filtered"), reason
 
 
+@pytest.mark.parametrize("word", ["null", "None", "FINISH_REASON_UNSPECIFIED", " "])
+@pytest.mark.parametrize("wire", ["openai_chat", "anthropic", "gemini"])
+def test_a_reason_that_says_there_is_none_ends_nothing(wire, word):
+    events = [one for one in told(wire, "Hi", end=word) if one.get("type") != "message_stop"]
+    assert isinstance(failure(wire, events), Truncated)
+
+
 def test_a_gateway_cannot_hide_the_providers_failure_behind_stop():
     last = chunk("stop")
     last["choices"][0]["native_finish_reason"] = "MALFORMED_FUNCTION_CALL"

@@ -6,6 +6,7 @@ reasons that report a failure are the marker `failure` in `spec/parts/provider_e
 
 from typing import Literal
 
+from streamspec.providers.fields import Json, text_at
 from streamspec_machines.openai_chat import OpenaiChat
 
 _SPELLINGS = {
@@ -32,6 +33,13 @@ _INTERRUPTIONS = {
     *("incomplete", "in_progress", "queued", "max_messages", "steered"),
     "reasoning_deadline_exceeded",
 }
+_UNSTATED = {"null", "none", "finish_reason_unspecified"}
+
+
+def stated(fields: Json, key: str) -> str:
+    """The reason in this field. Some servers spell out, on every chunk, that there is none yet."""
+    reason = text_at(fields, key).strip()
+    return "" if reason.lower() in _UNSTATED else reason
 
 
 def portable(reason: str) -> str:
@@ -42,6 +50,10 @@ def portable(reason: str) -> str:
 def is_normal(reason: str) -> bool:
     """Whether the model ended the turn itself. A reason that is not known here does not say so."""
     return reason.lower() in _NORMAL
+
+
+def is_limit_or_filter(reason: str) -> bool:
+    return portable(reason) in ("length", "content_filter")
 
 
 def is_interruption(reason: str) -> bool:

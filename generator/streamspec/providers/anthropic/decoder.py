@@ -125,7 +125,7 @@ class AnthropicDecoder(WireDecoder):
         return outputs
 
     def _stop_reason(self, fields: Json) -> list[anthropic.Output]:
-        reason = text_at(fields, "stop_reason")
+        reason = reasons.stated(fields, "stop_reason")
         return self._machine.message_delta(reason, not reasons.is_normal(reason))
 
     def _write(self, outputs: list[anthropic.Output], out: BlockWriter) -> Flow:

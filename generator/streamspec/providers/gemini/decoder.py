@@ -80,10 +80,11 @@ class GeminiDecoder(WireDecoder):
         pass_on_others(candidate, _CANDIDATE_FIELDS, out)
         for part in _parts_of(candidate):
             self._write(self._read_part(part), out)
-        reason = text_at(candidate, "finishReason")
-        if reason and reason != "FINISH_REASON_UNSPECIFIED":
+        if reason := reasons.stated(candidate, "finishReason"):
             message = _explained("the reply failed", candidate, "finishReason")
             self._write(self._machine.finish(reason, {"status": reason, "message": message}), out)
+            if not reasons.is_normal(reason):
+                self._machine.interrupted()
 
     def _read_part(self, part: Json) -> list[gemini.Output]:
         machine = self._machine
@@ -111,7 +112,7 @@ class GeminiDecoder(WireDecoder):
                     out.end_run()
                     out.whole(out.fresh_index(), block, part, text)
                 case gemini.End(reason):
-                    return out.end(self._finish(reason), cut=not reasons.is_normal(reason))
+                    return out.end(self._finish(reason), cut=self._machine.cut_short)
                 case gemini.OpenCall(part):
                     self._call = _Call(part, out)
                     self._document.candidates[0].add_part(self._call.part)

@@ -152,8 +152,10 @@ class ChatDecoder(WireDecoder):
             self._write(self._machine.error(report), out)
         if cause := text_at(choice, "native_finish_reason"):
             self._write(self._machine.cause(cause), out)
-        reason = text_at(choice, "finish_reason").strip()
-        self._write(self._machine.finish(reason, not reasons.is_normal(reason)), out)
+        reason = reasons.stated(choice, "finish_reason")
+        # A gateway may say `tool_calls` where the provider behind it said `max_tokens`.
+        is_cut = not reasons.is_normal(reason) or reasons.is_limit_or_filter(cause)
+        self._write(self._machine.finish(reason, is_cut), out)
 
     def _write(self, outputs: list[chat.Output], out: BlockWriter) -> Flow:
         for output in outputs:

@@ -100,6 +100,7 @@ class ResponsesDecoder(WireDecoder):
         subject, _, step = name.rpartition(".")
         if name == "response.refusal.delta":
             self._streamed_refusal.append(text_at(event, "delta"))
+            machine.refusal()
             return None
         if subject in _REDUNDANT:
             return []
@@ -124,12 +125,14 @@ class ResponsesDecoder(WireDecoder):
 
     def _item_done(self, key: int, item: Json, is_cut: bool = False) -> list[responses.Output]:
         """`is_cut` if it is only listed, by a closing event that cuts the turn short."""
-        status = item.get("status")
+        kind, status = kind_of(item), item.get("status")
+        if kind == "text" and refusal_of(item):
+            self._machine.refusal()
         complete = status not in ("incomplete", "failed", "cancelled")
-        if is_cut and kind_of(item) == "call" and status != "completed":
+        if is_cut and kind == "call" and status != "completed":
             # JSON shows for itself whether it is whole. Free text does not.
             complete = status is None and item.get("type") == "function_call"
-        return self._machine.item_done(key, kind_of(item), item, text_of(item), complete)
+        return self._machine.item_done(key, kind, item, text_of(item), complete)
 
     def _progress(self, step: str, response: Json) -> list[responses.Output] | None:
         self._document.response |= response
