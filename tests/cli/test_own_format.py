@@ -71,7 +71,8 @@ def test_its_generated_class_is_read_where_there_is_no_spec(own):
         ("acm", "did you mean 'acme'"),
         ("gone.yaml", "no file gone.yaml"),
         ("json:Nothing", "cannot import"),
-        ("json:JSONDecoder", "a format is a name"),
+        ("json:JSONDecoder", "json:JSONDecoder is not a format"),
+        ("qwen3:8b", "did you mean 'hermes'"),
         ("", "no format"),
     ],
 )

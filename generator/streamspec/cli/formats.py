@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import typer
 
@@ -47,27 +47,28 @@ def _row(name: str, format: Any, file: Path | None) -> dict[str, Any]:
 
 def format_named(name: str, option: str = "--format") -> Format:
     """The user's own comes first, so that a format which ships later never takes its place."""
-    from streamspec.text.formats import scanner_of
+    from streamspec.text.formats import no_such_format, own_name, scanner_of
 
-    format: Any = name
+    module, _, attribute = name.partition(":")
+    found: Any
     if name.endswith((".yaml", ".yml")):
-        format = _compiled(Path(name), option)
-    elif ":" in name:
-        format = imported(name, option)
-    elif file := _own_formats().get(name):
-        format = _compiled(file, option)
+        found = _compiled(Path(name), option)
+    elif module == "streamspec" and own_name(attribute):
+        return attribute
+    # A model's name, such as `qwen3:8b`, may hold a colon too.
+    elif all(word.isidentifier() for word in [*module.split("."), *attribute.split(".")]):
+        found = imported(name, option)
+    elif name in (own := _own_formats()):
+        found = _compiled(own[name], option)
+    elif name == STRICT or own_name(name):
+        return name
+    else:
+        raise typer.BadParameter(str(no_such_format(name, own)), param_hint=option)
     try:
-        if format != STRICT:
-            scanner_of(format)
-    except TypeError as error:
-        raise typer.BadParameter(str(error), param_hint=option) from None
-    except ValueError as error:
-        from difflib import get_close_matches
-
-        own = get_close_matches(name, _own_formats(), n=1)
-        message = f"no format {name!r}; did you mean {own[0]!r}?" if own else str(error)
-        raise typer.BadParameter(message, param_hint=option) from None
-    return format  # type: ignore[no-any-return]
+        scanner_of(found)
+    except (TypeError, ValueError):
+        raise typer.BadParameter(f"{name} is not a format", param_hint=option) from None
+    return cast("Format", found)
 
 
 def _own_formats() -> dict[str, Path]:

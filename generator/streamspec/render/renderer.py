@@ -9,7 +9,7 @@ from streamspec.render.calls import ToolCall
 from streamspec.render.screen import Screen
 from streamspec.render.sinks import RenderSink
 from streamspec.render.tolerant import TolerantScanner
-from streamspec.text.formats import Format
+from streamspec.text.formats import STRICT, Format, own_name
 from streamspec.text.schemas import Tool
 from streamspec.text.strict.host import StrictHost
 from streamspec.text.strict.pipeline import Pipeline
@@ -58,7 +58,7 @@ class StreamRenderer(Generic[Sink]):
         exists: Callable[[str], bool] | None = None,
         tools: Iterable[Tool] | None = None,
     ) -> None:
-        tolerant = format != "dsml-strict"
+        tolerant = format != STRICT
         self._sink = sink
         self._screen = Screen(sink, exists, self._on_selector)
         self._scanner = (
@@ -66,7 +66,8 @@ class StreamRenderer(Generic[Sink]):
         )
         self._pipeline = Pipeline(self._scanner, self._screen, tolerant=tolerant)
         self._display, self._verdict = self._pipeline.display, self._pipeline.verdict
-        self._verdict.speaks_of_dsml = format in ("dsml-strict", "dsml")
+        is_dsml = isinstance(format, str) and own_name(format) == "dsml"
+        self._verdict.speaks_of_dsml = is_dsml or not tolerant
         self.set_show_thinking(show_thinking)
         self.set_show_tool_calls(show_tool_calls)
         self.set_thinking_tool_calls(thinking_tool_calls)

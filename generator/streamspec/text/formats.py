@@ -1,10 +1,14 @@
 """Finds a format's scanner by the format's name, and the format by a model's name."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, Protocol, TypeAlias
 
 from streamspec_machines._formats import FORMATS
+
+STRICT = "dsml-strict"
+"""`Parser` and `StreamRenderer` read this too, by other machines than a format's."""
 
 
 class Scanner(Protocol):
@@ -60,15 +64,41 @@ def scanner_of(format: Format) -> Any:
     return format
 
 
+def own_name(name: str) -> str | None:
+    """The name in `formats()` of the format that is called so, here or by a server."""
+    return _spellings().get(name)
+
+
+def no_such_format(name: str, others: Iterable[str] = ()) -> ValueError:
+    """Names the likeliest formats, among the shipped ones and `others`."""
+    from difflib import get_close_matches
+
+    known = {**_spellings(), STRICT: STRICT} | {other: other for other in others}
+    by_letters = {_letters(spelling): format for spelling, format in known.items()}
+    letters = _letters(name := name[:80])
+    misspelt = [by_letters[one] for one in get_close_matches(letters, by_letters, 1, cutoff=0.85)]
+    longer = sorted({known[one] for one in known if len(letters) > 2 and letters in _letters(one)})
+    guesses = [*dict.fromkeys(filter(None, [format_for(name), *misspelt, *longer]))]
+    if letters in by_letters:
+        guesses = [by_letters[letters]]
+    listed = " or ".join(map(repr, guesses[:4]))
+    advice = f"did you mean {listed}?" if guesses else "`streamspec formats` lists them"
+    return ValueError(f"no format {name!r}; {advice}")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    of_servers = {parser: name for name, entry in FORMATS.items() for parser in entry.parsers}
+    return of_servers | {name: name for name in FORMATS}
+
+
 @cache
 def _named(name: str) -> Any:
-    entries = {parser: entry for entry in FORMATS.values() for parser in entry.parsers} | FORMATS
-    if name not in entries:
-        from difflib import get_close_matches
-
-        close = [format_for(name), *get_close_matches(name[:80].lower(), entries, n=1)]
-        guess = next(filter(None, close), None)
-        advice = f"did you mean {guess!r}?" if guess else "`streamspec formats` lists them"
-        raise ValueError(f"no format {name[:80]!r}; {advice}")
-    module = import_module(f"streamspec_machines.{entries[name].module}")
-    return getattr(module, entries[name].class_name)
+    if (known := own_name(name)) is None:
+        raise no_such_format(name)
+    entry = FORMATS[known]
+    return getattr(import_module(f"streamspec_machines.{entry.module}"), entry.class_name)

@@ -1,4 +1,4 @@
-"""The turn fold. `spec/turn.yaml` decides; this module translates its inputs and outputs."""
+"""The turn fold. `spec/turn/turn.yaml` decides; this module translates its inputs and outputs."""
 
 from collections.abc import AsyncIterable, Callable, Iterable
 

@@ -1,4 +1,4 @@
-"""The client's half of the wire. `spec/accumulator.yaml` decides; this module translates."""
+"""The client's half of the wire. `spec/accumulator/` decides; this module translates."""
 
 import copy
 from collections.abc import AsyncIterable

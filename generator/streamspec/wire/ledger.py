@@ -52,7 +52,7 @@ class _HeldMessage(Struct, frozen=True):
 
 
 class Ledger:
-    """The host of `spec/accumulator.yaml` and `spec/accumulator_call.yaml`."""
+    """The host of the machines in `spec/accumulator/`."""
 
     def __init__(self) -> None:
         self._keys: dict[str, int] = {}
