@@ -8,7 +8,7 @@ from streamspec.compiler.model.terms import Broken
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import TypedStub
 
-_LONGEST_TO_SHRINK = 60
+_LONGEST_TO_SHRINK = 40
 """Shrinking replays a run once for each part of it."""
 
 
@@ -39,10 +39,10 @@ def _shrunk(spec: Spec, witness: Witness, state: str) -> Witness:
 
 def _reaches(spec: Spec, witness: Witness, state: str) -> bool:
     """A scanner may pass through a state in the middle of a chunk."""
-    run, own = Run(spec, TypedStub(spec), witness.options), set(spec.rows())
+    run = Run(spec, TypedStub(spec), witness.options)
     try:
         logs = [run.send(step) for step in witness.steps]
     except Broken:
         return False
-    passed = (name for log in logs if spec.is_scanner for name, row in log.rows if row in own)
-    return run.state == state or state in passed
+    taken = (row for log in logs if spec.is_scanner for name, row in log.rows if name == state)
+    return run.state == state or any(row in spec.states[state].all_rows() for row in taken)
