@@ -46,7 +46,7 @@ def survey(files: Sequence[Path], progress: Progress = unseen) -> list[Entry]:
 
 def add_trace(entry: Entry, spec: Spec, name: str, run: Witness, host: object) -> None:
     """Puts a user's own run before the examples."""
-    entry.data["traces"].insert(0, Recorder(Listing(spec)).example(name, run, host))
+    entry.data["traces"].insert(0, Recorder(spec).example(name, run, host))
 
 
 def _surveyed(files: Sequence[Path], progress: Progress) -> list[Entry]:
@@ -68,7 +68,7 @@ def _machine(checked: Checked) -> Entry:
     children = spec.machines[1:]
     file_name = f"{spec.module_name}.py"
     listing = Listing(spec, modules(spec, "", [*map(check, children), checked])[file_name])
-    recorder, key = Recorder(listing), sources.key(spec.path)
+    recorder, key = Recorder(spec), sources.key(spec.path)
     all_views, pictures = views(spec, key)
     data = _heading(checked, sources) | tables.table(checked, listing, sources)
     data |= {
@@ -87,7 +87,7 @@ def _machine(checked: Checked) -> Entry:
 def _respelling(checked: Checked, family: Spec) -> Entry:
     """Its rows, and so its diagrams and its code, are its family's."""
     spec, sources = checked.spec, Sources()
-    recorder = Recorder(Listing(spec))
+    recorder = Recorder(spec)
     data = _heading(checked, sources) | {
         "family": sources.key(family.path),
         "options": [

@@ -8,7 +8,7 @@ from streamspec.compiler.audit.narration import run_lines, step_line
 from streamspec.compiler.audit.report.sources import Data
 from streamspec.compiler.audit.trace import Call, Taken, Tracer
 from streamspec.compiler.check.witnesses import Witness
-from streamspec.compiler.model.spec import Step
+from streamspec.compiler.model.spec import Spec, Step
 from streamspec.compiler.run.stubs import TypedStub
 
 _CHUNK = 8
@@ -17,8 +17,9 @@ _LONGEST_ARRIVAL = 40
 
 
 class Recorder:
-    def __init__(self, listing: Listing) -> None:
-        self._listing, self._spec = listing, listing.spec
+    def __init__(self, spec: Spec) -> None:
+        # Not the proved module, which takes some of a child's rows without entering the child.
+        self._listing, self._spec = Listing(spec), spec
 
     def example(self, name: str, run: Witness, host: object = None) -> Data:
         """A scanner's text comes in small chunks, as from a model, so that held text shows."""
