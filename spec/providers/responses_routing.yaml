@@ -13,7 +13,7 @@ registers:
   chosen: {type: 'key?', about: The item that the last event was about.}
 
 inputs:
-  content: {about: A delta or a part., held: 'key?', index: 'int?'}
+  content: {about: A delta or a part for which no item is held., index: 'int?'}
   added: {held: 'key?', item: any, index: 'int?'}
   done: {held: 'key?', item: any, is_call: bool, index: 'int?'}
   listed: {about: An item of the closing event., held: 'key?', item: any, index: 'int?'}
@@ -46,8 +46,7 @@ guards:
 
 states:
   routing:
-    - {input: content, if: is_known, do: chosen = held}
-    - {input: content, if: otherwise, do: 'chosen = new_key(index); items[chosen].content()'}
+    - {input: content, do: 'chosen = new_key(index); items[chosen].content()'}
     - input: added
       cases:
         - {if: 'announces_held and items[held].state == finished', do: chosen = held; Stale()}

@@ -6,12 +6,11 @@ nothing about order, identity or ending; beside the machines it keeps only data.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar, Protocol
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
 
 from streamspec.providers import reasons
-from streamspec.providers.fields import Json, count_at, others
-from streamspec.providers.folding import fold
+from streamspec.providers.fields import Json, others
 from streamspec.providers.frames import DONE, StrayLine, TornEvent
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import WireCitation
@@ -46,13 +45,7 @@ class BlockWriter(Protocol):
 class WireDecoder(ABC):
     """One step reads all the frames of one push, since a writer for each would decide nothing."""
 
-    COUNTS: ClassVar[Mapping[str, tuple[str, ...]]]
-    """For each field of `Usage`, its path in the provider's usage object."""
-
     def __init__(self) -> None:
-        self._response_id = ""
-        self._model = ""
-        self._usage: Json = {}
         self._error: str | None = None
 
     def decode(self, frames: Iterable[Any], out: BlockWriter) -> Flow:
@@ -78,6 +71,10 @@ class WireDecoder(ABC):
     def _event(self, event: Json, out: BlockWriter) -> Flow: ...
 
     @abstractmethod
+    def _summary(self) -> tuple[str, str, Usage]:
+        """The response's id, its model and its usage, as the document has them."""
+
+    @abstractmethod
     def _torn(self, text: str, out: BlockWriter) -> Flow:
         """The body ends with this much of an event."""
 
@@ -93,23 +90,15 @@ class WireDecoder(ABC):
         out.unknown(frame.text if isinstance(frame, StrayLine) else frame)
         return Flow.More
 
-    def _note(self, response_id: str, model: str, usage: Json) -> None:
-        self._response_id = response_id or self._response_id
-        self._model = model or self._model
-        if not self._usage:
-            self._usage = usage
-        elif usage:
-            fold(self._usage, usage)
-
     def _finish(self, reason: str, cause: str = "") -> Finish:
         """`cause` says more than `reason`, on a wire that has both."""
-        counts = {name: count_at(self._usage, *path) for name, path in self.COUNTS.items()}
+        response_id, model, usage = self._summary()
         return Finish(
-            usage=Usage(**counts),
+            usage=usage,
             reason=reasons.portable(cause or reason) or None,
             provider_reason=reason or None,
-            response_id=self._response_id,
-            model=self._model,
+            response_id=response_id,
+            model=model,
             error=self._error,
         )
 

@@ -110,19 +110,22 @@ def eventless(unended: str) -> Truncated:
 
 def mismatch(frame: Any, wire: str) -> ProviderError | None:
     """What is wrong with a first frame that is a whole reply, or belongs to another wire."""
-    match frame:
-        case {"choices": [{"delta": _}, *_]}:
-            seen = "openai_chat"
-        case {"choices": [{"message": _}, *_]} | {"type": "message"} | {"object": "response"}:
-            return _not_streamed()
-        case {"type": "message_start"}:
-            seen = "anthropic"
-        case {"type": str(name)} if name.startswith("response."):
-            seen = "openai_responses"
-        case {"candidates": _}:
-            seen = "gemini"
-        case _:
-            return None
+    if not isinstance(frame, dict):
+        return None
+    name, choices = str(frame.get("type")), frame.get("choices")
+    choice = choices[0] if choices and type(choices) is list and type(choices[0]) is dict else {}
+    if "delta" in choice:
+        seen = "openai_chat"
+    elif "message" in choice or name == "message" or frame.get("object") == "response":
+        return _not_streamed()
+    elif name == "message_start":
+        seen = "anthropic"
+    elif name.startswith("response."):
+        seen = "openai_responses"
+    elif "candidates" in frame:
+        seen = "gemini"
+    else:
+        return None
     return None if seen == wire else ProviderError(f"this is a stream of {seen}, not of {wire}")
 
 

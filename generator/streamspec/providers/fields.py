@@ -56,11 +56,10 @@ def index_at(parent: Json, key: str = "index") -> int | None:
     return None
 
 
-def count_at(parent: Any, *path: str) -> int | None:
+def count_at(parent: Any, key: str) -> int | None:
     """A count or an offset. A reply is not worth failing for one that is not."""
-    for key in path:
-        parent = parent.get(key) if type(parent) is dict else None
-    return parent if type(parent) is int and parent >= 0 else None
+    value = parent.get(key) if type(parent) is dict else None
+    return value if type(value) is int and value >= 0 else None
 
 
 def others(parent: Json, known: set[str]) -> Json:

@@ -20,11 +20,26 @@ def append(target: Json, key: str, text: str) -> None:
     held.write(text)
 
 
-def fold(target: Json, delta: Json, growing: Set[str] = frozenset()) -> None:
-    """Texts and lists under a `growing` key are extended, and objects are folded in turn.
+def overlay(target: Json, newer: Json) -> None:
+    """The last value stated wins, in nested objects too, but null and empty text erase nothing.
 
-    Of any other value the last one stated wins, but null and empty text erase nothing.
+    The target takes over the objects in `newer`, and may change them later.
     """
+    if not target:
+        target.update(newer)
+        return
+    for key, value in newer.items():
+        if key not in target:
+            target[key] = value
+        elif (held := target[key]) != value and value is not None and value != "":
+            if type(value) is dict and type(held) is dict:
+                overlay(held, value)
+            else:
+                target[key] = value
+
+
+def fold(target: Json, delta: Json, growing: Set[str]) -> None:
+    """Like `overlay`, but texts and lists under a `growing` key are extended."""
     for key, value in delta.items():
         kind = type(value)
         if kind is dict:

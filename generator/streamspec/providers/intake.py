@@ -17,7 +17,8 @@ _DERIVED_EVENTS = (
     *("content.", "refusal.", "tool_calls.", "logprobs."),
     *("text", "citation", "thinking", "signature", "input_json", "compaction"),
 )
-_SHORT = 2 * MAX_DEPTH
+# A level of nesting takes two characters as an array, and five as an object.
+_SHORT, _BRIEF = 2 * MAX_DEPTH, 5 * MAX_DEPTH
 _decode_object = msgspec.json.Decoder(dict).decode
 
 
@@ -75,8 +76,11 @@ class Intake:
         halves = self._json.halves
         for name, data in events:
             # Nearly every event is a shallow, valid object whose name adds nothing to it.
-            is_shallow = len(data) < _SHORT or data.count("{") + data.count("[") <= MAX_DEPTH
-            if is_shallow and not halves:
+            if not halves and (
+                (size := len(data)) < _SHORT
+                or size + 3 * (arrays := data.count("[")) < _BRIEF
+                or arrays + data.count("{") <= MAX_DEPTH
+            ):
                 try:
                     frame = _decode_object(data)
                 except msgspec.MsgspecError:

@@ -57,10 +57,11 @@ class SseReader:
         if end and self._unended.tell():
             text, self._unended = self._unended.getvalue() + text, io.StringIO()
             end = text.rfind("\n") + 1
+        may_be_too_large = end > MAX_EVENT
         for name, data, line in _USUAL_EVENT_OR_LINE.findall(text, 0, end):
             if not data:
                 yield from self._take(line)
-            elif self._size or self._name or len(data) > MAX_EVENT:
+            elif self._size or self._name or may_be_too_large:
                 yield from self._take(f"event: {name}") if name else ()
                 yield from self._take(f"data: {data}") + self._take("")
             else:

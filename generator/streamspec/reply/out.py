@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVarTuple, final
 
 from streamspec.records import Fields, as_record
+from streamspec.reply import blocks
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import WireCitation
 from streamspec.reply.completion import FIRST_FRESH_INDEX, Completion
@@ -132,7 +133,7 @@ class Out(Writer[Completion]):
         items = self._state.items
         try:
             self._lease.write()
-            items.run("prose" if type(block) is Block.Text else _form(block), block, fragment)
+            items.run(_form(block), block, fragment)
         except _REFUSALS as refusal:
             raise _error(refusal, None) from None
         assert items.current is not None
@@ -164,11 +165,11 @@ class Out(Writer[Completion]):
 
 
 def _form(block: Block) -> Form:
-    if isinstance(block, Block.Text):
+    if isinstance(block, blocks.Reasoning):
+        return "single" if block.redacted else "thought"
+    if isinstance(block, blocks.Text):
         return "prose"
     match block:
-        case Block.Reasoning():
-            return "single" if block.redacted else "thought"
         case Block.Image():
             return "single" if block.image.source == "base64" else "fixed"
         case Block.Call():

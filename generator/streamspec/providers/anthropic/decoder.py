@@ -1,7 +1,5 @@
 """Reads Anthropic's events into `spec/providers/anthropic.yaml`, and writes what it decides."""
 
-from typing import ClassVar
-
 from streamspec.providers import citations, reasons
 from streamspec.providers.anthropic.document import Document, with_body
 from streamspec.providers.decoder import (
@@ -12,11 +10,20 @@ from streamspec.providers.decoder import (
     replacing,
 )
 from streamspec.providers.failures import ReportedError, failed_finish, report_in
-from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
+from streamspec.providers.fields import (
+    Json,
+    count_at,
+    index_at,
+    object_at,
+    objects_at,
+    others,
+    text_at,
+)
 from streamspec.reply.blocks import Block
 from streamspec.reply.errors import ProviderError, Truncated
 from streamspec.reply.flow import Flow
 from streamspec.reply.items import merge
+from streamspec.reply.response import Usage
 from streamspec_machines import anthropic
 
 _STREAMED: dict[str, tuple[anthropic.Kind, str]] = {
@@ -33,14 +40,6 @@ _EVENT_FIELDS = {
 
 
 class AnthropicDecoder(WireDecoder):
-    COUNTS: ClassVar = {
-        "input_tokens": ("input_tokens",),
-        "output_tokens": ("output_tokens",),
-        "cached_input_tokens": ("cache_read_input_tokens",),
-        "cache_creation_input_tokens": ("cache_creation_input_tokens",),
-        "reasoning_tokens": ("output_tokens_details", "thinking_tokens"),
-    }
-
     def __init__(self) -> None:
         super().__init__()
         self._machine = anthropic.Anthropic()
@@ -56,6 +55,18 @@ class AnthropicDecoder(WireDecoder):
     def document(self) -> Json:
         return self._document.build(lambda index: self._machine.blocks[index].body)
 
+    def _summary(self) -> tuple[str, str, Usage]:
+        head = self._document.head
+        usage = object_at(head, "usage")
+        counts = Usage(
+            input_tokens=count_at(usage, "input_tokens"),
+            output_tokens=count_at(usage, "output_tokens"),
+            cached_input_tokens=count_at(usage, "cache_read_input_tokens"),
+            cache_creation_input_tokens=count_at(usage, "cache_creation_input_tokens"),
+            reasoning_tokens=count_at(usage.get("output_tokens_details"), "thinking_tokens"),
+        )
+        return text_at(head, "id"), text_at(head, "model"), counts
+
     def _torn(self, text: str, out: BlockWriter) -> Flow:
         return self._write(self._machine.torn("content_block" in text or "error" in text), out)
 
@@ -66,9 +77,9 @@ class AnthropicDecoder(WireDecoder):
             raise ProviderError(str(refusal)) from None
         if outputs is None:
             out.unknown(event)
-            return Flow.More
-        pass_on_others(event, _EVENT_FIELDS, out)
-        return self._write(outputs, out)
+        elif not _EVENT_FIELDS.issuperset(event):
+            pass_on_others(event, _EVENT_FIELDS, out)
+        return self._write(outputs, out) if outputs else Flow.More
 
     def _read(self, event: Json) -> list[anthropic.Output] | None:
         """What the machine makes of an event, or None if the event is not known."""
@@ -89,7 +100,6 @@ class AnthropicDecoder(WireDecoder):
             case "message_delta":
                 delta = object_at(event, "delta")
                 self._document.update(delta | others(event, {"type", "delta"}))
-                self._note("", "", object_at(event, "usage"))
                 return self._stop_reason(delta)
             case "message_stop":
                 return machine.message_stop()
@@ -101,7 +111,6 @@ class AnthropicDecoder(WireDecoder):
     def _begin(self, message: Json) -> list[anthropic.Output]:
         outputs = self._machine.message_start()
         self._document.begin(message)
-        self._note(text_at(message, "id"), text_at(message, "model"), object_at(message, "usage"))
         # A reply that resumes the server's own code comes whole in its first event.
         for index, block in enumerate(objects_at(message, "content")):
             outputs += self._start(index, block) + self._machine.block_stop(index)
@@ -177,7 +186,6 @@ class AnthropicDecoder(WireDecoder):
             case name:
                 out.open(place, Block.Opaque(), block)
                 if name == "fallback" and (model := text_at(object_at(block, "to"), "model")):
-                    self._model = model
                     self._document.update({"model": model})
         if block.get("id"):
             self._calls[_identity(block)] = index, place

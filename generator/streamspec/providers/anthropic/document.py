@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from streamspec.providers.fields import Json
-from streamspec.providers.folding import fold
+from streamspec.providers.folding import overlay
 from streamspec.reply.arguments import ToolFunction
 from streamspec.reply.items import copied
 
@@ -12,7 +12,7 @@ class Document:
     """A block's place is its index in the writer, since a wire's index may be used again."""
 
     def __init__(self) -> None:
-        self._message: Json = {"type": "message", "role": "assistant"}
+        self.head: Json = {"type": "message", "role": "assistant"}
         self.blocks: dict[int, Json] = {}
         self.places: dict[int, int] = {}
         """The place of the block that is open at each wire index."""
@@ -20,10 +20,10 @@ class Document:
         """The places of blank calls whose index another block has taken."""
 
     def begin(self, message: Json) -> None:
-        self._message |= message
+        self.head |= message
 
     def update(self, fields: Json) -> None:
-        fold(self._message, fields)
+        overlay(self.head, fields)
 
     def open(self, index: int, place: int, block: Json) -> None:
         self.places[index], self.blocks[place] = place, block.copy()
@@ -43,7 +43,7 @@ class Document:
             place: with_body(self.blocks[place], body_at(index))
             for index, place in self.places.items()
         }
-        document: Json = copied(self._message | {"content": [*(self.blocks | unfinished).values()]})
+        document: Json = copied(self.head | {"content": [*(self.blocks | unfinished).values()]})
         return document
 
 

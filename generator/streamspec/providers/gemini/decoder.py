@@ -1,7 +1,5 @@
 """Reads Gemini's chunks into `spec/providers/gemini.yaml`, and writes what it decides."""
 
-from typing import ClassVar
-
 from streamspec.providers import reasons
 from streamspec.providers.decoder import (
     NAMELESS_CALL,
@@ -11,13 +9,22 @@ from streamspec.providers.decoder import (
     replacing,
 )
 from streamspec.providers.failures import ReportedError, report_in
-from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
-from streamspec.providers.folding import fold
+from streamspec.providers.fields import (
+    Json,
+    count_at,
+    index_at,
+    object_at,
+    objects_at,
+    others,
+    text_at,
+)
+from streamspec.providers.folding import overlay
 from streamspec.providers.gemini.arguments import StreamedArguments
 from streamspec.providers.gemini.document import Document
 from streamspec.reply import Block, ImageData
 from streamspec.reply.errors import Truncated
 from streamspec.reply.flow import Flow
+from streamspec.reply.response import Usage
 from streamspec.strict_json import as_object, compact
 from streamspec_machines import gemini
 
@@ -28,14 +35,6 @@ _TEXT, _REASONING = Block.Text(), Block.Reasoning()
 
 
 class GeminiDecoder(WireDecoder):
-    COUNTS: ClassVar = {
-        "input_tokens": ("promptTokenCount",),
-        "output_tokens": ("candidatesTokenCount",),
-        "total_tokens": ("totalTokenCount",),
-        "cached_input_tokens": ("cachedContentTokenCount",),
-        "tool_use_prompt_tokens": ("toolUsePromptTokenCount",),
-        "reasoning_tokens": ("thoughtsTokenCount",),
-    }
     _call: "_Call"
 
     def __init__(self) -> None:
@@ -50,11 +49,24 @@ class GeminiDecoder(WireDecoder):
     def document(self) -> Json:
         return self._document.build()
 
+    def _summary(self) -> tuple[str, str, Usage]:
+        head = self._document.head
+        usage = object_at(head, "usageMetadata")
+        counts = Usage(
+            input_tokens=count_at(usage, "promptTokenCount"),
+            output_tokens=count_at(usage, "candidatesTokenCount"),
+            total_tokens=count_at(usage, "totalTokenCount"),
+            cached_input_tokens=count_at(usage, "cachedContentTokenCount"),
+            tool_use_prompt_tokens=count_at(usage, "toolUsePromptTokenCount"),
+            reasoning_tokens=count_at(usage, "thoughtsTokenCount"),
+        )
+        return text_at(head, "responseId"), text_at(head, "modelVersion"), counts
+
     def _torn(self, text: str, out: BlockWriter) -> Flow:
         return self._write(self._machine.torn(True), out)
 
     def _event(self, event: Json, out: BlockWriter) -> Flow:
-        fold(self._document.head, event)
+        overlay(self._document.head, event)
         if report := report_in(event):
             return self._write(self._machine.error(report), out)
         feedback = object_at(event, "promptFeedback")
@@ -62,8 +74,6 @@ class GeminiDecoder(WireDecoder):
             message = _explained("the prompt was blocked", feedback, "blockReason")
             report = feedback | {"type": "prompt_blocked", "message": message}
             return self._write(self._machine.blocked(report), out)
-        usage = object_at(event, "usageMetadata")
-        self._note(text_at(event, "responseId"), text_at(event, "modelVersion"), usage)
         pass_on_others(event, _CHUNK_FIELDS, out)
         for candidate in objects_at(event, "candidates"):
             index = index_at(candidate) or 0

@@ -5,6 +5,8 @@ from collections import defaultdict
 from streamspec.providers.fields import Json, others, text_at
 from streamspec.providers.folding import append, fold, settled
 
+_GROWING = {"citations", "citationSources"}
+
 
 class Document:
     def __init__(self) -> None:
@@ -23,7 +25,8 @@ class Candidate:
         self._parts: list[Json] = []
 
     def add_fields(self, candidate: Json) -> None:
-        fold(self._fields, candidate, {"citations", "citationSources"})
+        """All but the content, whose parts come one by one."""
+        fold(self._fields, candidate | {"content": None}, _GROWING)
 
     def add_part(self, part: Json) -> None:
         """Unsigned text joins the text of its kind before it."""

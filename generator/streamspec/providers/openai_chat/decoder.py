@@ -1,7 +1,6 @@
 """Reads chat chunks into `spec/providers/openai_chat.yaml`, and writes what it decides."""
 
 import re
-from typing import ClassVar
 
 from streamspec.providers import free_text, reasons
 from streamspec.providers.decoder import (
@@ -12,8 +11,16 @@ from streamspec.providers.decoder import (
     replacing,
 )
 from streamspec.providers.failures import ReportedError, failed_finish, report_in
-from streamspec.providers.fields import Json, index_at, object_at, objects_at, others, text_at
-from streamspec.providers.folding import fold, settled
+from streamspec.providers.fields import (
+    Json,
+    count_at,
+    index_at,
+    object_at,
+    objects_at,
+    others,
+    text_at,
+)
+from streamspec.providers.folding import overlay, settled
 from streamspec.providers.openai_chat.deltas import (
     CALL_FIELDS,
     REASONING_FIELDS,
@@ -25,6 +32,7 @@ from streamspec.providers.openai_chat.document import Choice, Document
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.errors import Truncated
 from streamspec.reply.flow import Flow
+from streamspec.reply.response import Usage
 from streamspec_machines import _chat_calls as routed
 from streamspec_machines import openai_chat as chat
 
@@ -40,15 +48,6 @@ _TEXT, _REASONING = Block.Text(), Block.Reasoning()
 
 
 class ChatDecoder(WireDecoder):
-    COUNTS: ClassVar = {
-        "input_tokens": ("prompt_tokens",),
-        "output_tokens": ("completion_tokens",),
-        "total_tokens": ("total_tokens",),
-        "cached_input_tokens": ("prompt_tokens_details", "cached_tokens"),
-        "cache_creation_input_tokens": ("prompt_tokens_details", "cache_write_tokens"),
-        "reasoning_tokens": ("completion_tokens_details", "reasoning_tokens"),
-    }
-
     def __init__(self) -> None:
         super().__init__()
         self._machine = chat.OpenaiChat()
@@ -72,6 +71,19 @@ class ChatDecoder(WireDecoder):
     def _done(self, out: BlockWriter) -> Flow:
         return self._write(self._machine.done(), out)
 
+    def _summary(self) -> tuple[str, str, Usage]:
+        head, usage = self._document.head, self._document.usage()
+        cache = usage.get("prompt_tokens_details")
+        counts = Usage(
+            input_tokens=count_at(usage, "prompt_tokens"),
+            output_tokens=count_at(usage, "completion_tokens"),
+            total_tokens=count_at(usage, "total_tokens"),
+            cached_input_tokens=count_at(cache, "cached_tokens"),
+            cache_creation_input_tokens=count_at(cache, "cache_write_tokens"),
+            reasoning_tokens=count_at(usage.get("completion_tokens_details"), "reasoning_tokens"),
+        )
+        return text_at(head, "id"), text_at(head, "model"), counts
+
     def _torn(self, text: str, out: BlockWriter) -> Flow:
         return self._write(self._machine.torn(not _NO_CONTENT.search(text)), out)
 
@@ -88,8 +100,8 @@ class ChatDecoder(WireDecoder):
         if self._unknown_in_head:
             out.unknown(self._unknown_in_head)
         for choice in choices:
-            has_delta, delta = "delta" in choice, object_at(choice, "delta")
-            choice.pop("delta", None)
+            has_delta = type(choice.get("delta")) is dict
+            delta = choice.pop("delta") if has_delta else object_at(choice, "delta")
             says_more = any(choice.values())
             index = index_at(choice) if says_more else None
             rebuilt = self._document.choices[index or 0]
@@ -106,23 +118,24 @@ class ChatDecoder(WireDecoder):
 
     def _read_head(self, head: Json) -> None:
         self._head, self._unknown_in_head = head, others(head, _HEAD_FIELDS)
-        fold(self._document.head, head)
-        # Groq states usage under a key of its own.
-        usage = object_at(head, "usage") or object_at(object_at(head, "x_groq"), "usage")
-        self._note(text_at(head, "id"), text_at(head, "model"), usage)
+        overlay(self._document.head, head)
 
     def _read_delta(self, delta: Json, out: BlockWriter) -> None:
         machine, is_only_text = self._machine, _TEXT_FIELDS.issuperset(delta)
         if not is_only_text:
             pass_on_others(delta, _DELTA_FIELDS, out)
-        if delta.get("reasoning_content") or delta.get("reasoning"):
-            self._write(machine.reasoning(reasoning_in(delta)), out)
+        if words := delta.get("reasoning_content") or delta.get("reasoning"):
+            thought = words if type(words) is str else reasoning_in(delta)
+            self._write(machine.reasoning(thought), out)
         if not is_only_text and delta.get("reasoning_details"):
             self._write(machine.details(delta["reasoning_details"]), out)
-        if type(content := delta.get("content")) is list:
+        if type(content := delta.get("content")) is str:
+            if content:
+                self._write(machine.text(content), out)
+        elif type(content) is list:
             for part in objects_at(delta, "content"):
                 self._read_part(part, out)
-        elif content or content == 0:
+        elif content is not None:
             self._write(machine.text(text_at(delta, "content")), out)
         if is_only_text:
             return
@@ -143,9 +156,6 @@ class ChatDecoder(WireDecoder):
 
     def _read_choice(self, choice: Json, has_delta: bool, out: BlockWriter) -> None:
         pass_on_others(choice, _CHOICE_FIELDS, out)
-        # Moonshot states usage in the choice.
-        if usage := object_at(choice, "usage"):
-            self._note("", "", usage)
         if choice.get("message") and not has_delta:
             out.unknown({"message": choice["message"]})  # Beside a delta, it only repeats them all.
         if report := report_in(choice):

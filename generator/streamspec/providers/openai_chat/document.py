@@ -3,7 +3,7 @@
 from collections import defaultdict
 from io import StringIO
 
-from streamspec.providers.fields import Json, objects_at, text_at
+from streamspec.providers.fields import Json, object_at, objects_at, text_at
 from streamspec.providers.folding import append, fold, fold_details, settled
 from streamspec.providers.openai_chat.calls import Calls
 from streamspec.providers.openai_chat.deltas import REASONING_FIELDS
@@ -17,6 +17,12 @@ class Document:
         self.head: Json = {}
         self.choices: defaultdict[int, Choice] = defaultdict(Choice)
 
+    def usage(self) -> Json:
+        """Moonshot states it in the choice, and Groq under a key of its own."""
+        first = self.choices[0].fields if 0 in self.choices else {}
+        groq = object_at(self.head, "x_groq")
+        return object_at(first, "usage") | object_at(groq, "usage") | object_at(self.head, "usage")
+
     def build(self) -> Json:
         choices = [{"index": at} | choice.build() for at, choice in sorted(self.choices.items())]
         document: Json = settled(self.head)
@@ -28,12 +34,12 @@ class Choice:
         self.calls = Calls()
         self.message: Json = {"role": "assistant", "content": None}
         self._parts: list[Json] = []
-        self._fields: Json = {"message": self.message, "finish_reason": None}
+        self.fields: Json = {"message": self.message, "finish_reason": None}
 
     def add_fields(self, choice: Json) -> None:
         for key, value in choice.items():
             if value and key not in ("message", "index"):
-                fold(self._fields, {key: value}, _GROWING)
+                fold(self.fields, {key: value}, _GROWING)
 
     def add_delta(self, delta: Json) -> None:
         """Everything but the calls, which are routed by `calls`."""
@@ -51,7 +57,7 @@ class Choice:
                 fold(message, {key: value}, _GROWING)
 
     def build(self) -> Json:
-        fields: Json = settled(self._fields)
+        fields: Json = settled(self.fields)
         if calls := self.calls.document():
             fields["message"]["tool_calls"] = settled(calls)
         return fields

@@ -1,12 +1,11 @@
 """Reads events into `spec/providers/openai_responses.yaml`, and writes what it decides."""
 
 from functools import partial
-from typing import ClassVar
 
 from streamspec.providers import citations, free_text, reasons
 from streamspec.providers.decoder import BlockWriter, WireDecoder, pass_on_others, replacing
 from streamspec.providers.failures import ReportedError, failed_finish, report_in
-from streamspec.providers.fields import Json, object_at, objects_at, text_at
+from streamspec.providers.fields import Json, count_at, object_at, objects_at, text_at
 from streamspec.providers.openai_responses.document import Document
 from streamspec.providers.openai_responses.items import (
     CUSTOM_CALL,
@@ -21,6 +20,7 @@ from streamspec.providers.openai_responses.routing import Router
 from streamspec.reply.blocks import Block
 from streamspec.reply.errors import ProviderError, Truncated
 from streamspec.reply.flow import Flow
+from streamspec.reply.response import Usage
 from streamspec_machines import openai_responses as responses
 
 _STREAMS: dict[str, tuple[responses.Kind, str, str]] = {
@@ -37,6 +37,7 @@ _EVENT_FIELDS = {
     *("content_index", "summary_index", "annotation_index", "annotation", "part", "delta", "text"),
     *("name", "arguments", "input", "error", "code", "message", "param"),
 }
+_USUAL_FIELDS = {*_EVENT_FIELDS, "logprobs"}
 # The done item says all that these do.
 _REDUNDANT = {
     "response.content_part",
@@ -46,15 +47,6 @@ _REDUNDANT = {
 
 
 class ResponsesDecoder(WireDecoder):
-    COUNTS: ClassVar = {
-        "input_tokens": ("input_tokens",),
-        "output_tokens": ("output_tokens",),
-        "total_tokens": ("total_tokens",),
-        "cached_input_tokens": ("input_tokens_details", "cached_tokens"),
-        "cache_creation_input_tokens": ("input_tokens_details", "cache_write_tokens"),
-        "reasoning_tokens": ("output_tokens_details", "reasoning_tokens"),
-    }
-
     def __init__(self) -> None:
         super().__init__()
         self._machine = responses.OpenaiResponses(_ItemFacts())
@@ -75,28 +67,44 @@ class ResponsesDecoder(WireDecoder):
         stated = "".join(map(refusal_of, self._document.items.values()))
         return stated or "".join(self._streamed_refusal)
 
+    def _summary(self) -> tuple[str, str, Usage]:
+        head = self._document.head
+        usage = object_at(head, "usage")
+        cache = usage.get("input_tokens_details")
+        counts = Usage(
+            input_tokens=count_at(usage, "input_tokens"),
+            output_tokens=count_at(usage, "output_tokens"),
+            total_tokens=count_at(usage, "total_tokens"),
+            cached_input_tokens=count_at(cache, "cached_tokens"),
+            cache_creation_input_tokens=count_at(cache, "cache_write_tokens"),
+            reasoning_tokens=count_at(usage.get("output_tokens_details"), "reasoning_tokens"),
+        )
+        return text_at(head, "id"), text_at(head, "model"), counts
+
     def _torn(self, text: str, out: BlockWriter) -> Flow:
         return self._write(self._machine.torn(True), out)
 
     def _event(self, event: Json, out: BlockWriter) -> Flow:
-        if not event.get("logprobs", True):
-            del event["logprobs"]  # Nearly every delta has an empty one.
+        name = f"{event.get('type')}"
         try:
-            outputs = self._read(event)
+            if stream := _DELTAS.get(name):
+                key = self._router.of_content(event, stream[1])
+                outputs = self._machine.item_delta(key, stream[0], text_at(event, "delta"))
+            elif (read := self._read(name, event)) is not None:
+                outputs = read
+            else:
+                out.unknown(event)
+                return Flow.More
         except responses.Refused as refusal:
             raise ProviderError(str(refusal)) from None
-        if outputs is None:
-            out.unknown(event)
-            return Flow.More
-        pass_on_others(event, _EVENT_FIELDS, out)
+        # Nearly every delta has an empty `logprobs`.
+        if event.get("logprobs") or not _USUAL_FIELDS.issuperset(event):
+            pass_on_others(event, _EVENT_FIELDS, out)
         return self._write(outputs, out)
 
-    def _read(self, event: Json) -> list[responses.Output] | None:
-        """What the machine makes of an event, or None if the event is not known."""
-        machine, name = self._machine, text_at(event, "type")
-        if stream := _DELTAS.get(name):
-            key = self._router.of_content(event, stream[1])
-            return machine.item_delta(key, stream[0], text_at(event, "delta"))
+    def _read(self, name: str, event: Json) -> list[responses.Output] | None:
+        """What the machine makes of any other event than a delta, or None if it is not known."""
+        machine = self._machine
         subject, _, step = name.rpartition(".")
         if name == "response.refusal.delta":
             self._streamed_refusal.append(text_at(event, "delta"))
@@ -135,10 +143,7 @@ class ResponsesDecoder(WireDecoder):
         return self._machine.item_done(key, kind, item, text_of(item), complete)
 
     def _progress(self, step: str, response: Json) -> list[responses.Output] | None:
-        self._document.response |= response
-        self._note(
-            text_at(response, "id"), text_at(response, "model"), object_at(response, "usage")
-        )
+        self._document.update(response)
         if step in ("created", "queued", "in_progress"):
             return []
         if step not in ("completed", "incomplete", "failed", "cancelled"):

@@ -9,9 +9,16 @@ from streamspec.reply.items import copied
 
 class Document:
     def __init__(self) -> None:
-        self.response: Json = {"object": "response"}
+        self.head: Json = {"object": "response"}
         self.items: dict[int, Json] = {}
         """By the keys that routing gave them."""
+
+    def update(self, response: Json) -> None:
+        """Each statement of the response is whole, but a gateway's may blank out these fields."""
+        before, self.head = self.head, self.head | response
+        for key in ("id", "model", "usage"):
+            if before.get(key) and not self.head[key]:
+                self.head[key] = before[key]
 
     def restate(self, key: int, final: Json) -> None:
         """Take a later statement of a finished item, but keep the text that the reply has."""
@@ -23,5 +30,5 @@ class Document:
             with_text(item, streamed[key]) if key in streamed else item
             for key, item in sorted(self.items.items())
         ]
-        document: Json = copied(self.response | {"output": output})
+        document: Json = copied(self.head | {"output": output})
         return document

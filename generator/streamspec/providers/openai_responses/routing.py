@@ -26,14 +26,18 @@ class Router:
 
     def of_content(self, event: Json, type: str) -> int:
         """The key of the item, of this type, to which a delta or a part belongs."""
+        try:
+            return self._keys[event["output_index"], type, event["item_id"]]
+        except (KeyError, TypeError):  # The item is new, or a field is missing or odd.
+            pass
         index, id = index_at(event, "output_index"), text_at(event, "item_id")
-        held = self._keys.get((index, type, id))
-        if held is None and index is not None:
-            held = self._keys.get((index, type, ""))
-        self._machine.content(held, index)
-        key = self._machine.chosen
-        assert key is not None
-        if key != held:
+        key = self._keys.get((index, type, id))
+        if key is None and index is not None:
+            key = self._keys.get((index, type, ""))
+        if key is None:
+            self._machine.content(index)
+            key = self._machine.chosen
+            assert key is not None
             self._enter(key, index, type, id)
         return key
 

@@ -231,6 +231,10 @@ class _RecoveringWriter:
                     self._shown = self._open_call(found)
                 case CallEnd(call=call):
                     self._delivered[index].append(call)
+                    if call.id:
+                        # Some formats write it last. A call whose text is whole takes no new id.
+                        out.restate(self._shown, "")
+                        out.fragment(self._shown, CallFragment(call.id))
                     out.restate(self._shown, encoding.dumps(call.arguments))
                     out.finish(self._shown)
                 case Fault():
