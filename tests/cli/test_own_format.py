@@ -83,3 +83,9 @@ def test_anything_else_is_wrong_usage(command, name, message):
         2,
         True,
     )
+
+
+def test_a_trace_shows_the_rows_of_its_shipped_family():
+    traced = run("trace", "spec/models/mine.yaml", "reply.txt").stdout
+    assert "think_open '[['" in traced
+    assert "=> CallStart(0, 'now'" in traced

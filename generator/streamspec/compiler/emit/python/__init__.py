@@ -22,7 +22,7 @@ _EXPORTED_SUPPORT = ("InvalidValueError", "resume", "store")
 
 def module(spec: Spec, package: str = "") -> str:
     """Without a package, the module stands alone. It has every branch, since nothing is proved."""
-    found = origins(spec, package)
+    found = origins(spec, package, with_family=not package)
     return _linked(spec, package, found, [lower(one).spec for one in found.written]).text
 
 

@@ -22,12 +22,13 @@ class Origins:
     """The shared parts that are."""
 
 
-def origins(spec: Spec, package: str) -> Origins:
-    """Without a package, the module stands alone."""
+def origins(spec: Spec, package: str, *, with_family: bool = False) -> Origins:
+    """Without a package, the module stands alone. `with_family` writes out even a shipped one."""
     found = Origins()
     family = spec.format and spec.format.family
     base = family or spec
-    if family and (home := _home(spec, package, family.path, family.module_name)):
+    home = family and not with_family and _home(spec, package, family.path, family.module_name)
+    if family and home:
         _import(found, home, exported(family))
         found.machines += [family] * home.startswith(".")
         return found
