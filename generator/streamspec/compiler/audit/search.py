@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from streamspec.compiler.audit.changes import Changes
 from streamspec.compiler.audit.observe import Observer, View
-from streamspec.compiler.check.moves import Moves
+from streamspec.compiler.check.moves import Moves, first_samples
 from streamspec.compiler.check.walk import Walk
 from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.model.spec import Spec, State, Step
@@ -170,7 +170,7 @@ class _Moves(Moves):
 
     def _probing(self, state: State) -> list[str]:
         tests = (part for guard in state.attributes.values() for part in guard.walk())
-        held = [test.pattern.samples[0] for test in tests if isinstance(test, Matches)]
+        held = first_samples(test for test in tests if isinstance(test, Matches))
         halves = [p.samples[0][: len(p.samples[0]) // 2] for p in state.patterns[:1]]
         return [*super()._probing(state), *self._rewritten_samples, *held, *halves]
 

@@ -13,7 +13,7 @@ from streamspec.compiler.check.graph import Graph
 from streamspec.compiler.check.staging import Site, Staging
 from streamspec.compiler.check.structure import live_rows
 from streamspec.compiler.check.witnesses import Search, Target, Witness
-from streamspec.compiler.faults import Fault, Faults, Position
+from streamspec.compiler.faults import Fault, Position
 from streamspec.compiler.lower import is_hot_text, lower
 from streamspec.compiler.lower.terms import Fused, Perform, Routine, Statements, is_broadcast
 from streamspec.compiler.model import terms
@@ -21,8 +21,7 @@ from streamspec.compiler.model.spec import Row, Spec, State
 from streamspec.compiler.model.terms import Expression, Record, Statement
 from streamspec.compiler.model.types import BOOL
 
-_ADVICE = "if one does, add an example"
-_DOUBT_ADVICE = "if some input does, add an example"
+_ADVICE = "if some input does, add an example"
 _SEARCH_BUDGET = 1_200
 
 
@@ -40,7 +39,6 @@ class Cases:
 
 
 def find_cases(spec: Spec, graph: Graph) -> Cases:
-    """Raises `SpecError` for each row that no real input was found for, in any state."""
     live = {target: graph.branches.get(target, ()) for target in live_rows(graph)}
     lowered = lower(spec, live)
     probing = _Probing(lowered.spec)
@@ -51,12 +49,6 @@ def find_cases(spec: Spec, graph: Graph) -> Cases:
     }
     search = Search(probing.spec, spec, probing.needs([*loaded, *probing.branches]), _SEARCH_BUDGET)
     rows = {target: search.found[goal] for goal, target in loaded.items() if goal in search.found}
-    faults, witnessed = Faults(), {row.at for _, row in rows}
-    for _, row in live:
-        if row.at not in witnessed:
-            faults.add(row.at, f"found no real input that takes this row; {_ADVICE}")
-    faults.raise_any()
-
     staged = _staged(spec, probing, search)
     found = search.found | staged
     further = [(title(*target), staged[target]) for target in probing.targets if target in staged]
@@ -82,10 +74,10 @@ def _doubts(probing: _Probing, found: Container[Hashable]) -> Iterator[Fault]:
     taken = {row for state, row in probing.targets if (state, row) in found}
     for state, row in probing.targets:
         if row not in taken:
-            yield Fault(row.at, f"no test takes this row in the state '{state}'; {_DOUBT_ADVICE}")
+            yield Fault(row.at, f"no test takes this row in the state '{state}'; {_ADVICE}")
     for branch in probing.branches:
         if branch not in found and (branch.other in found or not branch.is_test):
-            yield Fault(branch.at, f"no test makes {branch}; {_DOUBT_ADVICE}")
+            yield Fault(branch.at, f"no test makes {branch}; {_ADVICE}")
 
 
 def title(state: str, row: Row) -> str:

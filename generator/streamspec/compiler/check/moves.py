@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -11,9 +11,18 @@ from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec, State
 from streamspec.compiler.model.terms import Term
 from streamspec.compiler.model.types import INT, Type
-from streamspec.compiler.patterns.automaton import plainest
+from streamspec.compiler.patterns.automaton import common_match, plainest
 from streamspec.compiler.patterns.pattern import Pattern, next_input
-from streamspec.compiler.patterns.tree import Ahead, Node, parts
+from streamspec.compiler.patterns.tree import (
+    LAST_CHARACTER,
+    Ahead,
+    Capture,
+    Node,
+    Repeat,
+    Series,
+    Symbols,
+    parts,
+)
 from streamspec.compiler.run.stubs import sample
 
 _PLAIN = "x~ 0.\n\0é"
@@ -33,7 +42,7 @@ class Moves:
         self.tracked = self._sources(_names(deciding))
         self._tests = list(dict.fromkeys(t for t in deciding if isinstance(t, terms.Matches)))
         self.probes = tuple(dict.fromkeys(test.test for test in self._tests))
-        self._probe_texts = tuple(dict.fromkeys(test.pattern.samples[0] for test in self._tests))
+        self._probe_texts = tuple(dict.fromkeys(first_samples(self._tests)))
         numbers = {t.constant for t in deciding if isinstance(t, terms.Constant) and t.type == INT}
         self.bounds = sorted({0, *numbers})
         self.chunks = cache(self._chunks)
@@ -76,6 +85,8 @@ class Moves:
         kinds = {tuple(bool(test(c)) for test in self.probes if probing): c for c in plain[::-1]}
         chunks = [*sorted(kinds.values(), key=_PLAIN.index), *probing]
         for pattern in state.patterns:
+            if not any(any(_settled(state, pattern, text)) for text in pattern.samples):
+                chunks += pattern.samples[:1]  # The end of the text may settle it.
             if not self._is_looked_at(state.rows[pattern.name]):
                 settled = (list(islice(_settled(state, pattern, t), 2)) for t in pattern.samples)
                 chunks += next(filter(None, settled), [])
@@ -91,8 +102,11 @@ class Moves:
         state = self._spec.states[state_name]
         chunks = [*_PLAIN, *self.chunks(state_name, False), *self._probe_texts]
         for pattern in state.patterns:
-            for text in (*pattern.samples, *self._with_probes_captured(pattern)):
-                chunks += [text[:1], text[:-1], *_settled(state, pattern, text)]
+            texts = [*pattern.samples, *self._with_probes_captured(pattern)]
+            if self._is_looked_at(state.rows[pattern.name]):
+                texts += self._passing_tests(pattern)
+            for text in texts:
+                chunks += [text[:1], text[:-1], text, *_settled(state, pattern, text)]
         return list(dict.fromkeys(filter(None, chunks)))
 
     def _is_looked_at(self, rows: Iterable[Row]) -> bool:
@@ -112,6 +126,18 @@ class Moves:
             for start, end in next(iter(pattern.ends(text).values()), {}).values():
                 yield from (text[:start] + probe + text[end:] for probe in self._probe_texts)
 
+    def _passing_tests(self, pattern: Pattern) -> Iterator[str]:
+        """Matches that pass one of the tests, as a whole or in a capture."""
+        places = {pattern.tree: ("", "")}
+        captures = list(_captures(pattern.tree))
+        for text in pattern.samples:
+            for group, (start, end) in pattern.ends(text).get(len(text), {}).items():
+                places.setdefault(captures[group], (text[:start], text[end:]))
+        for test in dict.fromkeys(map(_passing, self._tests)):
+            for node, (before, after) in places.items():
+                if (passing := common_match(node, test)) is not None:
+                    yield before + passing + after
+
     def _probing(self, state: State) -> list[str]:
         """Samples of the patterns that this state's text is tested against, now or once stored."""
         peeked_to = [self._spec.states[row.to] for row in state.rows["text"] if row.peek and row.to]
@@ -124,11 +150,32 @@ class Moves:
             if isinstance(term, terms.Append | terms.Assign) and _reads_fields(term.given)
         }
         tested = {term for term in here if isinstance(term, terms.Matches) and _reads_fields(term)}
-        return [
-            test.pattern.samples[0]
+        return first_samples(
+            test
             for test in self._tests
             if test in tested or not stored.isdisjoint(_names(test.walk()))
-        ]
+        )
+
+
+def first_samples(tests: Iterable[terms.Matches]) -> list[str]:
+    """A pattern that a format leaves absent has none."""
+    return [text for test in tests for text in test.pattern.samples[:1]]
+
+
+def _passing(test: terms.Matches) -> Node:
+    return test.pattern.tree if test.how == "matches" else _followed(test.pattern.tree)
+
+
+@lru_cache(maxsize=1 << 8)
+def _followed(node: Node) -> Node:
+    return Series((node, Repeat(Symbols(((0, LAST_CHARACTER),)), 0, None)))
+
+
+def _captures(node: Node) -> Iterator[Node]:
+    """In the order of their opening brackets."""
+    yield from [node] * isinstance(node, Capture)
+    for part in parts(node):
+        yield from _captures(part)
 
 
 def _decisions(row: Row, its_terms: list[Term]) -> list[Term]:

@@ -177,13 +177,16 @@ class Staging(Finds):
             return [(Step(input),)]
         patterns = self._spec.states[name].patterns
         chunks = self._moves.all_chunks(name)
-        read_as = {chunk: next_input(patterns, chunk, 0, ending=False) for chunk in chunks}
-        if input == "eof":
-            held = (chunk for chunk, token in read_as.items() if not token)
-            return [(Step("eof"),), *((Step("text", (chunk,)), Step("eof")) for chunk in held)]
-        return [
-            (Step("text", (c,)),) for c, token in read_as.items() if token and token[0] == input
-        ]
+        moves: list[tuple[Step, ...]] = [(Step("eof"),)] * (input == "eof")
+        for chunk in chunks:
+            if token := next_input(patterns, chunk, 0, ending=False):
+                moves += [(Step("text", (chunk,)),)] * (token[0] == input)
+                continue
+            # Some matches are settled only by the end of the text.
+            last = next_input(patterns, chunk, 0, ending=True)
+            if input == "eof" or (last and last[0] == input):
+                moves.append((Step("text", (chunk,)), Step("eof")))
+        return moves
 
 
 def _is_unset(variable: Declared) -> bool:

@@ -119,6 +119,12 @@ def common_start(one: Node, other: Node) -> str | None:
     return next((text for left, right, text in pairs if _moves(left)[0] or _moves(right)[0]), None)
 
 
+def common_match(one: Node, other: Node) -> str | None:
+    """The shortest text that is a whole match of both, if there is any."""
+    pairs = _together(one, other)
+    return next((text for left, right, text in pairs if _moves(left)[0] and _moves(right)[0]), None)
+
+
 def distinction(one: Node, other: Node) -> str | None:
     """The shortest text that is a whole match of just one of them, if there is any."""
     start = Progress.of([one]), Progress.of([other])

@@ -68,8 +68,8 @@ class Pattern:
     @cached_property
     def samples(self) -> tuple[str, ...]:
         """Some short matches, shortest first, that differ in their choices."""
-        chance = random.Random(0)
-        texts = {_sample(self.tree, chance, n / _SAMPLE_TRIES) for n in range(_SAMPLE_TRIES)}
+        chance, tries = random.Random(0), _SAMPLE_TRIES * tree.can_match(self.tree)
+        texts = {_sample(self.tree, chance, n / tries) for n in range(tries)}
         return tuple(sorted(texts, key=lambda text: (len(text), text)))
 
 
@@ -79,10 +79,10 @@ def _sample(node: tree.Node, chance: random.Random, variety: float) -> str:
             return plainest(ranges)
         case tree.Choice(items):
             # `random()` is the one method that gives the same numbers in every Python.
-            varied = chance.random() < variety
-            return _sample(items[int(chance.random() * len(items)) * varied], chance, variety)
+            varied, ways = chance.random() < variety, list(filter(tree.can_match, items))
+            return _sample(ways[int(chance.random() * len(ways)) * varied], chance, variety)
         case tree.Repeat(item, least, most):
-            count = least + (least != most and chance.random() < variety)
+            count = least + (least != most and chance.random() < variety and tree.can_match(item))
             return "".join(_sample(item, chance, variety) for _ in range(count))
     return "".join(_sample(part, chance, variety) for part in tree.parts(node))
 

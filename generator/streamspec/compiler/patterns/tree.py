@@ -131,6 +131,7 @@ def certain_captures(node: Node) -> list[str]:
     return own + [name for part in inside for name in certain_captures(part)]
 
 
+@lru_cache(maxsize=1 << 14)
 def can_match(node: Node) -> bool:
     """False for an absent marker, and for what cannot do without one."""
     match node:
