@@ -7,13 +7,14 @@ nothing about order, identity or ending; beside the machines it keeps only data.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from streamspec.providers import reasons
 from streamspec.providers.fields import Json, others
 from streamspec.providers.frames import DONE, StrayLine, TornEvent
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.citations import WireCitation
+from streamspec.reply.errors import ProviderError
 from streamspec.reply.flow import Flow
 from streamspec.reply.response import Finish, Usage
 
@@ -45,15 +46,21 @@ class BlockWriter(Protocol):
 class WireDecoder(ABC):
     """One step reads all the frames of one push, since a writer for each would decide nothing."""
 
+    REFUSALS: ClassVar[tuple[type[Exception], ...]] = ()
+    """What the wire's machine raises for an event that is out of order."""
+
     def __init__(self) -> None:
         self._error: str | None = None
 
     def decode(self, frames: Iterable[Any], out: BlockWriter) -> Flow:
         read, more = self._event, Flow.More
-        for frame in frames:
-            flow = read(frame, out) if type(frame) is dict else self._other_frame(frame, out)
-            if flow is not more:
-                return flow
+        try:
+            for frame in frames:
+                flow = read(frame, out) if type(frame) is dict else self._other_frame(frame, out)
+                if flow is not more:
+                    return flow
+        except self.REFUSALS as refusal:
+            raise ProviderError(str(refusal)) from None
         return more
 
     @abstractmethod

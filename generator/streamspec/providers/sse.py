@@ -17,6 +17,7 @@ STRAY = "\n"
 """No real event can have this name."""
 
 _FIELDS = ("data", "event", "id", "retry")
+_CUT_FIELDS = {field[:size] for field in _FIELDS for size in range(len(field) + 1)}
 _USUAL_EVENT_OR_LINE = re.compile(r"(?:event: (.+)\n)?data: (.+)\n\n|(.*)\n")
 
 
@@ -48,7 +49,7 @@ class SseReader:
     def rest(self) -> tuple[Event, str]:
         """After `finish`: the event that lacks its blank line, and lines that are not SSE."""
         line = self._unended.getvalue()
-        if not any(field.startswith(line) for field in _FIELDS):
+        if line not in _CUT_FIELDS:
             self._take(line)
         return (self._name, "\n".join(self._data)), "\n".join(self._stray)
 
@@ -111,7 +112,7 @@ class LenientReader(SseReader):
     def finish(self) -> Iterator[Event]:
         yield from super().finish()
         line = self._unended.getvalue()
-        if not any(field.startswith(line) for field in _FIELDS):
+        if line not in _CUT_FIELDS:
             self._unended = io.StringIO()
             yield from self._take(line)
 

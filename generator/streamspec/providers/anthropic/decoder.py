@@ -20,7 +20,7 @@ from streamspec.providers.fields import (
     text_at,
 )
 from streamspec.reply.blocks import Block
-from streamspec.reply.errors import ProviderError, Truncated
+from streamspec.reply.errors import Truncated
 from streamspec.reply.flow import Flow
 from streamspec.reply.items import merge
 from streamspec.reply.response import Usage
@@ -40,6 +40,8 @@ _EVENT_FIELDS = {
 
 
 class AnthropicDecoder(WireDecoder):
+    REFUSALS = (anthropic.Refused,)
+
     def __init__(self) -> None:
         super().__init__()
         self._machine = anthropic.Anthropic()
@@ -71,10 +73,7 @@ class AnthropicDecoder(WireDecoder):
         return self._write(self._machine.torn("content_block" in text or "error" in text), out)
 
     def _event(self, event: Json, out: BlockWriter) -> Flow:
-        try:
-            outputs = self._read(event)
-        except anthropic.Refused as refusal:
-            raise ProviderError(str(refusal)) from None
+        outputs = self._read(event)
         if outputs is None:
             out.unknown(event)
         elif not _EVENT_FIELDS.issuperset(event):

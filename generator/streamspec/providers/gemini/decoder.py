@@ -102,8 +102,8 @@ class GeminiDecoder(WireDecoder):
             call = object_at(part, "functionCall")
             continues, is_repeat = bool(call.get("willContinue")), False
             if call.get("id") and not (continues or call.get("partialArgs")):
-                is_repeat = compact(call) in self._calls_with_ids
-                self._calls_with_ids.add(compact(call))
+                is_repeat = (text := compact(call)) in self._calls_with_ids
+                self._calls_with_ids.add(text)
             has_arguments = bool(call.get("args") or call.get("partialArgs"))
             return machine.call(text_at(call, "name"), has_arguments, continues, is_repeat, part)
         self._document.candidates[0].add_part(part)

@@ -18,7 +18,7 @@ from streamspec.providers.openai_responses.items import (
 )
 from streamspec.providers.openai_responses.routing import Router
 from streamspec.reply.blocks import Block
-from streamspec.reply.errors import ProviderError, Truncated
+from streamspec.reply.errors import Truncated
 from streamspec.reply.flow import Flow
 from streamspec.reply.response import Usage
 from streamspec_machines import openai_responses as responses
@@ -47,6 +47,8 @@ _REDUNDANT = {
 
 
 class ResponsesDecoder(WireDecoder):
+    REFUSALS = (responses.Refused,)
+
     def __init__(self) -> None:
         super().__init__()
         self._machine = responses.OpenaiResponses(_ItemFacts())
@@ -85,18 +87,15 @@ class ResponsesDecoder(WireDecoder):
         return self._write(self._machine.torn(True), out)
 
     def _event(self, event: Json, out: BlockWriter) -> Flow:
-        name = f"{event.get('type')}"
-        try:
-            if stream := _DELTAS.get(name):
-                key = self._router.of_content(event, stream[1])
-                outputs = self._machine.item_delta(key, stream[0], text_at(event, "delta"))
-            elif (read := self._read(name, event)) is not None:
-                outputs = read
-            else:
-                out.unknown(event)
-                return Flow.More
-        except responses.Refused as refusal:
-            raise ProviderError(str(refusal)) from None
+        name = str(event.get("type"))
+        if stream := _DELTAS.get(name):
+            key = self._router.of_content(event, stream[1])
+            outputs = self._machine.item_delta(key, stream[0], text_at(event, "delta"))
+        elif (read := self._read(name, event)) is not None:
+            outputs = read
+        else:
+            out.unknown(event)
+            return Flow.More
         # Nearly every delta has an empty `logprobs`.
         if event.get("logprobs") or not _USUAL_FIELDS.issuperset(event):
             pass_on_others(event, _EVENT_FIELDS, out)
