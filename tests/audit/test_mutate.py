@@ -6,7 +6,7 @@ import pytest
 from streamspec.compiler.audit.changes import changes
 from streamspec.compiler.audit.equivalence import Prover
 from streamspec.compiler.audit.mutants import mutants
-from streamspec.compiler.audit.mutation import Fate, verdicts
+from streamspec.compiler.audit.mutation import Fate, Mutation
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.check import prove, without_claims
 from streamspec.compiler.faults import SpecError
@@ -18,9 +18,13 @@ from streamspec.compiler.run.stubs import Stub
 TOYS = Path(__file__).parent / "specs"
 
 
+def verdicts(spec, every_target=False):
+    mutation = Mutation([spec], every_target)
+    return [mutation.verdict(spec, mutant) for mutant in mutation.own[spec]]
+
+
 def fates(file):
-    spec = load(file)
-    return {one.mutant.change: one.fate for one in verdicts(spec, mutants(spec, every_target=True))}
+    return {one.mutant.change: one.fate for one in verdicts(load(file), every_target=True)}
 
 
 def test_each_mutant_meets_the_fate_that_it_should():
@@ -44,7 +48,7 @@ def test_a_mutant_that_loops_for_ever_is_invalid():
 
 def test_without_claims_nothing_is_killed():
     spec = without_claims(load(TOYS / "door.yaml"))
-    found = {verdict.fate for verdict in verdicts(spec, mutants(spec))}
+    found = {verdict.fate for verdict in verdicts(spec)}
     assert found == {Fate.survived, Fate.invalid, Fate.equivalent}
 
 
@@ -117,12 +121,13 @@ def test_no_mutant_that_random_runs_tell_apart_is_proved_equivalent(name):
     spec, told_apart = without_claims(load(TOYS / f"{name}.yaml")), 0
     prover = Prover(spec, Observer(spec, spec))
     for mutant in mutants(spec, every_target=True):
+        wrong = mutant.make()
         try:
-            prove(mutant.spec)
+            prove(wrong)
         except SpecError:
             continue
-        if differ_at_random(spec, mutant.spec):
+        if differ_at_random(spec, wrong):
             told_apart += 1
-            assert not prover.proves_at_once(mutant.spec), mutant.change
-            assert not prover.proves(mutant.spec, changes(spec, mutant.spec).variables, 10_000)
+            assert not prover.proves_at_once(wrong), mutant.change
+            assert not prover.proves(wrong, changes(spec, wrong).variables, 10_000)
     assert told_apart >= 8

@@ -1,6 +1,7 @@
 """Where two specs are written differently. It guides a comparison, and never decides one."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from streamspec.compiler.model import terms
@@ -13,24 +14,42 @@ class Changes:
     """Each state and input whose rows differ."""
     variables: frozenset[str]
     """Those in a statement that only one of the specs has there."""
+    statements: frozenset[terms.Statement]
+    """Those statements."""
+    only_statements: bool
+    """The rows differ in nothing else."""
 
 
 def changes(old: Spec, new: Spec) -> Changes:
     before, after = _table(old), _table(new)
-    places, variables = set(), set[str]()
+    places, statements, only_statements = set(), set[terms.Statement](), True
     for place in before.keys() | after.keys():
         one, other = before.get(place, ()), after.get(place, ())
+        if _spelling(old, place[1]) != _spelling(new, place[1]):
+            places.add(place)
         if one == other or list(map(_meaning, one)) == list(map(_meaning, other)):
             continue
         places.add(place)
-        statements = Counter(statement for row in one for statement in row.statements)
-        statements.subtract(statement for row in other for statement in row.statements)
-        for part in (part for one, surplus in statements.items() if surplus for part in one.walk()):
-            if isinstance(part, terms.Assign | terms.Append):
-                variables.add(part.variable)
-            elif isinstance(part, terms.Variable):
-                variables.add(part.name)
-    return Changes(frozenset(places), frozenset(variables))
+        only_statements &= list(map(_keys, one)) == list(map(_keys, other))
+        surplus = Counter(statement for row in one for statement in row.statements)
+        surplus.subtract(statement for row in other for statement in row.statements)
+        statements.update(statement for statement, count in surplus.items() if count)
+    only_statements &= bool(statements)
+    return Changes(
+        frozenset(places), frozenset(_variables(statements)), frozenset(statements), only_statements
+    )
+
+
+def _variables(statements: Iterable[terms.Statement]) -> Iterator[str]:
+    for part in (part for one in statements for part in one.walk()):
+        if isinstance(part, terms.Assign | terms.Append):
+            yield part.variable
+        elif isinstance(part, terms.Variable):
+            yield part.name
+
+
+def _spelling(spec: Spec, input: str) -> str:
+    return spec.patterns[input].text if input in spec.patterns else ""
 
 
 def _table(spec: Spec) -> dict[tuple[str, str], tuple[Row, ...]]:
@@ -38,5 +57,9 @@ def _table(spec: Spec) -> dict[tuple[str, str], tuple[Row, ...]]:
     return {(state.name, input): rows for state in states for input, rows in state.rows.items()}
 
 
+def _keys(row: Row) -> tuple[str, ...]:
+    return tuple(map(str, (row.guard, row.to, row.reject, row.peek, row.rescan)))
+
+
 def _meaning(row: Row) -> tuple[str, ...]:
-    return tuple(map(str, (row.guard, row.to, row.reject, row.peek, row.rescan, *row.statements)))
+    return (*_keys(row), *map(str, row.statements))

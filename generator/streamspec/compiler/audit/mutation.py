@@ -3,33 +3,41 @@
 Tests made from a table cannot catch a wrong table; only what its author claims about it can. So a
 mutant is *killed* only by an example or a property. It is set aside as *invalid* if `check` would
 refuse it without them, and as *equivalent* only if that is proved. Any other has *survived*.
+
+A slip in a file that several specs read is made in each of them, and any of them may kill it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
+from pathlib import Path
 
-from streamspec.compiler.audit.changes import changes
+from streamspec.compiler.audit.changes import Changes, changes
 from streamspec.compiler.audit.equivalence import Prover
-from streamspec.compiler.audit.mutants import Mutant
+from streamspec.compiler.audit.mutants import Mutant, mutants
 from streamspec.compiler.audit.observe import Observer
 from streamspec.compiler.audit.search import Difference, Search
 from streamspec.compiler.check import prove
 from streamspec.compiler.check.examples import example_faults
-from streamspec.compiler.check.explore import explore
-from streamspec.compiler.check.properties import property_faults
-from streamspec.compiler.check.structure import live_rows, loop_faults, structure_faults
+from streamspec.compiler.check.explore import Graph, explore
+from streamspec.compiler.check.properties import false_claims
+from streamspec.compiler.check.structure import (
+    broken_rows,
+    live_rows,
+    loop_faults,
+    structure_faults,
+)
 from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
-from streamspec.compiler.faults import Fault, SpecError
-from streamspec.compiler.load.table import table_faults
+from streamspec.compiler.faults import Fault, Faults, SpecError
+from streamspec.compiler.load.patterns import check_reads_something
+from streamspec.compiler.load.table import pattern_faults, table_faults
 from streamspec.compiler.model.spec import Example, Row, Spec
-from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
-from streamspec.compiler.run.stubs import Stub
 
 _QUICK_SEARCH_STEPS = 200
 _PROOF_STEPS = 15_000
@@ -54,6 +62,8 @@ class Verdict:
     reason: str = ""
     difference: Difference | None = None
     """For a survivor, an input that tells it from the spec, if one was found."""
+    spec_file: Path | None = None
+    """Of that spec. The slip may be in a part of it."""
 
 
 @dataclass(frozen=True)
@@ -72,79 +82,157 @@ class Score:
         return self.killed + self.count(Fate.survived)
 
     @property
-    def percent(self) -> float:
-        """Rounded down, so that 100 means all."""
-        return 1000 * self.killed // self.counted / 10 if self.counted else 100.0
+    def percent(self) -> float | None:
+        """Rounded down, so that 100 means all. There is none if no mutant counts."""
+        return 1000 * self.killed // self.counted / 10 if self.counted else None
 
 
-def verdicts(spec: Spec, chosen: Iterable[Mutant]) -> Iterator[Verdict]:
-    """Raises `SpecError` if the spec itself is faulty."""
-    return map(_Trial(spec).verdict, chosen)
+class Mutation:
+    """The mutants of some specs. A shared file's belong to its reader with the most examples."""
+
+    def __init__(self, specs: Sequence[Spec], every_target: bool = False) -> None:
+        self.own: dict[Spec, list[Mutant]] = {spec: [] for spec in specs}
+        self._copies: dict[Hashable, list[tuple[Spec, Mutant]]] = defaultdict(list)
+        self._trial, self._file = cache(_Trial), cache(Path.resolve)
+        owners: dict[Hashable, Spec] = {}
+        for spec in sorted(specs, key=lambda one: (bool(_family(one)), -len(one.examples))):
+            for mutant in mutants(spec, every_target):
+                place = self._place(mutant)
+                self._copies[place, mutant.change].append((spec, mutant))
+                is_inherited = _family(spec) and mutant.at.file != spec.path
+                if not is_inherited and owners.setdefault(place, spec) is spec:
+                    self.own[spec].append(mutant)
+
+    def verdict(self, spec: Spec, mutant: Mutant) -> Verdict:
+        """The cheapest tests come first. Raises `SpecError` if one of the specs is faulty."""
+        copies = self._copies[self._place(mutant), mutant.change]
+        others = [(other, copy) for other, copy in copies if other is not spec]
+        cases = []
+        for one, copy in ((spec, mutant), *others):
+            cases.append(case := _Case(self._trial(one), mutant, copy.make()))
+            if verdict := case.quick_verdict():
+                return verdict
+        # A respelling has no properties of its own.
+        for case in (cases[0], *(one for one in cases[1:] if not _family(one.spec))):
+            if (verdict := case.slow_verdict()).fate is not Fate.equivalent:
+                break
+        assert verdict
+        return verdict
+
+    def _place(self, mutant: Mutant) -> Hashable:
+        return self._file(mutant.at.file), mutant.at.line, mutant.at.column
+
+
+def _family(spec: Spec) -> Spec | None:
+    return spec.format.family if spec.format else None
 
 
 class _Trial:
+    """What all the mutants of one spec are judged by. Each part is made only if one needs it."""
+
     def __init__(self, spec: Spec) -> None:
-        self._spec, self._graph = spec, prove(spec)
-        self._live = live_rows(self._graph)
-        self._observer = Observer(spec, spec)
-        self._prover = Prover(spec, self._observer)
-        self._taken = [(example, _rows_taken(spec, example)) for example in spec.examples]
-
-    def verdict(self, mutant: Mutant) -> Verdict:
-        """The cheapest tests come first, and exploration last."""
-        if mutant.rows and not any(row in mutant.rows for _, row in self._live):
-            return Verdict(mutant, Fate.equivalent, "no run takes the row")
-        examples = tuple(one for one, rows in self._taken if not mutant.rows or rows & mutant.rows)
-        spec = replace(mutant.spec, examples=examples)
-        if verdict := _first(mutant, self._quick_faults(spec, mutant)):
-            return verdict
-        equivalent = Verdict(mutant, Fate.equivalent, "proved alike on every input")
-        if self._prover.proves_at_once(spec):
-            return equivalent
-        edits = changes(self._spec, spec)
-        search = Search(self._spec, spec, self._observer, edits)
-        leads = [*self._witnesses_for(mutant), *map(Witness.of, examples)]
-        difference = search.follow(leads) or search.advance(_QUICK_SEARCH_STEPS)
-        if not difference and self._prover.proves(spec, edits.variables, _PROOF_STEPS):
-            return equivalent
-        return _first(mutant, self._explored_faults(spec, mutant)) or Verdict(
-            mutant, Fate.survived, difference=difference or search.advance(_SEARCH_STEPS)
-        )
-
-    def _quick_faults(self, spec: Spec, mutant: Mutant) -> Findings:
-        untouched = spec.states.keys() - mutant.states
-        yield Fate.invalid, table_faults(spec, unsure=untouched)
-        yield Fate.example, example_faults(spec, LoopLimitedRun)
-
-    def _explored_faults(self, spec: Spec, mutant: Mutant) -> Findings:
-        if not (mutant.dropped and self._graph.sliced.ignores(mutant.dropped, spec)):
-            graph = explore(spec)
-            yield Fate.invalid, chain(loop_faults(spec, graph), structure_faults(spec, graph))
-            yield Fate.property, property_faults(graph)
-
-    def _witnesses_for(self, mutant: Mutant) -> Iterator[Witness]:
-        for (state, row), witness in self._witnesses.items():
-            if state in mutant.states and (row in mutant.rows or not mutant.rows):
-                yield witness
+        self.spec, self.observer = spec, Observer(spec, spec)
+        self.examples = sorted(((one, set[Row]()) for one in spec.examples), key=_length)
+        if not _family(spec):
+            self.graph = prove(spec)
+        for example, taken in self.examples:
+            Faults(example_faults(replace(spec, examples=(example,)), taken=taken)).raise_any()
 
     @cached_property
-    def _witnesses(self) -> dict[Target, Witness]:
-        """Found once, and only if some mutant lasts this long."""
-        return find_witnesses(self._spec, self._live)
+    def graph(self) -> Graph:
+        return prove(self.spec)
+
+    @cached_property
+    def live(self) -> set[Row]:
+        return {row for _, row in live_rows(self.graph)}
+
+    @cached_property
+    def prover(self) -> Prover:
+        return Prover(self.spec, self.observer)
+
+    @cached_property
+    def witnesses(self) -> dict[Target, Witness]:
+        return find_witnesses(self.spec, live_rows(self.graph))
 
 
-def _first(mutant: Mutant, findings: Findings) -> Verdict | None:
-    try:
-        for fate, faults in findings:
-            for fault in faults:
-                return Verdict(mutant, fate, fault.message.partition("\n")[0])
-    except SpecError as error:
-        return Verdict(mutant, Fate.invalid, error.faults[0].message)
-    except EndlessLoop:
-        return Verdict(mutant, Fate.invalid, "an example goes round in it without end")
-    return None
+def _length(pair: tuple[Example, set[Row]]) -> int:
+    return sum(len(str(one.step)) for one in pair[0].steps)
 
 
-def _rows_taken(spec: Spec, example: Example) -> set[Row]:
-    run = Run(spec, Stub(), example.options)
-    return {row for step in example.steps for _, row in run.send(step.step).rows}
+class _Case:
+    """One mutant in one spec."""
+
+    def __init__(self, trial: _Trial, mutant: Mutant, spec: Spec) -> None:
+        self._trial, self._mutant, old = trial, mutant, trial.spec
+        self._is_respelled = mutant.operator == "pattern"
+        self._states = {
+            name for name, state in old.states.items() if spec.states[name] is not state
+        }
+        self._rows: set[Row] = set()
+        """The original's that were replaced. With none, the slip may show in any step."""
+        for name in () if self._is_respelled else self._states:
+            self._rows |= set(old.states[name].all_rows()).difference(spec.states[name].all_rows())
+        examples = (one for one, rows in trial.examples if not self._rows or rows & self._rows)
+        self.spec = replace(spec, examples=tuple(examples))
+
+    def quick_verdict(self) -> Verdict | None:
+        return self._first(self._quick_faults())
+
+    def slow_verdict(self) -> Verdict:
+        trial, spec = self._trial, self.spec
+        if self._rows and self._rows.isdisjoint(trial.live):
+            return Verdict(self._mutant, Fate.equivalent, "no run takes the row")
+        equivalent = Verdict(self._mutant, Fate.equivalent, "proved alike on every input")
+        if not self._is_respelled and trial.prover.proves_at_once(spec):
+            return equivalent
+        edits = changes(trial.spec, spec)
+        search = Search(trial.spec, spec, trial.observer, edits)
+        difference = search.follow(self._leads(edits)) or search.advance(_QUICK_SEARCH_STEPS)
+        may_be_alike = not (difference or self._is_respelled)
+        if may_be_alike and trial.prover.proves(spec, edits.variables, _PROOF_STEPS):
+            return equivalent
+        if verdict := self._first(self._explored_faults(edits)):
+            return verdict
+        difference = difference or search.advance(_SEARCH_STEPS)
+        return Verdict(self._mutant, Fate.survived, difference=difference, spec_file=spec.path)
+
+    def _quick_faults(self) -> Findings:
+        spec = self.spec
+        if self._is_respelled:
+            for pattern in {one for state in spec.states.values() for one in state.patterns}:
+                check_reads_something(pattern, pattern.at)
+            yield Fate.invalid, pattern_faults(spec)
+        elif self._mutant.operator != "statement":
+            yield Fate.invalid, table_faults(spec, unsure=spec.states.keys() - self._states)
+        yield Fate.example, example_faults(spec, LoopLimitedRun)
+
+    def _explored_faults(self, edits: Changes) -> Findings:
+        spec, sliced = self.spec, self._trial.graph.sliced
+        if edits.only_statements and all(sliced.ignores(one, spec) for one in edits.statements):
+            return
+        graph, is_respelling = explore(spec), bool(_family(spec))
+        structure = broken_rows(graph) if is_respelling else structure_faults(spec, graph)
+        yield Fate.invalid, chain(loop_faults(spec, graph), structure)
+        claims = (claim for claim, _ in false_claims(graph, only_safety=is_respelling))
+        yield (
+            Fate.property,
+            (Fault(one.at, f"the property '{one.name}' is false") for one in claims),
+        )
+
+    def _leads(self, edits: Changes) -> Iterator[Witness]:
+        for (state, row), witness in self._trial.witnesses.items():
+            is_changed = row in self._rows if self._rows else state in self._states
+            if (state, row.input) in edits.places if self._is_respelled else is_changed:
+                yield witness
+        yield from map(Witness.of, self.spec.examples)
+
+    def _first(self, findings: Findings) -> Verdict | None:
+        try:
+            for fate, faults in findings:
+                for fault in faults:
+                    return Verdict(self._mutant, fate, fault.message.partition("\n")[0])
+        except SpecError as error:
+            return Verdict(self._mutant, Fate.invalid, error.faults[0].message)
+        except EndlessLoop:
+            return Verdict(self._mutant, Fate.invalid, "an example goes round in it without end")
+        return None

@@ -75,6 +75,8 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     yield f"{verdict.mutant.at}: {verdict.fate}: {verdict.mutant.change}"
     if verdict.difference:
+        is_own = verdict.mutant.at.file == verdict.spec_file
+        yield from [f"    in {verdict.spec_file}"] * (not is_own)
         yield from (f"    {one}" for one in difference_lines(verdict.difference, "spec", "mutant"))
     else:
         reason = verdict.reason or "No input was found that tells it apart, nor a proof of none."
@@ -82,12 +84,16 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
 
 
 def score_lines(name: str, score: Score) -> Iterator[str]:
-    yield f"{name}: {score.percent:g}% killed, {score.killed} of {score.counted} mutants"
+    if score.percent is None:
+        yield f"{name}: no score, since no mutant counts"
+    else:
+        yield f"{name}: {score.percent:g}% killed, {score.killed} of {score.counted} mutants"
     parts = {
         operator: Score([one for one in score.verdicts if one.mutant.operator == operator])
         for operator in get_args(Operator)
     }
-    yield "  " + ", ".join(f"{n} {part.killed}/{part.counted}" for n, part in parts.items())
+    if shares := [f"{n} {part.killed}/{part.counted}" for n, part in parts.items() if part.counted]:
+        yield "  " + ", ".join(shares)
     yield (
         f"  {score.count(Fate.example)} by examples, {score.count(Fate.property)} by properties; "
         f"set aside: {score.count(Fate.invalid)} invalid, {score.count(Fate.equivalent)} equivalent"
@@ -100,4 +106,5 @@ def score_table(scores: dict[str, Score]) -> Iterator[str]:
     yield "|---|" + "--:|" * (1 + len(Fate))
     for name, score in [*((f"`{name}`", scores[name]) for name in sorted(scores)), ("All", total)]:
         counts = " | ".join(f"{score.count(fate):,}" for fate in Fate)
-        yield f"| {name} | {score.percent:g}% | {counts} |"
+        percent = "none" if score.percent is None else f"{score.percent:g}%"
+        yield f"| {name} | {percent} | {counts} |"

@@ -39,24 +39,27 @@ def respelled(file: Table, base: Spec, spelling: Table, faults: Faults) -> tuple
     spelling = _overridden(spelling, file, faults)
     patterns = _patterns(spelling, family, faults)
     spec = replace(
-        family,
+        with_spelling(family, patterns, faults),
         version=int(file["streamspec"]),
         name=_module_name(file["format"]),
         path=file.at.file,
         about=about(file),
         variables={**base.variables, **_options(file, base)},
-        patterns=patterns,
-        states=_states(family, patterns, faults),
-        properties=tuple(
-            replace(one, guard=_term(one.guard, patterns), given=_term(one.given, patterns))
-            for one in family.properties
-        ),
         examples=(),
         sources=(file.at.file, *base.sources),
         is_private=False,
         format=read_format(file["format"], file, family),
     )
     return spec, spelling
+
+
+def with_spelling(spec: Spec, patterns: Mapping[str, Pattern], faults: Faults) -> Spec:
+    properties = tuple(
+        replace(one, guard=_term(one.guard, patterns), given=_term(one.given, patterns))
+        for one in spec.properties
+    )
+    states = _states(spec, patterns, faults)
+    return replace(spec, patterns=patterns, states=states, properties=properties)
 
 
 def _module_name(name: Text) -> str:

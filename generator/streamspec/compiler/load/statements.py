@@ -28,11 +28,14 @@ class Expander:
         return list(self._read(reader, node, map(check_room, count())))
 
     def _read(self, reader: Reader, node: ast.stmt, room: Iterator[None]) -> Iterator[Statement]:
+        here = (terms.Written(reader.code.text.at, node.lineno, node.col_offset, node),)
         match node:
             case ast.Expr(ast.Call(ast.Name(name)) as call) if name in self.actions:
                 for inside, inner in reader.expanded(call, "action", name, self.actions[name]):
                     for step in self._read(inside, inner, room):
-                        yield replace(step, actions=(name, *step.actions))
+                        yield replace(
+                            step, actions=(name, *step.actions), written=here + step.written
+                        )
             case ast.If(test, then, otherwise):
                 next(room)
                 reader.require_version_2(node, "a conditional statement")
@@ -41,10 +44,10 @@ class Expander:
                     tuple(one for inner in branch for one in self._read(reader, inner, room))
                     for branch in (then, otherwise)
                 )
-                yield from _settled(terms.If(guard, one, other, reader.code.at(node)))
+                yield from _settled(terms.If(guard, one, other, reader.code.at(node), written=here))
             case _:
                 next(room)
-                yield from self._simple(reader, node)
+                yield from (replace(one, written=here) for one in self._simple(reader, node))
 
     def _simple(self, reader: Reader, node: ast.stmt) -> Iterator[Statement]:
         match node:

@@ -34,6 +34,7 @@ from streamspec.compiler.model.terms.statements import (
     If,
     Send,
     Statement,
+    Written,
     guarded,
     only_if,
 )
@@ -108,6 +109,7 @@ __all__ = [
     "Term",
     "Unary",
     "Variable",
+    "Written",
     "all_of",
     "any_of",
     "assuming",

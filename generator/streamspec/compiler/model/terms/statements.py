@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -20,9 +21,22 @@ from streamspec.compiler.model.terms.values import TRUE
 
 
 @dataclass(frozen=True)
+class Written:
+    """A statement as it stands in a file. It may be written out in many rows."""
+
+    at: Position
+    """Of the whole `do`, or the action's body."""
+    line: int
+    column: int
+    node: ast.stmt = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Statement(Term):
     actions: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
     """Those that it was written out from, outermost first."""
+    written: tuple[Written, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    """The call of each of those, and then the statement itself."""
 
     def apply(self, run: Machine, scope: Scope) -> None:
         raise NotImplementedError
