@@ -1,7 +1,7 @@
 """Where two specs are written differently. It guides a comparison, and never decides one."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from streamspec.compiler.model import terms
@@ -21,7 +21,8 @@ class Changes:
 
 
 def changes(old: Spec, new: Spec) -> Changes:
-    before, after = _table(old), _table(new)
+    same = {name for name, state in old.states.items() if new.states.get(name) is state}
+    before, after = _table(old, same), _table(new, same)
     places, statements, only_statements = set(), set[terms.Statement](), True
     for place in before.keys() | after.keys():
         one, other = before.get(place, ()), after.get(place, ())
@@ -52,8 +53,8 @@ def _spelling(spec: Spec, input: str) -> str:
     return spec.patterns[input].text if input in spec.patterns else ""
 
 
-def _table(spec: Spec) -> dict[tuple[str, str], tuple[Row, ...]]:
-    states = spec.states.values()
+def _table(spec: Spec, same: Container[str]) -> dict[tuple[str, str], tuple[Row, ...]]:
+    states = (state for name, state in spec.states.items() if name not in same)
     return {(state.name, input): rows for state in states for input, rows in state.rows.items()}
 
 

@@ -39,7 +39,7 @@ def compare(old: Spec, new: Spec, internals: bool = False) -> Comparison:
     observer, edits = Observer(old, new, internals), changes(old, new)
     if not observer.inputs and not old.is_scanner:
         return Comparison(declarations)
-    search = Search(old, new, observer, edits)
+    search = Search(old, new, observer, edits, _SEARCH_STEPS)
     difference = search.advance(_QUICK_SEARCH_STEPS)
     if not difference and Prover(old, observer).proves(new, edits.variables, _PROOF_STEPS):
         return Comparison(declarations, standing=_standing(old, new))

@@ -41,8 +41,7 @@ class Prover:
 
     def __init__(self, old: Spec, observer: Observer) -> None:
         self._old, self._observer = old, observer
-        self._rows: dict[Row, Row] = {}
-        self._symbolic = symbolic(old, self._rows)
+        self._symbolic = symbolic(old)
         self._tracked = Slice(replace(old, properties=())).tracked
         self._graph = cache(self._explored)
 
@@ -57,7 +56,7 @@ class Prover:
         return self._proves(new, touched, steps)
 
     def _proves(self, new: Spec, touched: frozenset[str] | None, steps: int) -> bool:
-        specs = self._symbolic, symbolic(new, self._rows)
+        specs = self._symbolic, symbolic(new, like=(self._old, self._symbolic))
         places = _differing(*specs)
         proof = _Proof(specs, self._observer, self._tracked.union(touched or ()), steps)
         try:
@@ -99,9 +98,11 @@ def _differing(old: Spec, new: Spec) -> ChangedRows | None:
 
     def frame(spec: Spec) -> object:
         variables = {name: (one.type, one.initial) for name, one in spec.variables.items()}
-        states = {n: (set(s.rows), _lexer(s.patterns), s.final) for n, s in spec.states.items()}
         inputs = {name: list(one.fields.items()) for name, one in spec.inputs.items()}
-        return spec.initial, variables, states, inputs, list(spec.children)
+        return spec.initial, variables, set(spec.states), inputs, list(spec.children)
+
+    def outline(state: State) -> object:
+        return set(state.rows), _lexer(state.patterns), state.final
 
     def table(state: State, input: str) -> object:
         return [(r.guard, r.statements, r.to, r.reject, r.peek) for r in state.rows[input]]
@@ -111,7 +112,10 @@ def _differing(old: Spec, new: Spec) -> ChangedRows | None:
         return None
     places = {}
     for name, state in old.states.items():
-        other = new.states[name]
+        if (other := new.states[name]) is state:
+            continue
+        if outline(state) != outline(other):
+            return None
         inputs = [input for input in state.rows if table(state, input) != table(other, input)]
         if inputs or state.attributes != other.attributes:
             places[name] = inputs

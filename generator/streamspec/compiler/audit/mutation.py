@@ -42,6 +42,7 @@ from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
 _QUICK_SEARCH_STEPS = 200
 _PROOF_STEPS = 15_000
 _SEARCH_STEPS = 2_000
+_POLISHING_STEPS = 100
 
 
 class Fate(StrEnum):
@@ -186,7 +187,7 @@ class _Case:
         if not self._is_respelled and trial.prover.proves_at_once(spec):
             return equivalent
         edits = changes(trial.spec, spec)
-        search = Search(trial.spec, spec, trial.observer, edits)
+        search = Search(trial.spec, spec, trial.observer, edits, _POLISHING_STEPS)
         difference = search.follow(self._leads(edits)) or search.advance(_QUICK_SEARCH_STEPS)
         may_be_alike = not (difference or self._is_respelled)
         if may_be_alike and trial.prover.proves(spec, edits.variables, _PROOF_STEPS):
@@ -210,7 +211,7 @@ class _Case:
         spec, sliced = self.spec, self._trial.graph.sliced
         if edits.only_statements and all(sliced.ignores(one, spec) for one in edits.statements):
             return
-        graph, is_respelling = explore(spec), bool(_family(spec))
+        graph, is_respelling = explore(spec, like=self._trial.graph), bool(_family(spec))
         structure = broken_rows(graph) if is_respelling else structure_faults(spec, graph)
         yield Fate.invalid, chain(loop_faults(spec, graph), structure)
         claims = (claim for claim, _ in false_claims(graph, only_safety=is_respelling))

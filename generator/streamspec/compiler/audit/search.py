@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from heapq import heapify, heappop, heappush
+from functools import cached_property
+from heapq import heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -40,26 +41,32 @@ class _Pair(NamedTuple):
 class Search:
     """Breadth first from the start. Given `leads`, it goes on from the ends of those runs too."""
 
-    def __init__(self, old: Spec, new: Spec, observer: Observer, changes: Changes) -> None:
+    def __init__(
+        self, old: Spec, new: Spec, observer: Observer, changes: Changes, polish: int
+    ) -> None:
+        """`polish` is how many steps may go into making a difference shorter."""
+        self._polish = polish
         self._specs, self._observer, self._changes = (old, new), observer, changes
         self._hosts = TypedStub(old), TypedStub(new)
-        self._walks = [
-            Walk(replace(spec, inputs=observer.inputs), _Moves(spec, other, changes))
-            for spec, other in ((old, new), (new, old))
-        ]
         self._queue: list[tuple[int, int, int, _Pair]] = []
         self._order = count()
         self._visited: set[Hashable] = set()
         self._is_led = False
         self.steps = 0
-        for options in self._walks[0].options():
-            self._offer(self._start(Witness(options, ())))
+        self._waiting: list[_Pair] = []
+        """They are sorted into the queue only if the search goes on from them."""
+
+    @cached_property
+    def _walks(self) -> list[Walk]:
+        return [
+            Walk(replace(spec, inputs=self._observer.inputs), _Moves(spec, other, self._changes))
+            for spec, other in (self._specs, self._specs[::-1])
+        ]
 
     def follow(self, leads: Iterable[Witness]) -> Difference | None:
         """Try these runs, and from now on prefer those where the two specs have parted."""
         self._is_led = True
-        self._queue = [(self._rank(entry[-1]), *entry[1:]) for entry in self._queue]
-        heapify(self._queue)
+        self._queue = sorted((self._rank(entry[-1]), *entry[1:]) for entry in self._queue)
         with suppress(EndlessLoop, Broken):
             for lead in leads:
                 if difference := self._replay(lead, offering=True):
@@ -68,7 +75,11 @@ class Search:
 
     def advance(self, steps: int) -> Difference | None:
         """Gives up on a spec that breaks a rule or loops, which is for the checker to report."""
-        limit = self.steps + steps
+        if not self._visited:
+            self._waiting[:0] = (self._start(Witness(one, ())) for one in self._walks[0].options())
+        for pair in self._waiting:
+            self._offer(pair)
+        self._waiting, limit = [], self.steps + steps
         with suppress(EndlessLoop, Broken):
             while self._queue and self.steps < limit:
                 pair = heappop(self._queue)[-1]
@@ -118,14 +129,15 @@ class Search:
             if difference:
                 return difference
             if offering:
-                self._offer(pair)
+                self._waiting.append(pair)
         return None
 
     def _shrunk(self, difference: Difference) -> Difference:
         """Without any step, answer or option that it can do without."""
-        for shorter in simpler(difference.run):
+        left, tries = self._polish, simpler(difference.run)
+        while (shorter := next(tries, None)) and (left := left - len(shorter.steps) - 1) > 0:
             if still := self._replay(shorter):
-                return self._shrunk(still)
+                difference, tries = still, simpler(still.run)
         return difference
 
     def _offer(self, pair: _Pair) -> None:

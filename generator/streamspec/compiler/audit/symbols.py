@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any, cast
 
 from streamspec.compiler.model import terms
@@ -111,16 +112,22 @@ class _Decided(terms.Unary):
         return value
 
 
-def symbolic(spec: Spec, rows: dict[Row, Row]) -> Spec:
-    """`rows` keeps those already rewritten, since a spec's mutants share most of its rows."""
-    rows |= {row: _row(row, spec) for row in spec.rows() if row not in rows}
+def symbolic(spec: Spec, like: tuple[Spec, Spec] | None = None) -> Spec:
+    """`like` is a spec that shares states with this one, and its own symbolic form."""
+    rewritten = cache(partial(_row, spec=spec))
+    other, done = like or (None, spec)
 
     def state(one: State) -> State:
-        table = {input: tuple(map(rows.__getitem__, some)) for input, some in one.rows.items()}
+        if other and other.states.get(one.name) is one:
+            return done.states[one.name]
+        table = {input: tuple(map(rewritten, some)) for input, some in one.rows.items()}
         attributes = {name: _term(guard, spec) for name, guard in one.attributes.items()}
         return replace(one, rows=table, attributes=attributes)
 
-    children = {n: replace(c, spec=symbolic(c.spec, rows)) for n, c in spec.children.items()}
+    if other and other.children is spec.children:
+        children = done.children
+    else:
+        children = {n: replace(c, spec=symbolic(c.spec)) for n, c in spec.children.items()}
     states = {name: state(one) for name, one in spec.states.items()}
     return replace(spec, states=states, children=children, properties=())
 

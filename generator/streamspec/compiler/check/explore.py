@@ -14,12 +14,12 @@ from typing import NamedTuple
 from streamspec.compiler.check.graph import Edge, Graph, Jump, Move
 from streamspec.compiler.check.liveness import dead_variables
 from streamspec.compiler.check.noted_run import Notary, NotedRun
-from streamspec.compiler.check.outcomes import Outcome, Outcomes, outcomes
+from streamspec.compiler.check.outcomes import Outcome, outcomes
 from streamspec.compiler.check.packing import Packing
 from streamspec.compiler.check.peeks import Peeked, Peeks
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.faults import Position, fault
-from streamspec.compiler.model.spec import Row, Spec
+from streamspec.compiler.model.spec import Spec
 
 __all__ = ["MAX_CONFIGURATIONS", "MAX_STEPS", "Edge", "Graph", "explore", "explore_from"]
 
@@ -35,27 +35,34 @@ class _Offer(NamedTuple):
     jumps: dict[int, list[Jump]]
 
 
-def explore(spec: Spec) -> Graph:
+def explore(spec: Spec, like: Graph | None = None) -> Graph:
+    """`like` is the graph of a spec that shares most rows with this one. They are not run again."""
+    sliced = like and like.sliced.of_variant(spec)
+    if like and sliced and _attributes(sliced.spec) == _attributes(like.sliced.spec):
+        known = Graph(sliced, like.packing, masks={**like.masks}, outcomes={**like.outcomes})
+        return _Explorer(NotedRun(sliced.spec, Notary()), known).graph
     sliced = Slice(spec, notes=True)
     return explore_from(NotedRun(sliced.spec, Notary()), sliced)
 
 
+def _attributes(spec: Spec) -> list[object]:
+    return [state.attributes for state in spec.states.values()]
+
+
 def explore_from(blank: NotedRun, sliced: Slice) -> Graph:
     """`blank` is a new run of the sliced spec, of the class that says how keys are followed."""
-    return _Explorer(blank, sliced).graph
+    return _Explorer(blank, Graph(sliced, Packing(blank))).graph
 
 
 class _Explorer:
-    def __init__(self, blank: NotedRun, sliced: Slice) -> None:
-        self._spec = spec = sliced.spec
-        self._packing = packing = Packing(blank)
-        self.graph = Graph(sliced, packing)
+    def __init__(self, blank: NotedRun, graph: Graph) -> None:
+        self.graph = graph
+        self._spec = spec = graph.sliced.spec
+        self._packing = packing = graph.packing
         self._peeks = Peeks(self._spec)
         dead = dead_variables(self._spec)
         self._live = {state: ~packing.mask(names) for state, names in dead.items()}
         self._nodes: dict[int, int] = {}
-        self._masks: dict[tuple[Row, ...], int] = {}
-        self._outcomes: dict[Hashable, Outcomes] = {}
         self._moves: dict[Hashable, Move] = {}
         self._tries = 0
         options, place = self._spec.options, packing.place(spec.initial, None)
@@ -109,11 +116,11 @@ class _Explorer:
         state, peeked = self._spec.states[self._packing.state(packed)], self._packing.peeked(packed)
         offers = []
         for input in self._peeks.inputs(state, peeked):
-            if (rows := state.rows[input]) not in self._masks:
+            if (rows := state.rows[input]) not in self.graph.masks:
                 guards = (row.guard for row in rows if row.guard)
                 statements = (one for row in rows for one in row.statements)
-                self._masks[rows] = self._packing.read_by([*guards, *statements])
-            offers.append(_Offer(input, self._masks[rows], {}))
+                self.graph.masks[rows] = self._packing.read_by([*guards, *statements])
+            offers.append(_Offer(input, self.graph.masks[rows], {}))
         return offers, self._peeks.may_wait(state, peeked)
 
     def _jumps(self, source: int, input: str, mask: int) -> list[Jump]:
@@ -123,9 +130,10 @@ class _Explorer:
         is_end = spec.is_scanner and input == "eof" and spec.version > 1
         held = self._peeks.held(state, peeked) if is_end else None
         question = state.rows[input], held, packed & mask
-        if (found := self._outcomes.get(question)) is None:
+        if (found := graph.outcomes.get(question)) is None:
             before, most = packing.unpack(packed, mask), MAX_STEPS - self._tries
-            found = self._outcomes[question] = outcomes(packing, before, input, held, most)
+            before.spec = spec
+            found = graph.outcomes[question] = outcomes(packing, before, input, held, most)
             self._tries += found.tries
         for row, number, answer in found.forks:
             graph.branches[state.name, graph.sliced.origin[row]].add((number, answer))

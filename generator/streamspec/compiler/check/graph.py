@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from streamspec.compiler.check.image import Transfer
 from streamspec.compiler.check.noted_run import Notary
+from streamspec.compiler.check.outcomes import Outcomes
 from streamspec.compiler.check.packing import Packing
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.model.spec import Row
@@ -87,6 +88,9 @@ class Graph:
     )
     """By state and row: each answer that the row's n-th `If`, in `walk()` order, can get."""
     steps: int = 0
+    masks: dict[tuple[Row, ...], int] = field(default_factory=dict)
+    outcomes: dict[Hashable, Outcomes] = field(default_factory=dict)
+    """The bits that each choice of rows reads, and what it does for each value of them."""
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -1,6 +1,7 @@
 """Finds the variables that no longer matter in a state, since every row sets them before use."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from streamspec.compiler.check.image import Probe
 from streamspec.compiler.model import terms
@@ -9,7 +10,10 @@ from streamspec.compiler.model.spec import Row, Spec
 
 def dead_variables(spec: Spec) -> dict[str, set[str]]:
     """By state. Keys matter everywhere."""
-    claims = [guard for claim in spec.properties for guard in (claim.guard, claim.given)]
+    if not spec.variables:
+        return {name: set() for name in spec.states}
+    guards = (guard for claim in spec.properties for guard in (claim.guard, claim.given))
+    claims = [guard for guard in guards if _reads([guard]) - {"state"}]
     live = {
         name: _reads([*(_in_state(claim, name) for claim in claims), *state.attributes.values()])
         | set(spec.key_registers)
@@ -46,6 +50,7 @@ def _reads(some: Iterable[terms.Term]) -> set[str]:
     return {part.name for one in some for part in one.walk() if isinstance(part, terms.Variable)}
 
 
+@lru_cache(maxsize=1 << 12)
 def _uses_and_sets(row: Row) -> tuple[set[str], set[str]]:
     uses, sets = _flow(row.statements)
     uses |= _reads([row.guard] if row.guard else [])

@@ -7,6 +7,7 @@ Text becomes a flag, "not empty". Whatever depends on data (a fact, a field, a p
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
@@ -16,7 +17,7 @@ from streamspec.compiler.check.annotation import annotated
 from streamspec.compiler.check.image import AskedOfRun, Fork, Opaque, Probe, Transfer, Unseen
 from streamspec.compiler.faults import Position
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Property, Row, Spec
+from streamspec.compiler.model.spec import Property, Row, Spec, State
 from streamspec.compiler.model.terms import FALSE, TRUE, Expression, Free, Statement, Term
 from streamspec.compiler.model.types import BOOL, INT, KEY, Type
 from streamspec.compiler.patterns import tree
@@ -39,7 +40,9 @@ class Slice:
         self._assigned = {term.variable for term in spec.terms() if isinstance(term, terms.Assign)}
         self._is_guessed: Callable[[str], bool] = _never
         self._watched = {event for claim in spec.properties for event in watched_by(claim, spec)}
-        self._annotated = cache(partial(annotated, spec=spec))
+        self._annotated: Callable[[Row], tuple[Statement, ...]] = cache(
+            partial(annotated, spec=spec)
+        )
         self.origin: dict[Row, Row] = {}
         self.tracked = {
             name
@@ -50,9 +53,21 @@ class Slice:
         self.tracked.update(name for claim in spec.properties for name in claim.through)
         while True:
             known = len(self.tracked)
+            self._rows: dict[Row, Row] = {}
+            self._states: dict[int, State] = {}
+            """By the identity of the whole state."""
             self.spec = self._sliced(spec, spec.properties)
             if len(self.tracked) == known:
                 break
+
+    def of_variant(self, spec: Spec) -> Slice | None:
+        """For a spec that differs only in some rows or patterns, if no more comes to matter."""
+        twin = copy(self)
+        twin._whole, twin._annotated = spec, partial(annotated, spec=spec)
+        twin.tracked, twin.origin = self.tracked.copy(), self.origin.copy()
+        twin._rows, twin._states = self._rows.copy(), self._states.copy()
+        twin.spec = twin._sliced(spec, spec.properties)
+        return twin if twin.tracked == self.tracked else None
 
     def ignores(self, statement: Statement, spec: Spec) -> bool:
         """Whether no guard and no property depends on a statement of `spec`."""
@@ -62,24 +77,13 @@ class Slice:
             for one in annotated(Row(Position(spec.path), input, TRUE, (statement,)), spec)
             for term in one.walk()
         )
-        return not moves_text and isinstance(self._statement(statement, spec), Unseen)
+        twin = copy(self)
+        twin.tracked, twin._changed_at = self.tracked.copy(), {}
+        return not moves_text and isinstance(twin._statement(statement, spec), Unseen)
 
     def _sliced(self, spec: Spec, claims: tuple[Property, ...] = ()) -> Spec:
-        rows = {row: self._row(row, spec) for row in spec.rows()}
+        states = {name: self._state(state, spec) for name, state in spec.states.items()}
         self._changed_at = {}
-        self.origin |= {sliced: row for row, sliced in rows.items()}
-        states = {
-            name: replace(
-                state,
-                rows={
-                    input: tuple(map(rows.__getitem__, some)) for input, some in state.rows.items()
-                },
-                attributes={
-                    n: self._finite(g) for n, g in state.attributes.items() if n in self.tracked
-                },
-            )
-            for name, state in spec.states.items()
-        }
         properties = tuple(
             replace(one, guard=self._finite(one.guard), given=self._finite(one.given))
             for one in claims
@@ -96,11 +100,26 @@ class Slice:
             },
         )
 
+    def _state(self, state: State, spec: Spec) -> State:
+        if id(state) not in self._states:
+            rows = {
+                input: tuple(self._row(row, spec) for row in some)
+                for input, some in state.rows.items()
+            }
+            self._changed_at = {}
+            guards = {n: self._finite(g) for n, g in state.attributes.items() if n in self.tracked}
+            self._states[id(state)] = replace(state, rows=rows, attributes=guards)
+        return self._states[id(state)]
+
     def _row(self, row: Row, spec: Spec) -> Row:
-        self._changed_at = {}
-        guard = None if row.guard is None else self._finite(row.guard)
-        statements = self._annotated(row) if self._notes and spec is self._whole else row.statements
-        return replace(row, guard=guard, statements=self._seen(statements, spec))
+        if row not in self._rows:
+            self._changed_at = {}
+            guard = None if row.guard is None else self._finite(row.guard)
+            is_noted = self._notes and spec is self._whole
+            statements = self._seen(self._annotated(row) if is_noted else row.statements, spec)
+            sliced = self._rows[row] = replace(row, guard=guard, statements=statements)
+            self.origin[sliced] = row
+        return self._rows[row]
 
     def _seen(self, statements: tuple[Statement, ...], spec: Spec) -> tuple[Statement, ...]:
         """With children every change stays, since a refusal must come before it."""

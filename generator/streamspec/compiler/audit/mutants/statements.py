@@ -12,7 +12,7 @@ from streamspec.compiler.faults import Position
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec
 from streamspec.compiler.model.terms import Constant, Expression, Statement, Term, Written
-from streamspec.compiler.model.types import INT
+from streamspec.compiler.model.types import INT, OBJECT
 
 _Edit = Callable[[Any], Iterable[Statement]]
 """What takes the place of each statement that a written one has become."""
@@ -125,7 +125,7 @@ def _another(term: Expression) -> Expression | None:
         return Constant(type, term.constant + 1) if type == INT else None
     if type.kind == "key" or (type.kind == "record" and not type.optional):
         return None
-    return Constant(type, "" if type.is_text else type.first)
+    return Constant(type, None if type == OBJECT else "" if type.is_text else type.first)
 
 
 def _replaced(word: str, wrong: Expression, term: Expression) -> Expression:
