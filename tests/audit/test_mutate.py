@@ -131,3 +131,110 @@ def test_no_mutant_that_random_runs_tell_apart_is_proved_equivalent(name):
             assert not prover.proves_at_once(wrong), mutant.change
             assert not prover.proves(wrong, changes(spec, wrong).variables, 10_000)
     assert told_apart >= 8
+
+
+def write(folder, name, text):
+    (folder / name).write_text(text, "utf-8")
+    return folder / name
+
+
+QUOTING = """
+streamspec: 2
+scanner: quoting
+initial: prose
+include: [ending.yaml]
+types: {Kind: [plain, loud]}
+markers: {mark: ['"', '«']}
+patterns: {bang: '!{1,3}(?![=])'}
+buffers: [quote]
+outputs: {Text: {text: fragment}, Quote: {json: str, kind: Kind}}
+actions:
+  close(kind): Quote(escaped(quote), kind); quote = ''
+states:
+  prose: [{input: text, do: Text(text)}, {match: mark, to: inside}]
+  inside:
+    - {input: text, do: quote += text}
+    - {match: mark, do: close(plain), to: prose}
+    - {match: bang, do: close(loud), to: prose}
+examples:
+  a quote: [{text: '"a"', expect: "Quote('a', plain)"}, {text: '"b! ', expect: Quote; Text}]
+"""
+ENDING = """
+streamspec: 2
+defaults: [{input: eof, do: Text(held), to: done}]
+states: {done: {final: true, rows: [{input: any}]}}
+"""
+STRONGER = r"""
+  a loud one:
+    - {text: '«a\!! ', expect: 'Quote(r"a\\", loud); Text'}
+    - {text: '"!= "', expect: "Quote('!= ', plain)"}
+"""
+
+
+@pytest.fixture
+def quoting(tmp_path):
+    write(tmp_path, "ending.yaml", ENDING)
+    return write(tmp_path, "quoting.yaml", QUOTING)
+
+
+def test_slips_in_statements_and_patterns_survive_until_an_example_pins_them(quoting):
+    slips = [
+        "text: = for += in `quote += text`",
+        "close(kind): no escaped() in `Quote(escaped(quote), kind)`",
+        "close(kind): drop `quote = ''`",
+        "bang: plain for loud in `close(loud)`",
+        "mark: drop the alternative `«`",
+        "bang: only 1 of `!{1,3}`",
+        "bang: drop `(?!=)`",
+    ]
+    weak = {verdict.mutant.change: verdict for verdict in verdicts(load(quoting))}
+    assert [slip for slip in slips if not weak[slip].difference] == []
+    strong = fates(write(quoting.parent, "stronger.yaml", QUOTING + STRONGER))
+    assert {strong[slip] for slip in slips} == {Fate.example}
+
+
+def test_a_slip_in_a_part_counts_once_and_any_includer_may_kill_it(cli, quoting):
+    other = QUOTING.replace("quoting", "other").partition("examples:")[0]
+    other += "examples: {a: [{send: eof(), state: done}], b: [{text: x}]}"
+    flags = "--only", "ending.yaml", "--verbose"
+    alone = cli("mutate", quoting, *flags).stdout
+    both = cli("mutate", quoting, write(quoting.parent, "other.yaml", other), *flags).stdout
+    assert "killed by an example: eof: drop `to: done`" not in alone
+    assert both.count("killed by an example: eof: drop `to: done`") == 1
+
+
+def test_a_respelling_is_scored_on_its_own_spellings(cli, quoting):
+    head = "streamspec: 2\nformat: angled\nfamily: quoting.yaml\nmarkers: {mark: [<, '>']}\n"
+    example = "examples: {one: [{text: '<a<', expect: Quote}]}"
+    output = cli("mutate", write(quoting.parent, "angled.yaml", head + example)).stdout
+    assert "angled.yaml:4:11: survived: mark: drop the alternative `>`" in output
+    assert "angled: 50% killed, 1 of 2 mutants" in output
+
+
+def test_where_no_mutant_counts_there_is_no_score(cli, tmp_path):
+    rows = "{on: [{input: go, do: kept = kept}]}"
+    text = f"streamspec: 2\nmachine: idle\ninitial: on\ninputs: [go]\nstates: {rows}\n"
+    idle = write(tmp_path, "idle.yaml", text + "registers: {kept: 'key?'}")
+    result = cli("mutate", idle, "--at-least", "1")
+    assert "idle: no score, since no mutant counts" in result.stdout
+    assert result.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("listed", "complaint"),
+    [
+        (["drop `Alarm()`"], ""),
+        (
+            [],
+            'these survive:\n  - "door.yaml: locked: enter otherwise: drop `Alarm()`"',
+        ),
+        (["drop `Alarm()`", "drop `to: jammed`"], "this is invalid now; remove it"),
+    ],
+)
+def test_survivors_are_exactly_those_that_have_a_reason(cli, tmp_path, listed, complaint):
+    names = [f"door.yaml: locked: enter otherwise: {change}" for change in listed]
+    file = write(tmp_path, "left.yaml", f"- reason: Nobody listens.\n  mutants: {names}")
+    result = cli("mutate", TOYS / "door.yaml", "--only", "door.yaml:36", "--survivors", file)
+    assert result.exit_code == bool(complaint)
+    assert complaint in result.stderr
+    assert ("survived" in result.stdout) == (not listed)

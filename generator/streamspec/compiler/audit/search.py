@@ -16,12 +16,15 @@ from streamspec.compiler.check.moves import Moves, first_samples
 from streamspec.compiler.check.walk import Walk
 from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.model.spec import Spec, State, Step
-from streamspec.compiler.model.terms import Broken, Matches
+from streamspec.compiler.model.terms import Broken, Escaped, Matches
 from streamspec.compiler.model.types import Type
-from streamspec.compiler.patterns.automaton import distinction
+from streamspec.compiler.patterns import tree
+from streamspec.compiler.patterns.automaton import distinction, plainest
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
 from streamspec.compiler.run.stubs import FIRST_NEW_KEY, TypedStub
+
+_ESCAPED = "\t"
 
 
 @dataclass(frozen=True)
@@ -167,12 +170,11 @@ class _Moves(Moves):
             {n for s in (spec, other) for i in s.inputs.values() for n in i.fields}
         )
         self.tracked |= {*finite, *fields, *changes.variables}
-        rewritten = [
-            distinction(pattern.tree, other.patterns[name].tree)
-            for name, pattern in spec.patterns.items()
-            if name in other.patterns and other.patterns[name].text != pattern.text
-        ]
-        self._rewritten_samples = tuple(filter(None, rewritten))
+        self._rewritten_samples = tuple(dict.fromkeys(_telling_texts(spec, other)))
+        if any(isinstance(part, Escaped) for one in changes.statements for part in one.walk()):
+            self._rewritten_samples += (_ESCAPED,)
+            self.probes += (lambda text: _ESCAPED in text,)
+            self.tracked |= {*self._fields, *spec.variables}
         self._probe_texts += self._rewritten_samples
 
     def values(self, name: str, type: Type, plain: Any = None) -> tuple[Any, ...]:
@@ -185,6 +187,24 @@ class _Moves(Moves):
         held = first_samples(test for test in tests if isinstance(test, Matches))
         halves = [p.samples[0][: len(p.samples[0]) // 2] for p in state.patterns[:1]]
         return [*super()._probing(state), *self._rewritten_samples, *held, *halves]
+
+
+def _telling_texts(spec: Spec, other: Spec) -> Iterator[str]:
+    """For each pattern that is spelled otherwise, a text that just one spelling matches."""
+    for name, pattern in spec.patterns.items():
+        if name in other.patterns and other.patterns[name].text != pattern.text:
+            trees = pattern.tree, other.patterns[name].tree
+            if text := distinction(*trees):
+                yield text
+                yield from (text + follower for one in trees for follower in _refused(one))
+
+
+def _refused(node: tree.Node) -> Iterator[str]:
+    """A character that each lookahead turns down."""
+    if isinstance(node, tree.Ahead) and (others := tree.complement(node.ranges)):
+        yield plainest(others)
+    for part in tree.parts(node):
+        yield from _refused(part)
 
 
 def _unequal(old: Run, new: Run) -> tuple[Hashable, ...]:
