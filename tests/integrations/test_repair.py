@@ -180,6 +180,11 @@ def test_a_surrogate_pair_split_over_two_chunks_is_joined():
     assert summary("openai_chat", repair(sent))[1] == "<😀"
 
 
+def test_half_a_surrogate_pair_in_a_whole_response_is_replaced_as_in_a_stream(wire):
+    repaired = json.dumps(repair(document(wire, f"a\ud83d{markup()}")), ensure_ascii=False)
+    assert '"a\ufffd"' in repaired
+
+
 @pytest.mark.parametrize("wire", PATHS)
 def test_repair_then_assemble_agrees_with_recovery_on_the_stored_streams(wire):
     for case in bodies.CASES:

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, get_args
 
 from streamspec.providers.fields import Json
-from streamspec.providers.frames import FrameReader, chunk_data, is_chunk
+from streamspec.providers.frames import FrameReader, is_chunk
 from streamspec.providers.repairing import wires
 from streamspec.providers.repairing.mender import Options
 from streamspec.providers.repairing.repairer import Received, Repairer
@@ -55,7 +55,7 @@ class ObjectRelay:
 
 
 def whole_object(response: Any, options: Options) -> Any:
-    document = chunk_data(response)
+    document = FrameReader().adopt(response)
     repaired = wires.of_document(document)(options).whole(document)
     if repaired is document:
         return response
