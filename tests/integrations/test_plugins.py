@@ -1,4 +1,5 @@
 import json
+import logging
 
 import pytest
 
@@ -58,6 +59,7 @@ def test_a_call_is_sent_if_the_model_forgot_to_close_its_thinking(serve):
 
 
 def test_a_lost_call_leaves_no_arguments_and_no_gap(serve, caplog):
+    caplog.set_level(logging.ERROR)
     broken = invoke(name="")
     assert serve(markup(broken, invoke())) == Served("", "", [LOOK])
     assert serve("Hi" + markup()[:-50]) == Served("", "Hi", [])
@@ -110,6 +112,14 @@ def test_vllm_reads_a_required_call_as_the_json_that_it_has_asked_for():
 def test_vllm_learns_from_the_prompt_whether_thinking_is_over(tail, ended):
     parser, _ = vllm_parser("dsml")
     assert parser.is_reasoning_end(parser.model_tokenizer.encode(f"Hello{tail}")) is ended
+
+
+def test_an_older_vllm_tells_of_the_prompt_through_another_hook():
+    parser, request = vllm_parser("dsml")
+    parser.reasoning_parser.adjust_initial_state_from_prompt(
+        parser.model_tokenizer.encode("<think>")
+    )
+    assert parser.parse("Hm.</think>Hi", request)[:2] == ("Hm.", "Hi")
 
 
 def test_vllm_starts_a_grammar_at_the_closer_and_counts_the_thinking():

@@ -53,8 +53,8 @@ class Answer:
                 parts += self._machine.call(event.call)
             elif type(event) is Fault:
                 self.fault = self.fault or event
-                # Its message may quote the user's content.
-                logger.warning("a tool call was lost, since it was %s", event.kind)
+                # Its message may quote the user's content. Under vLLM a warning would not show.
+                logger.error("a tool call was lost, since it was %s", event.kind)
         return parts
 
 

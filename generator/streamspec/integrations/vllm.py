@@ -87,6 +87,9 @@ class _Reasoning(ReasoningParser):
         tails = self._tails(prompt_token_ids)
         self._begin_in_think = any(_opens(self.format, tail) for tail in tails)
 
+    # The only way in which vLLM 0.32 tells of the prompt.
+    adjust_initial_state_from_prompt = set_prompt_token_ids
+
     def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
         return any(_closes(self.format, tail) for tail in self._tails(input_ids))
 
