@@ -14,7 +14,7 @@ from vllm.tool_parsers.abstract_tool_parser import ToolParser, ToolParserManager
 
 from streamspec.integrations.answer import Answer, Part, calls_in, text_in
 from streamspec.integrations.think_tags import think_tags
-from streamspec.providers.repairing.mender import call_id
+from streamspec.providers.repairing.reader import call_id
 from streamspec.text.formats import formats
 from streamspec.text.handover import Handover, parted
 from streamspec.text.parser import parse

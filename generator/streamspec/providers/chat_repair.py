@@ -7,7 +7,7 @@ from typing import Any
 from streamspec.providers.failures import mismatch
 from streamspec.providers.frames import chunk_data, is_chunk
 from streamspec.providers.repairing.chat import ChatRepairer
-from streamspec.providers.repairing.mender import Options
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.streams import EitherRepaired
 from streamspec.text.schemas import Tool
 

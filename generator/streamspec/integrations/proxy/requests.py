@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from streamspec.providers.fields import Json
 from streamspec.providers.repairing.anthropic import AnthropicRepairer
 from streamspec.providers.repairing.chat import ChatRepairer
-from streamspec.providers.repairing.mender import Options
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.repairer import Repairer
 from streamspec.providers.repairing.responses import ResponsesRepairer
 from streamspec.text.formats import Format, format_for

@@ -10,5 +10,5 @@ needs no change is passed on as the very object, or the very bytes, that came.
     wires       which wire a frame belongs to
     chat, anthropic, responses
                 a `Repairer` for each wire; the last two share `blocks`
-    mender      one reply's `Recovery`, and how that reply ends
+    reader      one reply's `Recovery`, and how that reply ends
 """

@@ -3,7 +3,7 @@
 from streamspec import strict_json
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.repairing.blocks import Block, BlockRepairer
-from streamspec.providers.repairing.mender import Options, call_id
+from streamspec.providers.repairing.reader import Options, call_id
 from streamspec.text.events import Call
 from streamspec.wire import encoding
 from streamspec_machines._relayed_block import Kind
@@ -25,9 +25,9 @@ class AnthropicRepairer(BlockRepairer[Block]):
         kind = code if code == "request_too_large" else "api_error"
         return {"type": "error", "error": {"type": kind, "message": message}}
 
-    def _mend(self, frame: Json) -> list[Json]:
+    def _repair(self, frame: Json) -> list[Json]:
         if frame.get("type") != "message_stop":
-            return super()._mend(frame)
+            return super()._repair(frame)
         return self.close(announced=True) + ([] if self.failure else [frame])
 
     def _read(self, frame: Json) -> None:
@@ -90,7 +90,7 @@ class AnthropicRepairer(BlockRepairer[Block]):
     def _stopped(self, fields: Json) -> Json:
         """Release what is held, and return these fields with the client's stop reason."""
         self._finish_calls()
-        findings, form = self._mender.finish(text_at(fields, "stop_reason") or "end_turn")
+        findings, form = self._reader.finish(text_at(fields, "stop_reason") or "end_turn")
         self._conclude(findings)
         if form == "as_sent":
             return fields

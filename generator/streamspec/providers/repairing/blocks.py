@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 
 from streamspec.providers.fields import Json
 from streamspec.providers.recovery import Finding
-from streamspec.providers.repairing.mender import Options
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.repairer import Repairer
 from streamspec.text.events import Call, Text, Thinking
 from streamspec_machines import _relayed_block as relayed_block
@@ -43,7 +43,7 @@ class BlockRepairer(Repairer, Generic[AnyBlock]):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self._mender = self._new_mender()
+        self._reader = self._new_reader()
         self._out: list[Json] = []
         self._shown: list[AnyBlock] = []
         self._unfinished: list[AnyBlock] = []
@@ -71,17 +71,17 @@ class BlockRepairer(Repairer, Generic[AnyBlock]):
     @abstractmethod
     def _call_block(self, call: Call) -> tuple[AnyBlock, list[Json]]: ...
 
-    def _mend(self, frame: Json) -> list[Json]:
+    def _repair(self, frame: Json) -> list[Json]:
         self._read(frame)
         return self._taken()
 
     def _close(self, announced: bool) -> list[Json]:
         self._finish_calls()
-        self._conclude(self._mender.close(announced=announced)[0])
+        self._conclude(self._reader.close(announced=announced)[0])
         return self._taken()
 
     def _give_up(self) -> list[Json]:
-        self._conclude(self._mender.abort())
+        self._conclude(self._reader.abort())
         return self._taken()
 
     def _taken(self) -> list[Json]:
@@ -89,7 +89,7 @@ class BlockRepairer(Repairer, Generic[AnyBlock]):
         return out
 
     def _begin(self, block: AnyBlock) -> AnyBlock:
-        may_repeat = block.kind == "call" and self._mender.native_call(block.name)
+        may_repeat = block.kind == "call" and self._reader.native_call(block.name)
         if block.kind == "call":
             self._send_calls()
         if block.kind != "text":
@@ -116,7 +116,7 @@ class BlockRepairer(Repairer, Generic[AnyBlock]):
 
     def _hear(self, block: AnyBlock, words: str) -> list[Finding]:
         is_text = block.kind == "text"
-        findings = self._mender.text(words) if is_text else self._mender.reasoning(words)
+        findings = self._reader.text(words) if is_text else self._reader.reasoning(words)
         block.withheld += len(words)
         self._write(findings, block)
         return findings
@@ -197,7 +197,7 @@ class BlockRepairer(Repairer, Generic[AnyBlock]):
 
     def _is_needless(self, block: AnyBlock) -> bool:
         if block.kind == "call":
-            return self._mender.is_repeat(block.name, "".join(block.arguments))
+            return self._reader.is_repeat(block.name, "".join(block.arguments))
         return block.withheld > 0
 
     def _follow(self, block: AnyBlock, outputs: list[relayed_block.Output]) -> None:

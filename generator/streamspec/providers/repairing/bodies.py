@@ -10,7 +10,7 @@ from streamspec.providers.failures import ReportedError, report_in
 from streamspec.providers.fields import Json
 from streamspec.providers.frames import DONE, FrameReader
 from streamspec.providers.repairing import wires
-from streamspec.providers.repairing.mender import Options
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.repairer import Received, Repairer
 from streamspec.providers.sse import MAX_EVENT
 from streamspec.reply.errors import ProviderError, Truncated

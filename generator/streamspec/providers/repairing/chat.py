@@ -7,7 +7,7 @@ from streamspec import strict_json
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.openai_chat.deltas import REASONING_FIELDS, fragment_in, reasoning_in
 from streamspec.providers.recovery import Finding
-from streamspec.providers.repairing.mender import Mender, Options, call_id
+from streamspec.providers.repairing.reader import Options, ReplyReader, call_id
 from streamspec.providers.repairing.repairer import Repairer
 from streamspec.reply.blocks import CallFragment
 from streamspec.text.events import Call, Text, Thinking
@@ -24,13 +24,13 @@ class ChatRepairer(Repairer):
         self._choices: dict[int, _Choice] = {}
         self._latest: Json = {}
 
-    def _mend(self, frame: Json) -> list[Json]:
+    def _repair(self, frame: Json) -> list[Json]:
         self._latest = frame
         choices = objects_at(frame, "choices")
-        mended = [self._choice(index_at(choice) or 0).mend(choice) for choice in choices]
-        if all(map(operator.is_, mended, choices)):
+        repaired = [self._choice(index_at(choice) or 0).repair(choice) for choice in choices]
+        if all(map(operator.is_, repaired, choices)):
             return [frame]
-        return [frame | {"choices": mended}]
+        return [frame | {"choices": repaired}]
 
     def _close(self, announced: bool) -> list[Json]:
         choices = self._choices or {0: self._choice(0)}
@@ -42,12 +42,12 @@ class ChatRepairer(Repairer):
 
     def _whole(self, document: Json) -> Json:
         choices = objects_at(document, "choices")
-        mended = [self._choice(index).whole(choice) for index, choice in enumerate(choices)]
-        return document | {"choices": mended}
+        repaired = [self._choice(index).whole(choice) for index, choice in enumerate(choices)]
+        return document | {"choices": repaired}
 
     def _choice(self, index: int) -> "_Choice":
         if index not in self._choices:
-            self._choices[index] = _Choice(self._new_mender())
+            self._choices[index] = _Choice(self._new_reader())
         return self._choices[index]
 
     def _last_chunk(self, rests: dict[int, Json]) -> list[Json]:
@@ -89,14 +89,14 @@ class _NativeCall:
 class _Choice:
     """Rewrites the deltas of one choice. Native and recovered calls share one numbering."""
 
-    def __init__(self, mender: Mender) -> None:
-        self._mender = mender
+    def __init__(self, reader: ReplyReader) -> None:
+        self._reader = reader
         self._reasoning_fields = list(REASONING_FIELDS[:1])
         self._by_index: dict[int | None, _NativeCall] = {}
         self._unfinished: list[_NativeCall] = []
         self._next_index = 0
 
-    def mend(self, choice: Json) -> Json:
+    def repair(self, choice: Json) -> Json:
         """The choice itself if it needs no change."""
         sent = object_at(choice, "delta")
         delta = sent.copy()
@@ -108,7 +108,7 @@ class _Choice:
             self._read_native(entry, delta)
         if reason := text_at(choice, "finish_reason").strip():
             self._finish_natives(self._unfinished, delta)
-            findings, form = self._mender.finish(reason)
+            findings, form = self._reader.finish(reason)
             self._write(findings, delta)
             if form != "as_sent":
                 choice = choice | {"finish_reason": None if form == "withheld" else form}
@@ -119,13 +119,13 @@ class _Choice:
     def close(self, announced: bool) -> Json:
         delta: Json = {}
         self._finish_natives(self._unfinished, delta)
-        findings, form = self._mender.close(announced=announced)
+        findings, form = self._reader.close(announced=announced)
         self._write(findings, delta)
         return {"delta": delta, "finish_reason": form if form == "tool_calls" else None}
 
     def abort(self) -> Json:
         delta: Json = {}
-        self._write(self._mender.abort(), delta)
+        self._write(self._reader.abort(), delta)
         return {"delta": delta, "finish_reason": None}
 
     def whole(self, choice: Json) -> Json:
@@ -135,28 +135,28 @@ class _Choice:
         if entries := objects_at(message, "tool_calls"):
             delta["tool_calls"] = [entry | {"index": n} for n, entry in enumerate(entries)]
         sent = {"delta": delta, "finish_reason": choice.get("finish_reason") or "stop"}
-        mended = self.mend(sent)
-        if mended["delta"] is delta:
+        repaired = self.repair(sent)
+        if repaired["delta"] is delta:
             return choice
-        message = mended["delta"]
+        message = repaired["delta"]
         if entries := objects_at(message, "tool_calls"):
             message["tool_calls"] = [_without_index(entry) for entry in entries]
             if isinstance(message.get("content"), str) and not message["content"].strip():
                 message["content"] = None
-        return choice | {"message": message, "finish_reason": mended["finish_reason"]}
+        return choice | {"message": message, "finish_reason": repaired["finish_reason"]}
 
     def _read_prose(self, sent: Json, delta: Json) -> None:
         if thought := reasoning_in(sent):
             self._reasoning_fields = [field for field in REASONING_FIELDS if sent.get(field)]
             delta |= dict.fromkeys(self._reasoning_fields, "")
-            self._write(self._mender.reasoning(thought), delta)
+            self._write(self._reader.reasoning(thought), delta)
         content = sent.get("content")
         if content and self._unfinished:
             # Markup in this text may repeat them.
             self._finish_natives([call for call in self._unfinished if call.is_whole()], delta)
         if content and isinstance(content, str):
             delta["content"] = ""
-            self._write(self._mender.text(content), delta)
+            self._write(self._reader.text(content), delta)
         elif isinstance(content, list):
             delta["content"] = []
             for part in objects_at(sent, "content"):
@@ -164,7 +164,7 @@ class _Choice:
 
     def _read_part(self, part: Json, delta: Json) -> None:
         words = text_at(part, "text") if part.get("type") == "text" else ""
-        if words and (findings := self._mender.text(words)) != [Text(words)]:
+        if words and (findings := self._reader.text(words)) != [Text(words)]:
             self._write(findings, delta)
         else:
             delta["content"].append(part)
@@ -178,7 +178,7 @@ class _Choice:
             call = self._begin_native(entry, fragment)
         if fragment.name and not call.name:
             call.name = fragment.name
-            self._mender.native_call(call.name)
+            self._reader.native_call(call.name)
         if fragment.arguments:
             call.arguments.append(fragment.arguments)
         if isinstance(next(iter(call.gate.event(entry)), None), Forward):
@@ -189,8 +189,8 @@ class _Choice:
             entry, fragment.id or "", fragment.name or ""
         )
         self._unfinished.append(call)
-        if call.gate.begin("call", self._mender.native_call(call.name)) == [Admit()]:
-            if self._mender.calls:
+        if call.gate.begin("call", self._reader.native_call(call.name)) == [Admit()]:
+            if self._reader.calls:
                 call.index = self._take_index()
             else:
                 self._next_index = max(self._next_index, entry.get("index") or 0) + 1
@@ -199,7 +199,7 @@ class _Choice:
     def _finish_natives(self, calls: list[_NativeCall], delta: Json) -> None:
         for call in calls.copy():
             self._unfinished.remove(call)
-            if call.gate.finish(self._mender.is_repeat(call.name, "".join(call.arguments))):
+            if call.gate.finish(self._reader.is_repeat(call.name, "".join(call.arguments))):
                 call.index = self._take_index()
                 _add_call(delta, call.as_one_entry())
 

@@ -5,8 +5,8 @@ from typing import Any, Protocol, TypeVar, overload
 
 from streamspec.providers.frames import is_chunk
 from streamspec.providers.repairing import wires
-from streamspec.providers.repairing.mender import Options
 from streamspec.providers.repairing.objects import whole_object
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.streams import AsyncRepaired, EitherRepaired, Repaired
 from streamspec.text.formats import Format
 from streamspec.text.schemas import Tool

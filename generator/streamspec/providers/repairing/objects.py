@@ -8,7 +8,7 @@ from typing import Any, get_args
 from streamspec.providers.fields import Json
 from streamspec.providers.frames import FrameReader, is_chunk
 from streamspec.providers.repairing import wires
-from streamspec.providers.repairing.mender import Options
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.repairer import Received, Repairer
 
 # The wires whose events have a class each: where these live, and the name of their union.

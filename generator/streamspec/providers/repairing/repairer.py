@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from streamspec.providers.failures import report_in
 from streamspec.providers.fields import Json
-from streamspec.providers.repairing.mender import LostCall, Mender, Options
+from streamspec.providers.repairing.reader import LostCall, Options, ReplyReader
 from streamspec.reply.errors import ProviderError, Truncated
 
 logger = logging.getLogger("streamspec.repair")
@@ -34,31 +34,31 @@ class Repairer(ABC):
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._menders: list[Mender] = []
+        self._readers: list[ReplyReader] = []
         self.failure: ProviderError | None = None
         """The error that was added to the stream, if one was."""
 
     @property
     def loss(self) -> str | None:
-        return next(filter(None, (mender.loss for mender in self._menders)), None)
+        return next(filter(None, (reader.loss for reader in self._readers)), None)
 
     @property
     def over(self) -> bool:
-        return bool(self._menders) and all(mender.over for mender in self._menders)
+        return bool(self._readers) and all(reader.over for reader in self._readers)
 
     def push(self, frame: Json) -> list[Json]:
-        if self._menders and self._menders[0].over:
+        if self._readers and self._readers[0].over:
             return [] if self.failure else [frame]
         if report_in(frame):
             return [*self._abort(None), frame]
-        return self._mend(frame)
+        return self._repair(frame)
 
     def close(self, *, announced: bool = False) -> list[Json]:
         """The stream is over. Returns what was held back, and the error if one is due."""
         if self.over:
             return []
         frames = self._close(announced)
-        self.failure = next(filter(None, (mender.failure for mender in self._menders)), None)
+        self.failure = next(filter(None, (reader.failure for reader in self._readers)), None)
         self._log()
         return frames + self._error_frames()
 
@@ -80,7 +80,7 @@ class Repairer(ABC):
         return {"error": {"message": message, "type": "server_error", "param": None, "code": code}}
 
     @abstractmethod
-    def _mend(self, frame: Json) -> list[Json]: ...
+    def _repair(self, frame: Json) -> list[Json]: ...
 
     @abstractmethod
     def _close(self, announced: bool) -> list[Json]: ...
@@ -92,9 +92,9 @@ class Repairer(ABC):
     @abstractmethod
     def _whole(self, document: Json) -> Json: ...
 
-    def _new_mender(self) -> Mender:
-        self._menders.append(Mender(self._options))
-        return self._menders[-1]
+    def _new_reader(self) -> ReplyReader:
+        self._readers.append(ReplyReader(self._options))
+        return self._readers[-1]
 
     def _abort(self, failure: ProviderError | None) -> list[Json]:
         frames = self._give_up()
@@ -107,8 +107,8 @@ class Repairer(ABC):
 
     def _log(self) -> None:
         """Counts only: even a tool's name, or a fault's message, is the user's content."""
-        calls = sum(len(mender.calls) for mender in self._menders)
-        thinking = sum(mender.moved_thinking for mender in self._menders)
+        calls = sum(len(reader.calls) for reader in self._readers)
+        thinking = sum(reader.moved_thinking for reader in self._readers)
         if calls or thinking or self.failure:
             format = self._options.format
             logger.log(

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.repairing.blocks import Block, BlockRepairer
-from streamspec.providers.repairing.mender import Options, call_id, new_id
+from streamspec.providers.repairing.reader import Options, call_id, new_id
 from streamspec.text.events import Call
 from streamspec.wire import encoding
 from streamspec_machines._relayed_block import Kind
@@ -66,9 +66,9 @@ class ResponsesRepairer(BlockRepairer[_Item]):
         self._received: list[_Item] = []
         self._sequence_number = -1
 
-    def _mend(self, frame: Json) -> list[Json]:
+    def _repair(self, frame: Json) -> list[Json]:
         if frame.get("type") not in _CLOSING:
-            return super()._mend(frame)
+            return super()._repair(frame)
         status = frame["type"].removeprefix("response.")
         sent = object_at(frame, "response")
         response = self._concluded(sent, text_at(sent, "status") or status)
@@ -148,9 +148,9 @@ class ResponsesRepairer(BlockRepairer[_Item]):
             return
         block.heard[place], block.said[place] = bytearray(text.encode()), bytearray()
         if block.kind == "text":
-            self._write(self._mender.restate_text(text, block.calls), block)
+            self._write(self._reader.restate_text(text, block.calls), block)
         else:
-            self._write(self._mender.restate_reasoning(text), block)
+            self._write(self._reader.restate_reasoning(text), block)
 
     def _state_item(self, block: _Item, item: Json) -> None:
         block.item = item
@@ -174,10 +174,10 @@ class ResponsesRepairer(BlockRepairer[_Item]):
             self._end(block, None)
         self._finish_calls()
         if status == "failed":
-            self._conclude(self._mender.abort())
+            self._conclude(self._reader.abort())
         else:
             cause = text_at(object_at(response, "incomplete_details"), "reason")
-            self._conclude(self._mender.finish(cause or status)[0])
+            self._conclude(self._reader.finish(cause or status)[0])
         if not (self._altered or any(block.withheld for block in self._received)):
             return response
         output = [block.restated_item(block.item) for block in self._shown if block.item]

@@ -6,8 +6,8 @@ from typing import Any, Generic, Self, TypeVar
 
 from streamspec.providers.failures import eventless
 from streamspec.providers.repairing.bodies import BodyRelay
-from streamspec.providers.repairing.mender import Options
 from streamspec.providers.repairing.objects import ObjectRelay
+from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.repairer import Repairer
 
 _Chunk = TypeVar("_Chunk", covariant=True)

@@ -36,17 +36,17 @@ class Options:
         Parser(self.format, tools=self.tools)
 
 
-class Mender:
+class ReplyReader:
     def __init__(self, options: Options) -> None:
         self._machine = relayed_reply.RelayedReply(lenient=options.lenient)
         self._reason = ""
-        self._reader: Recovery | _ThinkingOnly
+        self._recovery: Recovery | _ThinkingOnly
         if options.tools is None or options.tools:
-            self._reader = Recovery(
+            self._recovery = Recovery(
                 options.tools or (), format=options.format, begin_in_think=options.begin_in_think
             )
         else:
-            self._reader = _ThinkingOnly(options)
+            self._recovery = _ThinkingOnly(options)
         self.calls: list[Call] = []
         self.moved_thinking = 0
         """Characters that came as text."""
@@ -59,10 +59,10 @@ class Mender:
 
     @property
     def loss(self) -> str | None:
-        return self._reader.error
+        return self._recovery.error
 
     def text(self, words: str) -> list[Finding]:
-        findings = _merged(self._reader.text(words))
+        findings = _merged(self._recovery.text(words))
         for found in findings:
             if type(found) is Thinking:
                 self.moved_thinking += len(found.text)
@@ -71,21 +71,21 @@ class Mender:
         return findings
 
     def reasoning(self, words: str) -> list[Finding]:
-        return _merged(self._reader.reasoning(words))
+        return _merged(self._recovery.reasoning(words))
 
     def restate_text(self, words: str, delivered: Iterable[Call]) -> list[Finding]:
-        return self._noted(self._reader.restate_text(words, delivered))
+        return self._noted(self._recovery.restate_text(words, delivered))
 
     def restate_reasoning(self, words: str) -> list[Finding]:
-        return self._reader.restate_reasoning(words)
+        return self._recovery.restate_reasoning(words)
 
     def native_call(self, name: str) -> bool:
         """Take note of a native call's start, and say whether it may repeat a recovered one."""
-        return self._reader.native_call(name) if name else self._machine.called
+        return self._recovery.native_call(name) if name else self._machine.called
 
     def is_repeat(self, name: str, arguments: str) -> bool:
         """Take note of a whole native call, and say whether the client has it already."""
-        return self._reader.is_repeat(name, arguments)
+        return self._recovery.is_repeat(name, arguments)
 
     def finish(self, reason: str) -> tuple[list[Finding], relayed_reply.Form]:
         """What was held back, and the form in which the client gets this finish reason."""
@@ -104,7 +104,7 @@ class Mender:
         return findings
 
     def _release(self, normal: bool) -> list[Finding]:
-        findings = self._noted(self._reader.end(normal=normal))
+        findings = self._noted(self._recovery.end(normal=normal))
         if self.loss:
             self._machine.lose()
         return findings
