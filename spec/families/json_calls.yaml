@@ -8,7 +8,7 @@ include: [../parts/json_bodies.yaml, ../parts/json_examples.yaml]
 initial: opening
 
 patterns:
-  header: {regex: '(?P<name>[a-z]{1,8})(?:#(?P<given_id>[0-9]))?:', optional: true}
+  header: {regex: '(?P<name>[a-z]{1,8})(?:#(?P<given_id>[0-9]))?{loose}:', optional: true}
   raw_header: {regex: '(?P<name>[a-z]{1,8})!', optional: true, fallback_of: [header], about: The header of a tool that takes plain text.}
 options:
   closed_by:
@@ -19,13 +19,14 @@ guards:
 
 states:
   heading:
-    - {match: header, do: drop(text); note_id(given_id); name_call(name), to: json_start}
+    - {match: header, do: 'note_id(given_id); read_header(name, slack)', to: json_start}
     - {match: raw_header, do: "drop(text); name_call(name); write('{\"input\": \"')", to: raw_body}
   json_start:
     parent: in_markup
     rows:
       - {match: brace, do: open_json(bare), to: json}
       - {match: quote, do: open_json(quoted), to: json_string}
+      - {match: call_close, do: "drop(text); write('{}'); take_arguments(); end_call()", to: block}
   closing:
     - input: eof
       about: The closer is a stop token, which the server removes.
@@ -55,6 +56,8 @@ examples:
   a header with no arguments after it:
     - {text: '<call>f:<stop>', state: json_start}
     - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')"}
+  a closer straight after the header:
+    - {text: '<call>f:</call>', expect: "CallStart; Arguments(0, '{}'); CallEnd"}
   a call with no closer ends with its JSON:
     options: {closed_by: body}
     steps: [{text: '<call>f:{} Done.', expect: "CallStart; Arguments; CallEnd; Text(' Done.')"}]

@@ -15,7 +15,7 @@ markers:
     text: <?>
     optional: true
 patterns:
-  header: {regex: '(?P<name>[a-z]{1,8})\(', fallback_of: [filler]}
+  header: {regex: '(?P<name>[a-z]{1,8}){loose}\(', fallback_of: [filler]}
   identifier: '[A-Za-z_À-힣][A-Za-z0-9_À-힣.-]{0,127}'
   keyword: {regex: '(?P<key>[a-z]{1,8})=', optional: true}
   bare_key: {regex: '(?P<key>[a-z]{1,8}):', optional: true, about: A key whose string may lack its first delimiter.}
@@ -55,7 +55,7 @@ actions:
 
 states:
   before_name:
-    - {match: header, do: "drop(text); name_call(name); brackets = ''; depth = 1; write('{')", to: literal}
+    - {match: header, do: "read_header(name, slack); brackets = ''; depth = 1; write('{')", to: literal}
 
   literal:
     about: 'Among the arguments, outside a string.'

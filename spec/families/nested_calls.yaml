@@ -8,7 +8,7 @@ include: [../parts/raw_values.yaml, ../parts/block_examples.yaml]
 initial: opening
 
 patterns:
-  header: '(?P<name>[a-z][a-z\n]{0,7})?:'
+  header: '(?:(?P<name>[a-z][a-z\n]{0,7}){loose})?:'
   element_open: {regex: '<(?P<key>[a-z]{1,8})>', fallback_of: [opener, filler, stop_token]}
   element_close: {regex: '</(?P<key>[a-z]{1,8})>', fallback_of: [call_close, block_close, think_close]}
 registers:
@@ -44,7 +44,7 @@ actions:
 states:
   in_call: {exit: in_list = False}
   heading:
-    - {match: header, do: "drop(text); name_call(name); path = ''; separator = '{'", to: members}
+    - {match: header, do: "read_header(name, slack); path = ''; separator = '{'", to: members}
   members:
     about: Between the elements of the call, an object or a list.
     parent: in_markup
@@ -99,4 +99,9 @@ examples:
     - {text: '</a>', expect: "Arguments(0, ']')"}
   a stop token after an element:
     - {text: '<call>f:<a>x</a><stop>', state: members}
+    - {send: eof(), expect: "Fault(incomplete, _)"}
+  a name that runs on:
+    - {text: "<call>f\ng:", expect: "Fault(malformed, 'the name of a tool call runs over several lines')"}
+  a block that holds only markup:
+    - {text: '<calls><filler> <stop>', state: unmarked}
     - {send: eof(), expect: "Fault(incomplete, _)"}

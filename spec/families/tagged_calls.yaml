@@ -11,9 +11,10 @@ markers:
   value_close: </value>
   verbatim_close: {text: ']]></value>', optional: true}
 patterns:
-  header: '(?P<name>[a-z]{1,8}):'
+  header: '(?P<name>[a-z]{1,8}){loose}:'
   key_name: '[^\n<>"]{1,128}'
-  parameter: {regex: '<value (?P<key>[a-z]{1,8})(?: (?P<kind>[a-z]{1,8}))?>', fallback_of: [verbatim_parameter]}
+  bare_key: '{loose}(?P<key>[^ \t\r\n<>"](?:[^\n<>"]{0,126}[^ \t\r\n<>"])?){loose}'
+  parameter: {regex: '<value (?P<key>[a-z]{1,8})(?: (?P<kind>[a-z]{1,8}))?{loose}>', fallback_of: [verbatim_parameter]}
   loose_parameter:
     about: A parameter with a tag too few or too many, which has only one reading.
     regex: '<value (?P<key>[a-z]{1,8})'
@@ -43,7 +44,7 @@ actions:
 
 states:
   heading:
-    - {match: header, do: "drop(text); name_call(name); separator = '{'", to: parameters}
+    - {match: header, do: "read_header(name, slack); separator = '{'", to: parameters}
   aside:
     - {match: parameter, about: Its value is still skipped as a value., do: drop(spacing), peek: true, to: parameters}
 
@@ -51,7 +52,7 @@ states:
     about: Between the parameters of a call.
     parent: in_markup
     rows:
-      - {match: parameter, do: 'open_parameter(key, kind)', to: raw_start}
+      - {match: parameter, do: ['if not empty(slack): repaired(loose_blanks)', 'open_parameter(key, kind)'], to: raw_start}
       - {match: loose_parameter, do: "repaired(missing_opener); open_parameter(key, ''); quotes_opener = True", to: raw_start}
       - {match: verbatim_parameter, do: "open_parameter(key, 'string')", to: verbatim}
       - {match: brace, if: empty(value), do: open_json(bare), to: json}

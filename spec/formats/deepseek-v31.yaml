@@ -13,7 +13,7 @@ markers:
   call_close: <｜tool▁call▁end｜>
   stop: <｜end▁of▁sentence｜>
 patterns:
-  header: '(?P<name>{tool_name}){gap}{stray}'
+  header: '(?P<name>{tool_name}){loose}{stray}'
 examples:
   a call:
     - text: '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>weather<｜tool▁sep｜>{"city": "Oslo"}<｜tool▁call▁end｜><｜tool▁calls▁end｜>'

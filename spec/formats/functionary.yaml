@@ -8,7 +8,7 @@ markers:
   call_close: </function>
   stop: [<|eom_id|>, <|eot_id|>]
 patterns:
-  header: '(?P<name>{tool_name}){pad}>'
+  header: '(?P<name>{tool_name}){loose}>'
 examples:
   a call:
     - text: '<function=weather>{"city": "Oslo"}</function>'

@@ -11,8 +11,9 @@ markers:
   arguments_close: '}'
   stop: [<|tool_response>, <turn|>]
 patterns:
-  think_open: '<\|channel>thought\n?'
-  header: 'call:{pad}(?P<name>{tool_name}){pad}\{'
+  think_open: '<\|channel>(?:thought\n?)?'
+  header: 'call:{pad}(?P<name>{tool_name}){loose}\{'
+  stray: '{delimiter}'
   bare_key: '(?P<key>[^ \t\f\r\n<>"'',:()\[\]{}](?:[^\r\n<>",:\[\]{}]{0,126}[^ \t\r\n<>",:\[\]{}])?){pad}:'
 examples:
   a call:

@@ -14,10 +14,10 @@ markers:
   stop: [<|observation|>, <|user|>, <|endoftext|>, </assistant>, <|role_end|>, <｜end▁of▁sentence｜>]
 patterns:
   header: '(?P<name>{tool_name}){gap}(?=[<{])'
-  parameter: '{key_open}(?P<key>{key_name}){key_close}{gap}{value_open}'
+  parameter: '{key_open}{bare_key}{key_close}{gap}{value_open}'
   loose_parameter: >-
     (?:{key_open}|{call_open})(?P<key>{key_name})(?:{key_close}{gap}){1,2}{value_open}|{key_open}(?P<key>{key_name}){key_close}\n?(?=[^<\n])
-  stray: '{key_open}|{key_close}|{value_open}|{value_close}'
+  stray: '{key_open}|{key_close}|{value_open}|{value_close}|{filler}'
 examples:
   a call:
     - text: '<tool_call>weather<arg_key>city</arg_key><arg_value>Oslo</arg_value></tool_call>'

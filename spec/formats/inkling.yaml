@@ -12,6 +12,7 @@ markers:
   stop: <|content_model_end_sampling|>
 patterns:
   think_again: '{think_open}'
+  stray: '<\|message_model\|>{more}'
   first_call: '{tool_name}<\|content_invoke_tool_json\|>'
   call_open: '(?:<\|message_model\|>{tool_name}?)?<\|content_invoke_tool_json\|>'
 examples:

@@ -7,6 +7,7 @@ parsers: [interns1]
 markers:
   call_open: <|action_start|>
   filler: <|plugin|>
+  stray: <|plugin|>
   call_close: <|action_end|>
   stop: <|im_end|>
 examples:

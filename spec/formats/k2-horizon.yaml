@@ -19,7 +19,7 @@ markers:
   stop: <|ifm|im_end|>
 patterns:
   type: '<ifm\|arg_type>(?P<kind>{key_name})</ifm\|arg_type>{gap}'
-  parameter: '{key_open}(?P<key>{key_name}){key_close}{gap}{type}?{value_open}'
+  parameter: '{key_open}{bare_key}{key_close}{gap}{type}?{value_open}'
 examples:
   a call:
     - text: |-

@@ -13,7 +13,7 @@ markers:
   call_close: <|tool_call_end|>
   stop: <|im_end|>
 patterns:
-  header: '(?P<given_id>(?:functions\.)?(?P<name>{tool_name}):[0-9]{1,9}|functions\.(?P<name>{tool_name})){gap}(?:{stray}|(?=\{))'
+  header: '(?P<given_id>(?:functions\.)?(?P<name>{tool_name}):[0-9]{1,9}|functions\.(?P<name>{tool_name})){loose}(?:{stray}|(?=\{))'
 examples:
   a call:
     - text: '<|tool_calls_section_begin|><|tool_call_begin|>functions.weather:0<|tool_call_argument_begin|>{"city": "Oslo"}<|tool_call_end|><|tool_calls_section_end|>'

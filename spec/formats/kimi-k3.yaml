@@ -19,7 +19,7 @@ markers:
 patterns:
   header: 'tool="(?P<name>[^"\n]{1,128})"(?: index="[0-9]{1,9}")?<\|sep\|>'
   parameter: '<\|open\|>argument key="(?P<key>[^"\n]{1,128})"(?: type="(?P<kind>[a-z]{1,16})")?<\|sep\|>'
-  stray: '{value_close}'
+  stray: '{parameter}|{value_close}|{filler}|<\|(?:open|close|sep)\|>{more}'
 examples:
   a call:
     - text: '<|open|>tools<|sep|><|open|>call tool="weather" index="1"<|sep|><|open|>argument key="city" type="string"<|sep|>Oslo<|close|>argument<|sep|><|close|>call<|sep|><|close|>tools<|sep|>'

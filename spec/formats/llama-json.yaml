@@ -7,9 +7,9 @@ parsers: [llama3, llama3_json, llama4_json]
 options: {closed_by: body}
 markers:
   call_open: <|python_tag|>
-  spacer: ;
   stop: [<|eot_id|>, <|eom_id|>, <|eot|>, <|eom|>]
 patterns:
+  spacer: ';|,{gap}(?=\{)'
   header: '(?P<name>{identifier})\.call\('
   keyword: '(?P<key>{identifier}){pad}='
   bare_call: '{committed_object}'

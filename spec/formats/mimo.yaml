@@ -5,7 +5,7 @@ about: As `qwen-xml`, but a newline beside a value is data.
 models: ['mimo*', '*/mimo*']
 confirmed: false
 markers: {value_close: </parameter>}
-patterns: {parameter: '<parameter=(?P<key>{key_name})>'}
+patterns: {parameter: '<parameter={bare_key}>'}
 examples:
   a call:
     - text: |-

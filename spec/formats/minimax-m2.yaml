@@ -14,9 +14,9 @@ markers:
   value_close: </parameter>
   stop: '[e~['
 patterns:
-  header: '["'']?(?P<name>{tool_name})["'']?{pad}>'
+  header: '["'']?(?P<name>{tool_name})["'']?{loose}>'
   parameter: '{parameter_open}(?:"(?P<key>{key_name})"|''?(?P<key>{tool_name})''?){pad}>'
-  stray: '{value_close}'
+  stray: '{parameter}|{value_close}'
 examples:
   a call:
     - text: |-

@@ -16,10 +16,10 @@ patterns:
   block_close: '{token}</tool_call>'
   call_open: '{token}<invoke name='
   call_close: '{token}</invoke>'
-  header: '["'']?(?P<name>{tool_name})["'']?{pad}>'
+  header: '["'']?(?P<name>{tool_name})["'']?{loose}>'
   element_open: '{token}<(?P<key>[^<>/\n][^<>\n]{0,127})>'
   element_close: '{token}</(?P<key>[^<>\n]{1,128})>'
-  stray: '{element_open}|{element_close}'
+  stray: '{element_open}|{element_close}|{token}{more}'
 examples:
   a call:
     - text: |-

@@ -6,8 +6,9 @@ models: ['*mistral*', '*devstral*', '*ministral*', '*magistral*']
 markers:
   think_open: ['[THINK]', <think>]
   think_close: ['[/THINK]', </think>]
+  stray: ['[ARGS]', '[CALL_ID]']
 patterns:
-  header: '(?P<name>{tool_name}){gap}(?:\[CALL_ID\]{pad}(?P<given_id>{tool_name}){pad})?(?:\[ARGS\]|(?=\{))'
+  header: '(?P<name>{tool_name}){loose}(?:\[CALL_ID\]{pad}(?P<given_id>{tool_name}){pad})?(?:\[ARGS\]|(?=\{))'
 examples:
   a call:
     - text: '[TOOL_CALLS]weather[ARGS]{"city": "Oslo"}'

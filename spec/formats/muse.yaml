@@ -19,6 +19,7 @@ patterns:
   first_frame: '(?: ?to={tool_name})?<\|message\|>'
   think_again: '<\|start\|>assistant{think_open}'
   hidden_frame: '<\|start\|>assistant{first_hidden_frame}'
+  stray: '{parameter}|{value_close}|<\|(?:start|message)\|>{more}'
   frame: '<\|eom\|>|<\|start\|>assistant{first_frame}'
 examples:
   a call:

@@ -15,6 +15,7 @@ markers:
   filler: [<|plamo:begin_tool_arguments:plamo|>, <|plamo:constrain|>json, <|plamo:msg|>, <|plamo:end_tool_arguments:plamo|>]
   stop: <|plamo:tag|>
 patterns:
+  stray: '<\|plamo:[a-z_]{1,24}(?::plamo)?\|>{more}'
   header: '<\|plamo:begin_tool_name:plamo\|>{pad}(?P<name>{tool_name}){pad}<\|plamo:end_tool_name:plamo\|>'
 examples:
   a call:

@@ -10,7 +10,7 @@ markers:
   block_close: <|python_end|>
   stop: [<|eot_id|>, <|eom_id|>, <|eot|>, <|eom|>]
 patterns:
-  header: '(?P<name>{identifier}){pad}\('
+  header: '(?P<name>{identifier}){loose}\('
   keyword: '(?P<key>{identifier}){pad}='
   bare_call: '\[{gap}{identifier}\({gap}(?:{identifier}{pad}=|\))'
   next_call: '{bare_call}'

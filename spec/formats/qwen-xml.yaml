@@ -12,8 +12,8 @@ markers:
   call_close: </function>
   stop: <|im_end|>
 patterns:
-  header: '(?P<name>{tool_name}){pad}>'
-  parameter: '<parameter=(?P<key>{key_name})>\n?'
+  header: '(?P<name>{tool_name}){loose}>'
+  parameter: '<parameter={bare_key}>\n?'
   value_close: {regex: '\n</parameter>|</parameter>{gap}(?=<)', about: 'In mid-line, only before another tag.'}
   stray: '<parameter={key_name}>|</parameter>'
 examples:

@@ -12,7 +12,7 @@ markers:
   value_close: </parameter>
   stop: <seed:eos>
 patterns:
-  parameter: '<parameter=(?P<key>{key_name})>'
+  parameter: '<parameter={bare_key}>'
 examples:
   a call:
     - text: |-

@@ -9,10 +9,10 @@ markers:
   think_close: <|end|>
   frame: [<|end|>, <|begin|>assistant, <|content|>]
   call_close: <|tool_call:end|>
-  stray: [<|tool_call:name|>, <|tool_call:args|>]
   stop: <|calls|>
 patterns:
   call_open: '<\|tool_calls\|>(?:{gap}<\|tool_call:begin\|>)?|<\|tool_call:begin\|>'
+  stray: '<\|(?:tool_call:name|tool_call:args|begin)\|>{more}'
   header: '(?P<given_id>{tool_name})?<\|tool_call:name\|>{pad}(?P<name>{tool_name}){pad}<\|tool_call:args\|>'
 examples:
   a call:

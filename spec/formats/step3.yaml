@@ -13,6 +13,7 @@ markers:
   parameter_open: <steptml:parameter name=
   value_close: </steptml:parameter>
   stop: []
+patterns: {stray: '{parameter}|{value_close}|{spacer}|<｜tool_sep｜>'}
 examples:
   a call:
     - text: '<｜tool_calls_begin｜><｜tool_call_begin｜>function<｜tool_sep｜><steptml:invoke name="weather"><steptml:parameter name="city">Oslo</steptml:parameter></steptml:invoke><｜tool_call_end｜><｜tool_calls_end｜>'

@@ -43,6 +43,12 @@ examples:
     - {text: '<think>a<frame>b', expect: "Thinking('a'); Text('b')"}
     - {text: '<again>c<again>d<hidden>e', expect: "Thinking('cd')", state: hidden}
     - {text: '<frame>f', expect: "Text('f')"}
+  the last frames are dropped from code that is left open:
+    - {text: '`a<frame><frame><stop>', expect: Text('`a')}
+    - *end
+  or from a fence:
+    - {text: "~~~\na<frame>", state: fence}
+    - *end
   a first message for nobody:
     - {text: '<unseen>a<frame>b', expect: "Text('b')"}
   a last frame needs a first:

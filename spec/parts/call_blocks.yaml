@@ -11,6 +11,8 @@ include:
 
 options:
   wrapped: {type: bool, about: Calls are meant to stand in a block.}
+registers:
+  padded: {type: bool, about: Blanks have followed the call's opener.}
 facts:
   is_flawed: {json: str, about: 'It is not one JSON object, or gives a key two values.'}
 functions:
@@ -28,6 +30,9 @@ actions:
     if wrapper == opened: wrapper = used
   note_id(written): 'if not empty(written): call_id = written'
   name_call(named): tool = named; start_call('a tool call has no name')
+  read_header(named, blanks): |
+    drop(text); name_call(named)
+    if padded or not empty(blanks): repaired(loose_blanks)
   write(json): |
     value += json
     if live: Arguments(index, json)
@@ -95,7 +100,10 @@ states:
   heading:
     about: After a call's opener.
     parent: before_name
-    rows: [{match: call_open, do: drop(text); repaired(repeated_tag)}]
+    exit: padded = False
+    rows:
+      - {match: blank, do: drop(text); padded = True}
+      - {match: call_open, do: drop(text); repaired(repeated_tag)}
   unmarked: {about: Where a call begins that has no opener., parent: before_name}
 
   aside:
@@ -104,6 +112,7 @@ states:
     rows:
       - {input: text, if: not full(spacing), do: spacing += text}
       - {match: think_close, if: not thinking and not full(spacing), do: spacing += text}
+      - {match: stray, do: drop(spacing); drop(text)}
       - {match: call_close, do: drop(spacing); drop(text), to: block}
       - {match: block_close, do: drop(spacing); drop(text); wrapper = none, to: block}
       - {match: stop_token, do: drop(text)}

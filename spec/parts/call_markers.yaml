@@ -15,9 +15,9 @@ markers:
   call_close: {text: </call>, optional: true}
   filler: {text: <filler>, optional: true, about: Markup in a call that says nothing.}
   spacer: {text: <spacer>, optional: true, about: Markup between calls that says nothing.}
-  stray: {text: <stray>, optional: true, fallback_of: all, about: A tag that belongs inside a call.}
+  stray: {text: <stray>, optional: true, fallback_of: [all, opener], about: A tag that belongs inside a call.}
 
-  frame: {text: <frame>, optional: true, fallback_of: [stop_token, think_again, hidden_frame], about: Markup between messages.}
+  frame: {text: <frame>, optional: true, fallback_of: [stop_token, last_frames, think_again, hidden_frame], about: Markup between messages.}
   think_again: {text: <again>, optional: true, about: It opens thinking anywhere.}
   hidden_frame: {text: <hidden>, optional: true, about: It opens a message for nobody.}
   first_hidden_frame: {text: <unseen>, optional: true, about: 'The same, if it began in the prompt.'}
@@ -31,6 +31,7 @@ markers:
 patterns:
   tool_name: '[^ \t\n\f\r<>"''`=,()\[\]{}]{1,128}'
   pad: '{blank}{0,4}'
+  loose: {regex: '(?P<slack>{gap})', about: Blanks in a header that no template writes.}
   stop_token: {regex: '{stop}{gap}{no_more}', fallback_of: [call_close]}
   opener: {regex: '{call_open}|{block_open}', fallback_of: all}
   lone_closer: {regex: '{call_close}|{block_close}', fallback_of: [block_close, stop_token, frame, think_close]}

@@ -4,6 +4,8 @@ about: >-
   start of another message ends thinking.
 include: [call_markers.yaml, thinking.yaml]
 
+patterns:
+  last_frames: {regex: '(?:{frame}){1,2}{stop}?{gap}{no_more}', fallback_of: [stop_token]}
 slots:
   thoughts_begun: int
   frames_open: int
@@ -30,6 +32,7 @@ states:
     - {use: frames}
     - {match: last_frame, if: frames_open > 0, do: drop(text); frames_open -= 1}
     - {match: last_frame, if: otherwise, do: Text(text), to: prose}
+  quoting: [{match: last_frames, about: Code that is left open does not keep them., do: drop(text)}]
   hidden:
     - {input: text, do: drop(text)}
     - {match: [frame, hidden_frame, think_again], peek: true, to: line}

@@ -1,107 +1,138 @@
-"""What holds of every input, however damaged."""
+"""What holds of every input to every format, however damaged.
+
+`--hypothesis-profile long` tries many more.
+"""
 
 import copy
 import json
 import re
+from functools import cache
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from streamspec import Arguments, CallEnd, CallStart, Fault, Parser, Text, Thinking, parse
-from streamspec_machines.dsml import AlreadyFinished
-from tests.text.markup import END_OF_SENTENCE, M, block, calls_of, feed, invoke, parameter
-
-MARKERS = [M, "|DSML|", " ｜｜ DSML ‖ ", "SSML｜"]
-TAGS = ["tool_calls", " calls", "tool", "invoke", "parameter", "param", "cmd", 'invoke name="f"']
-TAGS += ['invoke name="g"/', 'parameter name="a" string="true"', 'parameter name="b"']
-TAGS += ['parameter name="a" string="false"']
-SCRAPS = [
-    *'<>/|\n\r `"\\{}1',
-    "```",
-    "~~~",
-    "<think>",
-    "</think>",
-    END_OF_SENTENCE,
-    "word ",
-    "x" * 300,
-]
-
-tags = st.builds("<{}{}{}>".format, *map(st.sampled_from, (["", "", "/"], MARKERS, TAGS)))
-scraps = st.sampled_from(SCRAPS) | st.text(max_size=3)
-soup = st.lists(tags | scraps, max_size=20).map("".join)
-json_values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2)
-    ),
-    max_leaves=4,
+from streamspec import (
+    Arguments,
+    CallEnd,
+    CallStart,
+    Fault,
+    Parser,
+    StreamspecError,
+    Text,
+    Thinking,
+    formats,
+    parse,
 )
-values = st.lists(scraps, max_size=5).map("".join) | json_values
-arguments = st.dictionaries(st.sampled_from(["a", "b", "é\\"]), values, max_size=3)
-calls = st.lists(st.tuples(st.sampled_from("fg"), arguments), min_size=1, max_size=3)
+from tests.text.markup import M, calls_of, feed
+from tests.text.writers import WRITERS, tools_for
+
+SCRAPS = [*"<>/|\n\r `\"'\\{}[](),:=1", "```", "~~~", "word ", "é😀", "x" * 300]
+LOOSE_MARKERS = [M, "|DSML|", " ｜｜ DSML ‖ ", "SSML｜"]
+LOOSE_NAMES = ["tool_calls", " calls", "tool", "invoke", "parameter", "param", "cmd"]
+LOOSE_NAMES += ['invoke name="g"/', 'parameter name="b"', 'parameter name="a" string="false"']
+LOOSE_DSML = [f"<{s}{m}{name}>" for s in ("", "/") for m in LOOSE_MARKERS for name in LOOSE_NAMES]
+SAMPLE = [("f", {"a": "x<", "b": [1]}), ("g", {})]
+TAG = r"\[[A-Z_/]+\]|\]<\]minimax\[>\[<.*?>|<\|\w+\|>[^<>]*<\|sep\|>|<[^<>\n]{3,}>"
+
+scraps = st.sampled_from(SCRAPS) | st.text(max_size=3)
+strings = st.lists(scraps, max_size=5).map("".join)
+keys = st.sampled_from(["a", "b-c", "é.d"])
+values = st.recursive(
+    strings | st.none() | st.booleans() | st.integers() | st.sampled_from([-0.5, 1e-7, "42"]),
+    # A schema gives all the items of a list one type.
+    lambda inner: (
+        st.builds(lambda item, count: [item] * count, inner, st.integers(0, 2))
+        | st.dictionaries(keys, inner, max_size=2)
+    ),
+    max_leaves=3,
+)
+arguments = st.dictionaries(keys, values, max_size=3)
+calls = st.dictionaries(st.sampled_from(["f", "g.h", "i-j"]), arguments, min_size=1).map(
+    lambda by_name: list(by_name.items())
+)
 options = st.fixed_dictionaries(
     {"begin_in_think": st.booleans(), "thinking_tool_calls": st.booleans()}
 )
 
 
-def written(some_calls):
-    def one(key, value):
-        return parameter(
-            key, *((value, "true") if isinstance(value, str) else (json.dumps(value), "false"))
-        )
+def for_every_format(test):
+    few = settings(max_examples=settings.default.max_examples // 10)
+    return pytest.mark.parametrize("format", WRITERS)(few(given(data=st.data())(test)))
 
-    return block(
-        *(invoke(name, *(one(*item) for item in given.items())) for name, given in some_calls)
-    )
+
+@cache
+def pieces(format):
+    """The format's own tags, and scraps that mean something in some format."""
+    writer = WRITERS[format]
+    tags = [*re.findall(TAG, writer.text("a") + writer.calls(SAMPLE)), *writer.think, writer.stop]
+    return st.sampled_from(tags + LOOSE_DSML * (format == "dsml")) | scraps
 
 
 @st.composite
-def damaged(draw):
-    text = draw(st.sampled_from(["", "a ", "<think>", "a</think>"])) + written(draw(calls))
+def damaged(draw, format):
+    writer = WRITERS[format]
+    start = draw(st.sampled_from(["", writer.text("a "), writer.think[0], "a" + writer.think[1]]))
+    text = start + writer.calls(draw(st.just(SAMPLE) | calls))
     for _ in range(draw(st.integers(0, 3))):
-        start = draw(st.integers(0, len(text)))
-        text = text[:start] + draw(tags | scraps) + text[start + draw(st.integers(0, 30)) :]
+        at = draw(st.integers(0, len(text)))
+        text = text[:at] + draw(pieces(format)) + text[at + draw(st.integers(0, 30)) :]
     return text
 
 
-inputs = soup | damaged()
+@cache
+def inputs(format):
+    return damaged(format) | st.lists(pieces(format), max_size=20).map("".join)
 
 
 def joined(events, kind):
     return "".join(event.text for event in events if isinstance(event, kind))
 
 
-def story(events):
+def merged(events):
     """The events, with adjacent fragments joined."""
-    told = []
+    some = []
     for event in map(copy.copy, events):
-        if told and hasattr(event, "text") and type(event) is type(told[-1]):
-            told[-1].text += event.text
+        if some and hasattr(event, "text") and type(event) is type(some[-1]):
+            some[-1].text += event.text
         else:
-            told.append(event)
-    return told
+            some.append(event)
+    return some
 
 
-@given(calls, st.sampled_from(["", "Before.\n"]), st.sampled_from(["", "\nAfter."]))
-def test_any_calls_come_back_as_they_were_written(some_calls, before, after):
-    result = parse(before + written(some_calls) + after)
-    assert (calls_of(result), result.text, result.error) == (some_calls, before + after, None)
+def test_every_format_has_a_writer():
+    assert {*WRITERS} == {*formats()} - {"dsml-strict"}
 
 
-@given(inputs, options, st.lists(st.integers(0, 600), max_size=12))
-def test_any_chunking_gives_the_same_events_and_result(text, options, cuts):
-    events, result = feed([text], **options)
-    pieces = [text[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
-    for chunks in (text, pieces):
-        other_events, other_result = feed(chunks, **options)
-        assert (story(other_events), other_result) == (story(events), result)
+@for_every_format
+def test_any_reply_comes_back_as_it_was_written(format, data):
+    writer, some_calls = WRITERS[format], data.draw(calls)
+    thought = data.draw(st.sampled_from(["", "Hm."]))
+    before = data.draw(st.sampled_from(["", "Before.\n" * writer.is_marked]))
+    after = data.draw(st.sampled_from(["", "\nAfter."]))
+    reply = (thought and thought.join(writer.think)) + (before and writer.text(before))
+    reply += writer.calls(some_calls) + (after and writer.text(after))
+    reply += data.draw(st.sampled_from(["", writer.stop]))
+    result = parse(reply, format, tools=tools_for(some_calls))
+    assert json.dumps(calls_of(result)) == json.dumps(some_calls)
+    assert (result.thinking, result.text) == (thought, before + after)
+    assert (result.error, result.repairs) == (None, [])
 
 
-@given(inputs, options)
-def test_events_tell_the_same_story_as_the_result(text, options):
-    events, result = feed([text], **options)
+@for_every_format
+def test_any_chunking_gives_the_same_events_and_result(format, data):
+    text, chosen = data.draw(inputs(format)), data.draw(options)
+    events, result = feed([text], format=format, **chosen)
+    cuts = sorted(data.draw(st.lists(st.integers(0, len(text)), max_size=12)))
+    for chunks in (text, [text[start:end] for start, end in pairwise([0, *cuts, None])]):
+        other_events, other_result = feed(chunks, format=format, **chosen)
+        assert (merged(other_events), other_result) == (merged(events), result)
+
+
+@for_every_format
+def test_events_agree_with_the_result(format, data):
+    events, result = feed([data.draw(inputs(format))], format=format, **data.draw(options))
     assert (joined(events, Text), joined(events, Thinking)) == (result.text, result.thinking)
     assert next((event for event in events if isinstance(event, Fault)), None) == result.error
     starts = [event for event in events if isinstance(event, CallStart)]
@@ -115,45 +146,52 @@ def test_events_tell_the_same_story_as_the_result(text, options):
         assert own[0].name == end.call.name
 
 
-@given(inputs, st.booleans())
-def test_no_prefix_delivers_a_call_that_the_whole_does_not(text, thinking_tool_calls):
-    whole = parse(text, thinking_tool_calls=thinking_tool_calls).calls
-    parser = Parser(thinking_tool_calls=thinking_tool_calls)
-    for piece in re.findall(r"(?s)[a-z]{1,4}|.", text)[:150]:
-        parser.push(piece)
-        cut = copy.deepcopy(parser)
-        cut.finish()
-        result = cut.result()
-        if "missing_think_closer" not in result.repairs:
-            assert result.calls == whole[: len(result.calls)]
+@for_every_format
+def test_no_prefix_delivers_a_call_that_the_whole_does_not(format, data):
+    text, counts = data.draw(inputs(format)), data.draw(st.booleans())
+    whole = calls_of(parse(text, format, thinking_tool_calls=counts))
+    for cut in list(re.finditer(r"(?s)\w{1,8}|.", text))[:100]:
+        result = parse(text[: cut.end()], format, thinking_tool_calls=counts)
+        # The end of the output stands for harmony's last closer, and for a forgotten think closer.
+        certain = calls_of(result)[: -1 if format == "harmony" else None]
+        assert certain == whole[: len(certain)] or "missing_think_closer" in result.repairs
 
 
-@given(st.lists(scraps.filter(lambda scrap: scrap != END_OF_SENTENCE), max_size=20).map("".join))
-def test_text_without_markup_passes_unchanged(text):
-    assert parse("a" + text).text == "a" + text
+@for_every_format
+def test_text_without_markup_passes_unchanged(format, data):
+    text = "a" + data.draw(st.lists(scraps, max_size=20).map("".join))
+    result = parse(text, format)
+    assert (result.text, result.error) == (text, None)
 
 
-@given(damaged())
-def test_prose_around_any_damage_is_kept(text):
+@for_every_format
+def test_prose_before_any_damage_is_kept(format, data):
+    assert parse("Before.\n" + data.draw(damaged(format)), format).text.startswith("Before.\n")
+
+
+@given(damaged("dsml"))
+def test_prose_after_damaged_dsml_is_kept(text):
     closers = f'"\n</{M}parameter></{M}invoke></{M}tool_calls>'
-    result = parse(f"Before.\n{text}{closers}\nAfter.")
-    assert result.text.startswith("Before.\n")
-    assert result.text.endswith("\nAfter.")
+    assert parse(f"Before.\n{text}{closers}\nAfter.").text.endswith("\nAfter.")
 
 
-@given(inputs.map(lambda text: re.sub("[`~]", "", text)), options)
-def test_no_marked_tag_reaches_text_outside_code(text, options):
-    tag = re.compile(rf'</?{M}(invoke|parameter|tool_calls)( name="\w")?>')
-    events, _ = feed([text], **options)
-    assert not [event for event in events if isinstance(event, Text) and tag.search(event.text)]
+@for_every_format
+def test_no_tag_of_a_call_reaches_text_outside_code(format, data):
+    writer, text = WRITERS[format], re.sub("[`~]", "", data.draw(inputs(format)))
+    events, _ = feed([text], format=format, **data.draw(options))
+    # `param` is also a tag of C#'s comments.
+    tags = [tag for tag in re.findall(TAG, writer.calls(SAMPLE)) if not re.search(r"param\b", tag)]
+    shown = [event.text for event in events if isinstance(event, Text)]
+    assert not [tag for tag in tags if any(tag in piece for piece in shown)]
 
 
-def test_a_finished_parser_refuses_more_and_keeps_its_result():
-    parser = Parser()
+@pytest.mark.parametrize("format", WRITERS)
+def test_a_finished_parser_refuses_more_and_keeps_its_result(format):
+    parser = Parser(format)
     parser.push("a")
     parser.finish()
     for late in (lambda: parser.push("b"), parser.finish):
-        with pytest.raises(AlreadyFinished, match="make a new parser"):
+        with pytest.raises(StreamspecError, match="make a new parser"):
             late()
     assert parser.result().text == "a"
 

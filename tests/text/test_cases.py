@@ -1,4 +1,8 @@
-"""One input for each kind of fault that users of other parsers reported. Model-labelled."""
+"""Stored inputs, each with its result.
+
+`text` and `formats` have one for each kind of fault that users of other parsers reported, and are
+model-labelled. `templates` has random replies, as the models' own chat templates write them.
+"""
 
 import json
 from pathlib import Path
@@ -7,12 +11,16 @@ import pytest
 
 from tests.text.markup import kind_of, read
 
-LINES = (Path(__file__).parents[1] / "cases" / "text.jsonl").read_bytes().splitlines()
+CASES = [
+    json.loads(line)
+    for name in ("text", "formats", "templates")
+    for line in (Path(__file__).parents[1] / "cases" / f"{name}.jsonl").read_bytes().splitlines()
+]
 
 
-@pytest.mark.parametrize("case", list(map(json.loads, LINES)), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case):
-    result = read(case["input"], **case["options"])
+    result = read(case["input"], format=case.get("format", "dsml"), **case["options"])
     got = {
         "text": result.text.strip(),
         "thinking": result.thinking.strip(),
@@ -23,4 +31,5 @@ def test_case(case):
         key: value.strip() if key in ("text", "thinking") else value
         for key, value in case["expect"].items()
     }
-    assert json.dumps({key: got[key] for key in case["expect"]}) == json.dumps(expected)
+    compared = {key: got[key] for key in expected}
+    assert json.dumps(compared, sort_keys=True) == json.dumps(expected, sort_keys=True)

@@ -59,7 +59,7 @@ class ArgumentsHost(ResultsHost):
 
         members = msgspec.json.decode(json, type=dict[str, msgspec.Raw])
         for key in _ARGUMENT_KEYS:
-            if (arguments := self._decoded(json).get(key)) is not None:
+            if (arguments := self._decoded(json).get(key)) not in (None, ""):
                 return arguments if isinstance(arguments, str) else str(members[key], "utf-8")
         return "{}"
 
