@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from streamspec.compiler.lower.terms import Fused, Statements
+from streamspec.compiler.lower.traffic import busy_states
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, Spec
 from streamspec.compiler.model.terms import Expression, Send, Term
@@ -33,18 +34,35 @@ def with_child_fused(spec: Spec, row: Row, applies: Expression) -> Row:
 def _fused(child: Spec, send: Send, key: Expression, given: Expression) -> Statements:
     rows = {name: state.rows[send.input] for name, state in child.states.items()}
     passing = [some[0] for some in rows.values() if _passes_on(some)]
-    if not passing or any(_starts_or_ends(child, name, some) for name, some in rows.items()):
+    state = _in_parent(terms.Variable(child.state_type, "state"), send.children, key, {})
+    if any(_starts_or_ends(child, name, some) for name, some in rows.items()):
+        return _with_tables_spared(child, send, state, given)
+    if not passing:
         return (send,)
     row = passing[0]
     alike = [one for one in passing if (one.at, one.statements) == (row.at, row.statements)]
     names = [name for name, some in rows.items() if some[0] in alike and _passes_on(some)]
-    state = _in_parent(terms.Variable(child.state_type, "state"), send.children, key, {})
     test = terms.is_one_of(state, names)
     if implies(given, terms.negation(test)):
         return (send,)
     fields = dict(zip(child.inputs[send.input].fields, send.arguments, strict=True))
     in_place = tuple(_in_parent(one, send.children, key, fields) for one in row.statements)
     return in_place if implies(given, test) else (Fused(test, in_place, (send,), row=row),)
+
+
+def _with_tables_spared(
+    child: Spec, send: Send, state: Expression, given: Expression
+) -> Statements:
+    """The input that starts an instance mostly finds it started, with nothing to store."""
+    started = {row.to for row in child.states[child.initial].rows[send.input]}
+    for name in busy_states(child, send.input):
+        if name in started and not _starts_or_ends(
+            child, name, child.states[name].rows[send.input]
+        ):
+            test = terms.is_one_of(state, [name])
+            if not (implies(given, test) or implies(given, terms.negation(test))):
+                return (terms.If(test, (send,), (send,)),)
+    return (send,)
 
 
 def _is_steady(*values: Expression) -> bool:

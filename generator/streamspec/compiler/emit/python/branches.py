@@ -1,6 +1,6 @@
 """Arranges rows as a flat run of `if` blocks, each of which returns or raises."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -91,17 +91,17 @@ def _common_start(guards: list[Expression]) -> Expression:
     return terms.all_of(*(parts[0] for parts in shared))
 
 
-def switch(subject: str, bodies: dict[str, Body], usual: Container[str] = ()) -> Body:
+def switch(subject: str, bodies: dict[str, Body], usual: Sequence[str] = ()) -> Body:
     """One block for all the values that share a body. The last needs no test, and an empty one
-    stands for a value that never comes. The `usual` values wait for at most one other's test.
+    stands for a value that never comes. The `usual` values come first, in their order.
     """
-    sharing: dict[Body, list[str]] = {}
-    for value in sorted(bodies, key=lambda value: value not in usual):
-        if body := bodies[value]:
+    sharing: dict[Body, list[str]] = {bodies[value]: [] for value in usual}
+    for value, body in bodies.items():
+        if body:
             sharing.setdefault(body, []).append(value)
     if not sharing:
         return ()
-    rare = [body for body, values in sharing.items() if values[0] not in usual]
+    rare = [body for body, values in sharing.items() if {*values}.isdisjoint(usual)]
     may_be_last = rare if rare[1:] else list(sharing)
     last = max(reversed(may_be_last), key=lambda body: len(sharing[body]))
     blocks = [

@@ -15,8 +15,9 @@ from streamspec.compiler.emit.python.expressions import Writer
 from streamspec.compiler.emit.python.scanner import ScannerView, scanner_view
 from streamspec.compiler.emit.python.statements import has_outputs, performing, routine_name
 from streamspec.compiler.lower.terms import Routine, routines
+from streamspec.compiler.lower.traffic import busy_states
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Declared, Signature, Spec, State
+from streamspec.compiler.model.spec import Declared, Signature, Spec
 from streamspec.compiler.model.types import Type
 
 
@@ -171,13 +172,9 @@ def _is_in(spec: Spec, states: list[str]) -> terms.Expression:
 def _input(writer: Writer, signature: Signature) -> Method:
     states = writer.spec.states.items()
     bodies = {name: returning_chain(writer, state.rows[signature.name]) for name, state in states}
-    usual = [name for name, state in states if _can_go_on_taking(state, signature.name)]
+    usual = busy_states(writer.spec, signature.name)
     body = with_out_declared(writer, switch("self.state", bodies, usual))
     return method(writer, signature, "list[Output]", body)
-
-
-def _can_go_on_taking(state: State, input: str) -> bool:
-    return any(row.statements and row.to in (None, state.name) for row in state.rows[input])
 
 
 def _routine(writer: Writer, routine: Routine) -> Method:

@@ -27,8 +27,12 @@ class Router:
         """Their keys are known to mypy not to be `None`."""
         self._forgotten: Instance | None = None
 
-    def branch(self) -> "Router":
-        return copy(self)
+    def branch(self, guard: Expression = terms.TRUE) -> "Router":
+        """For the statements under a guard."""
+        twin = copy(self)
+        for instance, states in _states_given(self.writer.spec, guard):
+            twin._states = twin._states | {instance: states & twin._states.get(instance, states)}
+        return twin
 
     def passed(self, statement: Statement) -> None:
         """Drop what a statement may have made untrue."""

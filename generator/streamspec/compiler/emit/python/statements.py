@@ -83,7 +83,7 @@ def _returning(
             yield from (*moving, f"return {listed}")
         case [terms.If(guard, then, otherwise) as decision] if not certain and not moving:
             yield from router.look_up(guard)
-            lines = _returning(router.branch(), then, [], made)
+            lines = _returning(router.branch(guard), then, [], made)
             cited = [citation(decision.row)] if isinstance(decision, Fused) else []
             yield from _under(router.writer.test(guard), *cited, *lines)
             yield from _returning(router, otherwise, [], made)
