@@ -1,5 +1,6 @@
 """Loads a spec file into the model, and reports every fault that needs no exploration."""
 
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -92,10 +93,14 @@ def _family(path: Path, named: tuple[Text, ...]) -> _Loaded:
     def contents(loaded: _Loaded) -> list[bytes]:
         return [file.read_bytes() for file in loaded.spec.sources if file.is_file()]
 
-    if path not in _families or _families[path][0] != contents(_families[path][1]):
-        loaded = _load(path, named)
-        _families[path] = contents(loaded), loaded
-    return _families[path][1]
+    if path in _families and _families[path][0] == contents(_families[path][1]):
+        return _families[path][1]
+    read_at, loaded = time.time(), _load(path, named)
+    known = contents(loaded)
+    # A file that was saved meanwhile may no longer hold what was loaded.
+    if all(file.stat().st_ctime < read_at for file in loaded.spec.sources):
+        _families[path] = known, loaded
+    return loaded
 
 
 def _machine(source: Source, faults: Faults) -> _Loaded:
