@@ -43,8 +43,7 @@ groups:
     - {input: thought, do: [Thought(words), 'if not blank(words): unsettled = after(unsettled, words)']}
     - {input: call, do: hand_over(), to: handed_over}
     - {input: think_start, to: thinking}
-    - {input: think_end, if: reads_answer, do: unsettled = past, to: listening}
-    - {input: think_end, if: not reads_answer, do: unsettled = past; hand_over(), to: handed_over}
+    - {input: think_end, about: Some formats may think again., do: unsettled = past, to: listening}
 
 states:
   listening:
@@ -84,7 +83,7 @@ properties:
     then: unread
 
 examples:
-  the answer passes unread once thinking is closed:
+  the answer passes unread once it has begun:
     - {send: read(' ')}
     - {send: prose(' '), facts: {blank: true}, expect: nothing}
     - {send: read('<think>'), expect: nothing}
@@ -92,8 +91,10 @@ examples:
     - {send: read('Hm')}
     - {send: thought('Hm'), expect: Thought('Hm')}
     - {send: read('</think><')}
-    - {send: think_end('<'), expect: Answer('<'), state: handed_over, then: empty(unsettled)}
-    - {send: read('call>'), expect: Answer('call>')}
+    - {send: think_end('<'), expect: nothing, state: listening}
+    - {send: read('call>')}
+    - {send: call(), expect: Answer('<call>'), state: handed_over, then: empty(unsettled)}
+    - {send: read('f'), expect: Answer('f')}
     - {send: end(), expect: nothing}
   an answer with no thinking is handed over as it was written:
     - {send: read('<final>Hi')}

@@ -1,6 +1,7 @@
 import pytest
 
 from streamspec.integrations.proxy.app import Proxy, upstream_url
+from tests.integrations import servers
 from tests.integrations.loopback import Upstream, running
 
 
@@ -17,6 +18,14 @@ def proxy(upstream):
     """The URL of a proxy that lets the request's model choose the format."""
     with running(Proxy(upstream_url(f"{upstream.url}/base/"))) as url:
         yield url
+
+
+@pytest.fixture(scope="module")
+def plugins():
+    if not (servers.PEERS / "vllm").is_dir():
+        pytest.skip("run `make peers`")
+    with servers.installed():
+        yield
 
 
 @pytest.fixture(params=["openai_chat", "anthropic", "openai_responses"])

@@ -95,8 +95,10 @@ def installed():
     finally:
         sys.meta_path.remove(stubber)
         sys.path.remove(str(PEERS))
-        for name in [name for name in sys.modules if name.partition(".")[0] in STUBBED]:
-            del sys.modules[name]
+        # The plug-ins go too, since they hold the servers' classes.
+        for name in list(sys.modules):
+            if name.removeprefix("streamspec.integrations.").partition(".")[0] in STUBBED:
+                del sys.modules[name]
 
 
 class Served(NamedTuple):

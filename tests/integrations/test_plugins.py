@@ -4,20 +4,13 @@ import logging
 import pytest
 
 from streamspec import parse
-from tests.integrations import servers
 from tests.integrations.servers import Served, sglang, tokens, vllm, vllm_parser
 from tests.providers.bodies import LOOK, invoke, markup
 
-pytestmark = pytest.mark.skipif(not (servers.PEERS / "vllm").is_dir(), reason="run `make peers`")
+pytestmark = pytest.mark.usefixtures("plugins")
 
 SCHEMA = {"type": "object", "properties": {"at": {"type": "string"}}}
 TOOLS = [{"type": "function", "function": {"name": "look", "parameters": SCHEMA}}]
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _installed():
-    with servers.installed():
-        yield
 
 
 @pytest.fixture(params=[vllm, sglang])

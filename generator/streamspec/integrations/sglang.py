@@ -100,7 +100,8 @@ class _Reasoning(reasoning_parser.BaseReasoningFormatDetector):
         **options: Any,
     ) -> None:
         default = _THINK_UNLESS_TOLD.get(self.format, "explicit_thinking")
-        super().__init__(*think_tags(self.format), reasoning_default=default, **options)
+        tags = think_tags(self.format)
+        super().__init__(tags.opener, tags.closer, reasoning_default=default, **options)
         self._handover = Handover(
             self.format,
             begin_in_think=self._in_reasoning and not prompt_closed_reasoning,

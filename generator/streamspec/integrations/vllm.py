@@ -93,10 +93,18 @@ class _Reasoning(ReasoningParser):
     def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
         return any(_closes(self.format, tail) for tail in self._tails(input_ids))
 
-    def is_reasoning_end_streaming(self, input_ids: Sequence[int], _: Iterable[int]) -> bool:
-        """Asked for each token under a grammar, so one look at the tail must do."""
-        tail = self._decoded(input_ids[-_TAIL:])
-        return not parse(tail, self.format, begin_in_think=True).ended_in_think
+    def is_reasoning_end_streaming(
+        self, input_ids: Sequence[int], delta_ids: Iterable[int]
+    ) -> bool:
+        """Whether the delta completes a closer. One from an earlier turn may be in the tail too."""
+        new = len(list(delta_ids))
+        tail = input_ids[-_TAIL - new :]
+        old = len(tail) - new
+        # This is asked for each token under a grammar, and most need only the first look.
+        return self._has_closer(tail) and any(
+            self._has_closer(tail[start:]) and not self._has_closer(tail[start:old])
+            for start in range(old + 1)
+        )
 
     def has_engine_confirmed_reasoning_end(self) -> bool:
         return bool(self._handover and self._handover.unread)
@@ -144,6 +152,9 @@ class _Reasoning(ReasoningParser):
     def _new_handover(self) -> Handover:
         return Handover(self.format, begin_in_think=self._begin_in_think)
 
+    def _has_closer(self, ids: Sequence[int]) -> bool:
+        return not parse(f".{self._decoded(ids)}", self.format, begin_in_think=True).ended_in_think
+
     def _tails(self, ids: Sequence[int]) -> Iterable[str]:
         return (self._decoded(ids[-size:]) for size in range(1, min(_TAIL, len(ids)) + 1))
 
@@ -160,6 +171,10 @@ def _opens(format: str, tail: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _closes(format: str, tail: str) -> bool:
+    """Whether the text is nothing but markup that closes thinking."""
+    tags = think_tags(format)
+    if tags.closes_any_message and not tail.startswith(tags.opener):
+        return False
     result = parse(f"{tail}.", format, begin_in_think=True)
     return result.text.strip() == "." and not result.thinking.strip() and bool(tail.strip())
 

@@ -1,0 +1,103 @@
+"""Each format through `repair`, and through vLLM's and SGLang's own classes."""
+
+import pytest
+
+from streamspec import assemble, formats, repair
+from streamspec.integrations.think_tags import think_tags
+from tests.integrations import replies
+from tests.integrations.servers import Served, sglang, tokens, vllm, vllm_parser
+from tests.providers.bodies import calls_of
+from tests.text.writers import WRITERS, schema_of
+
+CALLS = [("look", {"at": "42"}), ("wait", {"seconds": 42})]
+TOOLS = [
+    {"type": "function", "function": {"name": name, "parameters": schema_of(arguments)}}
+    for name, arguments in CALLS
+]
+# What stands between two messages, in the formats that may think in several.
+NEXT_MESSAGE = {
+    "harmony": "<|start|>assistant",
+    "inkling": "<|message_model|>",
+    "muse": "<|start|>assistant",
+    "solar": "<|begin|>assistant",
+}
+
+every_format = pytest.mark.parametrize("format", formats())
+
+
+def repaired(format, chunks, tools, opener=""):
+    sent = replies.body("openai_chat", "".join(chunks))
+    reply = assemble("openai_chat", repair(sent, format, tools=tools, begin_in_think=bool(opener)))
+    return Served(reply.reasoning(), reply.text(), calls_of(reply))
+
+
+@pytest.fixture(params=[vllm, sglang, repaired])
+def serve(request, format):
+    """What a client gets, which is the same however the output is cut."""
+    if request.param is not repaired:
+        request.getfixturevalue("plugins")
+
+    def serve(output, tools=TOOLS, opener=""):
+        [first, *others] = (
+            request.param(format, cut(output), tools, opener) for cut in (tokens, list, str)
+        )
+        assert others == [first, first]
+        return first
+
+    return serve
+
+
+@every_format
+def test_thinking_text_and_calls_come_apart(serve, format):
+    writer = WRITERS[format]
+    opener, closer = writer.think
+    text = "Let me look." if writer.is_marked else ""
+    rest = f"Hm.{closer}{writer.text(text)}{writer.calls(CALLS)}"
+    assert serve(opener + rest) == serve(rest, opener=opener) == Served("Hm.", text, CALLS)
+    assert serve(writer.calls(CALLS)) == Served("", "", CALLS)
+    assert serve(f"{opener}Hm.{closer}{writer.text('Hi <')}", ()) == Served("Hm.", "Hi <", [])
+
+
+@every_format
+@pytest.mark.parametrize("server", [vllm, sglang])
+def test_a_cut_call_leaves_no_arguments(plugins, server, format):
+    output = WRITERS[format].calls([CALLS[1], ("look", {"at": "left right"})])
+    cut = tokens(output[: output.index("right")])
+    assert server(format, cut, TOOLS) == Served("", "", [CALLS[1]])
+
+
+@every_format
+def test_the_servers_are_told_tags_that_the_format_reads(format):
+    tags = think_tags(format)
+    reply = repaired(format, f"{tags.opener}Hm.{tags.closer}Hi", TOOLS)
+    assert reply == Served("Hm.", "Hi", [])
+
+
+@pytest.mark.parametrize("format", NEXT_MESSAGE)
+def test_thinking_may_take_several_messages(serve, format):
+    writer = WRITERS[format]
+    thoughts = NEXT_MESSAGE[format].join(words.join(writer.think) for words in ("Hm.", "So."))
+    assert serve(thoughts + writer.calls(CALLS)) == Served("Hm.So.", "", CALLS)
+
+
+@pytest.mark.parametrize("format", NEXT_MESSAGE)
+@pytest.mark.parametrize("begun", [True, False])
+def test_the_end_of_the_users_message_does_not_end_thinking_in_vllm(plugins, format, begun):
+    opener, closer = WRITERS[format].think
+    prompt = closer + NEXT_MESSAGE[format] * begun
+    assert vllm(format, tokens(f"{opener}Hm.{closer}"), TOOLS, prompt) == Served("Hm.", "", [])
+    parser, _ = vllm_parser(format)
+    assert parser.is_reasoning_end(parser.model_tokenizer.encode(opener + closer))
+
+
+@every_format
+def test_vllm_starts_a_grammar_at_this_turns_closer(plugins, format):
+    parser, _ = vllm_parser(format)
+    opener, closer = WRITERS[format].think
+    encode = parser.model_tokenizer.encode
+    ids = encode(closer) + encode("Hi") + encode(opener)
+    ended = []
+    for token in encode("Hm.") + encode(closer):
+        ids.append(token)
+        ended.append(parser.reasoning_parser.is_reasoning_end_streaming(ids, [token]))
+    assert ended.index(True) == len(ended) - 1
