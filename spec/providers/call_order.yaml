@@ -55,3 +55,20 @@ properties:
   nothing_streams_unless_asked:
     about: Without `stream_arguments`, no fragment is sent.
     always: stream_arguments or not seen(SendArguments)
+
+examples:
+  a call waits for the one before it:
+    - {send: "start(0, True)", expect: nothing}
+    - {send: "start(1, True)"}
+    - {send: "end(1, True)"}
+    - {send: release(0), expect: nothing}
+    - {send: "end(0, True)"}
+    - {send: release(0), expect: SendStart(0); SendEnd(0); Released, state: holding}
+    - {send: release(1), expect: SendStart(1); SendEnd(1); Released, state: none_held}
+  a call that has been shown ends even if it is withdrawn:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "start(0, True)", expect: SendStart(0)}
+      - {send: "arguments(0, '{')", expect: "SendArguments(0, '{')"}
+      - {send: "end(0, False)"}
+      - {send: release(0), expect: SendEnd(0); Released}

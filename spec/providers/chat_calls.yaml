@@ -96,3 +96,26 @@ properties:
   the_end_settles_every_call:
     about: After the end, no call holds text back.
     always: state != over or every(calls, state == ended)
+
+examples:
+  fragments that drift to a new index stay in their call:
+    - {send: "labelled(None, new_id, 'c', 'f', False, '[')", expect: "Label(100, 'c', 'f', False); Push(100, '[')"}
+    - {send: "anonymous(100, '1')", expect: "Push(100, '1')"}
+    - {send: "anonymous(None, '')", expect: nothing}
+    - {send: "anonymous(None, ']')", expect: "Push(100, ']')"}
+  after a whole call they are a call with no name:
+    - {send: "labelled(None, new_id, 'c', 'f', False, '1')"}
+    - {send: "anonymous(None, '2')", facts: {is_whole: true}, expect: "Label(101, '', '', False); Push(101, '2')"}
+    - {send: end(), expect: Lost}
+  a new id with no name continues an unfinished call:
+    - {send: "labelled(None, new_id, 'a', 'f', False, '[')"}
+    - {send: "labelled(100, new_id, 'b', '', False, ']')", expect: "Label(100, 'b', '', False); Push(100, ']')"}
+    - {send: "labelled(100, same_id, 'a', '', False, '')", expect: "Label(100, '', '', False)"}
+  a call that is stated again under its id is one call:
+    - {send: "labelled(None, new_id, 'c', 'f', False, '1')"}
+    - {send: "labelled(100, same_id, 'c', 'f', False, '1')", facts: {is_whole: true, compare: same_call}, expect: nothing}
+  two whole calls with no ids are two:
+    - {send: "labelled(None, new_id, '', 'f', False, '1')"}
+    - send: labelled(100, no_ids, '', 'f', False, '1')
+      facts: {is_whole: true, compare: same_call}
+      expect: Label(101, '', 'f', False); Push(101, '1')

@@ -51,3 +51,9 @@ properties:
   nothing_is_held_once_they_differ:
     about: Reasoning is kept back only while it repeats other reasoning.
     always: state == mirroring or empty(matched)
+
+examples:
+  a repeat is dropped, until the two part:
+    - {send: "thought(field, 'So, yes')", expect: "Show('So, yes')"}
+    - {send: "thought(block, 'So')", facts: {compare: within}, expect: nothing}
+    - {send: "thought(block, ' no')", facts: {compare: differs}, expect: Show('So no'), state: different}

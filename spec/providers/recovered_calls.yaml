@@ -75,3 +75,19 @@ properties:
   nothing_is_shown_unless_asked:
     about: Without `stream_arguments`, a call is unseen until it is whole.
     always: stream_arguments or not seen(Show)
+
+examples:
+  markup comes first:
+    - {send: "finish('call', 'f')", expect: Whole('call')}
+    - {send: native_begin('f'), facts: {called_in_markup: true}, expect: HoldNative}
+    - {send: native_finish('call'), facts: {repeats_markup: true}, expect: DropNative}
+  the native call comes first:
+    - {send: native_begin('f'), expect: nothing}
+    - {send: "finish('call', 'f')", facts: {called_natively: true}, expect: nothing, effects: defer('call')}
+    - {send: settle('call'), facts: {repeats_native: true}, expect: nothing}
+  a shown call that is lost is withdrawn:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "begin('start', 'f')", expect: Show('start')}
+      - {send: arguments('piece'), expect: Show('piece')}
+      - {send: lose(), expect: Withdraw}

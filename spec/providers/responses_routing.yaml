@@ -69,3 +69,23 @@ properties:
     about: An announcement that leads to a finished item is skipped, so no call opens twice.
     after: added
     then: emitted(Stale) == (items[chosen].state == finished)
+
+examples:
+  an item may be announced after its content, and change its id:
+    - {send: content(0), then: chosen == 100}
+    - {send: "added(100, 'item', 0)", expect: nothing, then: chosen == 100}
+    - {send: "done(100, 'item', True, 0)", facts: {ids: rotated}, then: chosen == 100}
+  another call id at the same index is another item:
+    - {send: "added(None, 'first', 0)", then: chosen == 100}
+    - {send: "added(100, 'second', 0)", facts: {ids: other}, then: chosen == 101}
+  a call that is sent again is the same item:
+    - {send: "done(None, 'call', True, 0)"}
+    - {send: "added(100, 'call', 0)", facts: {ids: same}, expect: Stale}
+    - {send: "done(100, 'call', True, 0)", facts: {ids: same, agrees: true}, then: chosen == 100}
+  but not with other arguments:
+    - {send: "done(None, 'call', True, 0)"}
+    - {send: "done(100, 'other', True, 0)", facts: {ids: same}, then: chosen == 101}
+  the closing event may make up call ids:
+    - {send: "done(None, 'call', True, 0)"}
+    - {send: "listed(100, 'call', 0)", facts: {ids: other, agrees: true}, then: chosen == 100}
+    - {send: "listed(100, 'other', 1)", facts: {ids: other}, then: chosen == 101}
