@@ -75,10 +75,12 @@ class Tracer:
 
     def send(self, step: Step) -> Call:
         self._taken, self._emitted, self._effects = [], {}, 0
+        is_text = self._spec.is_scanner and step.input == "text"
+        sent = self._driver.past_the_shortcuts(step) if is_text else step
         previous = sys.gettrace()
         sys.settrace(self._watch)
         try:
-            outcome = self._driver.send(step)
+            outcome = self._driver.send(sent)
         finally:
             sys.settrace(previous)
         machine, taken = self._driver.machine, _merged(self._taken)
@@ -118,11 +120,8 @@ class Tracer:
         if row.input == "eof" and spec.is_scanner:
             taken.text = local["held"]
         elif row.input not in spec.inputs and not row.reject:
-            if running.start is None:
-                taken.text = local["token"].text
-            else:
-                end = result if isinstance(result, int) else local["at"]
-                taken.text = local["source"][running.start : end]
+            end = result if isinstance(result, int) else local["at"]
+            taken.text = local["source"][running.start : end]
         self._note_effects(taken)
         for outputs in (*local.values(), result):
             if isinstance(outputs, list):

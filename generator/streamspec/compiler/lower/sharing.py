@@ -218,7 +218,7 @@ class Sharing:
         given = (*arguments, *(terms.Field(type, name) for name, type in further))
         match draft.routine.body:
             case [Perform() as only]:
-                yield _substituted(only, dict(zip(draft.routine.parameters, given, strict=True)))
+                yield substituted(only, dict(zip(draft.routine.parameters, given, strict=True)))
             case [_, *_]:
                 yield Perform(draft.routine, given)
 
@@ -237,10 +237,10 @@ def _branches(body: Statements) -> bool:
     )
 
 
-def _substituted(term: _Term, fields: dict[str, Expression]) -> _Term:
+def substituted(term: _Term, fields: dict[str, Expression]) -> _Term:
     return term.with_parts(
         lambda part: (
-            fields[part.name] if isinstance(part, terms.Field) else _substituted(part, fields)
+            fields[part.name] if isinstance(part, terms.Field) else substituted(part, fields)
         )
     )
 

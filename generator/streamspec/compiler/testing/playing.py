@@ -35,8 +35,7 @@ def each_way(
         return way, driver.play([end(driver)])
 
     def past_the_shortcuts(driver: Generated) -> Step:
-        source = driver.machine.held + last.arguments[0]
-        return Step("_scan", (source, 0, False, []), last.facts)
+        return driver.past_the_shortcuts(last)
 
     def after_resuming(driver: Generated) -> Step:
         driver.machine = _resumed(spec, module, driver)

@@ -59,7 +59,7 @@ def _linked(spec: Spec, package: str, found: Origins, lowered: list[Spec]) -> Li
             host=list(_host_methods(Writer(spec, patterns))),
             patterns=patterns,
             classes=classes,
-            hasty=classes[-1].scanner and classes[-1].scanner.hasty,
+            hasty=classes[-1].scanner and classes[-1].scanner.shortcuts.hasty,
             **_declarations(found.written, but=found.imported),
         )
     )

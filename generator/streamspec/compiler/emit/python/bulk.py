@@ -1,11 +1,14 @@
 """Decides which `text` rows give the same result on a whole run as on each character in turn."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
+from streamspec.compiler.emit.python.expressions import Writer
+from streamspec.compiler.lower.sharing import substituted
+from streamspec.compiler.lower.terms import Perform
 from streamspec.compiler.model import terms
-from streamspec.compiler.model.spec import Row, State
+from streamspec.compiler.model.spec import Row, State, condition
 from streamspec.compiler.model.terms import TEXT, Expression, Statement, Term
 from streamspec.compiler.model.types import BOOL, STR
 from streamspec.compiler.run.logic import implies
@@ -17,6 +20,8 @@ _LONGEST_ESCAPE = len(r"\u0000")
 
 def takes_runs(state: State, row: Row) -> bool:
     if row.peek or row.reject or row.to not in (None, state.name):
+        return False
+    if _asks_if_it_has_filled(row.statements):
         return False
     changed, emits, fixed = [], [], list[Term]()
     for guard, statement in terms.guarded(row.statements):
@@ -58,28 +63,96 @@ def growth(row: Row, buffer: str) -> int:
     return max((_LONGEST_ESCAPE if text == ESCAPED_TEXT else 1 for text in given), default=0)
 
 
-def usual_case(state: State, row: Row) -> tuple[Expression, Row]:
-    """What holds whenever the row has an output, and the row as it then is while there is room."""
-    buffers = filling(state, row)
-    emitting = [g for g, one in terms.guarded(row.statements) if isinstance(one, terms.Emit)]
-    emits = with_room(terms.any_of(*emitting), buffers)
-    tests = dict.fromkeys(filter(_is_free_to_ask, _tests(emits)))
-    answers = (answer for test in tests for answer in (test, terms.negation(test)))
-    usual = terms.all_of(*(answer for answer in answers if implies(emits, answer)))
-    return usual, replace(row, statements=tuple(_given(usual, row.statements, buffers)), to=None)
+def fitting(writer: Writer, row: Row, buffers: Iterable[str], size: str, escaped: str) -> list[str]:
+    """Tests that none of the buffers fills up within a run, given its size and its escaped text."""
+    added = {1: size, _LONGEST_ESCAPE: f"len({escaped})"}
+    return [
+        f"{writer.size(buffer)} + {added[most]} <= self.{buffer}_limit"
+        if (most := growth(row, buffer))
+        else writer.test(terms.negation(terms.Full(BOOL, buffer)))
+        for buffer in buffers
+    ]
 
 
-def watched(state: State, row: Row, usual: Expression) -> list[str]:
-    """The filling buffers that still matter in the usual case."""
-    simpler = replace(row, statements=tuple(_given(usual, row.statements, [])))
-    asked = {part for guard in _guards(state, simpler) for part in guard.walk()}
-    return [buffer for buffer in filling(state, row) if terms.Full(BOOL, buffer) in asked]
+@dataclass(frozen=True)
+class Usual:
+    """What a `text` row does whenever it has an output, while its buffers have room."""
+
+    guard: Expression
+    watched: tuple[str, ...]
+    """The buffers that must have room."""
+    statements: tuple[Statement, ...]
+    written: Row = field(compare=False)
+
+    @property
+    def row(self) -> Row:
+        return replace(self.written, statements=self.statements, to=None)
+
+    @property
+    def always_applies(self) -> bool:
+        return self.guard == terms.TRUE and not self.watched
+
+    def row_like_it(self, rows: tuple[Row, ...]) -> Row | None:
+        """The row that a match then takes, if that does the same with its text."""
+        roomy = list(self.watched)
+        for row in rows:
+            if implies(self.guard, with_room(condition(row, rows), roomy)):
+                written_out = tuple(_written_out(row.statements))
+                is_alike = tuple(_given(self.guard, written_out, roomy)) == self.statements
+                is_plain = not (row.peek or row.reject or _asks_if_it_has_filled(written_out))
+                return row if is_alike and is_plain else None
+        return None
+
+
+def usual_cases(state: State) -> Iterator[Usual]:
+    for row in state.rows["text"]:
+        if not row.statements or not takes_runs(state, row):
+            continue
+        buffers, usual = filling(state, row), _whenever_it_emits(state, row)
+        guard = terms.all_of(with_room(condition(row, state.rows["text"]), buffers), usual)
+        simpler = replace(row, statements=tuple(_given(usual, row.statements, [])))
+        asked = {part for one in _guards(state, simpler) for part in one.walk()}
+        watched = tuple(buffer for buffer in buffers if terms.Full(BOOL, buffer) in asked)
+        if guard != terms.FALSE:
+            yield Usual(guard, watched, tuple(_given(usual, row.statements, buffers)), row)
 
 
 def with_room(guard: Expression, buffers: list[str]) -> Expression:
     """The guard, given that these buffers are not full."""
     full = [terms.Full(BOOL, buffer) for buffer in buffers]
     return terms.assuming(guard, lambda test: False if test in full else None)
+
+
+def _whenever_it_emits(state: State, row: Row) -> Expression:
+    emitting = [g for g, one in terms.guarded(row.statements) if isinstance(one, terms.Emit)]
+    emits = with_room(terms.any_of(*emitting), filling(state, row))
+    tests = dict.fromkeys(filter(_is_free_to_ask, _tests(emits)))
+    answers = (answer for test in tests for answer in (test, terms.negation(test)))
+    return terms.all_of(*(answer for answer in answers if implies(emits, answer)))
+
+
+def _asks_if_it_has_filled(statements: Iterable[Statement]) -> bool:
+    """The answer would differ for the last character of a run that just fits."""
+    grown = set()
+    for term in (term for statement in statements for term in statement.walk()):
+        if isinstance(term, terms.Append):
+            grown.add(term.variable)
+        elif isinstance(term, terms.Full) and term.buffer in grown:
+            return True
+    return False
+
+
+def _written_out(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """With each routine's body in place of its call."""
+    for one in statements:
+        if isinstance(one, Perform):
+            given = dict(zip(one.routine.parameters, one.arguments, strict=True))
+            yield from _written_out(substituted(part, given) for part in one.routine.body)
+        elif isinstance(one, terms.If):
+            then, otherwise = (tuple(_written_out(some)) for some in (one.then, one.otherwise))
+            yield replace(one, then=then, otherwise=otherwise)
+        else:
+            yield one
 
 
 def _given(known: Expression, some: Iterable[Statement], roomy: list[str]) -> Iterator[Statement]:

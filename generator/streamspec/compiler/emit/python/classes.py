@@ -111,6 +111,7 @@ def _members(writer: Writer, state_type: str, children: list[Keyed]) -> list[Mem
     members.append(Member("state", state_type, literal(spec.initial)))
     if spec.is_scanner:
         members.append(Member("held", "str", '""', "The tail that could still become a match."))
+        members.append(Member("_tokens", "_Tokens", "_tokens_of(type(self))"))
     for name, one in spec.variables.items():
         if name in writer.long_buffers:
             members.append(Member(f"_pieces_{name}", "list[str]", "[]"))

@@ -31,6 +31,9 @@ def origins(spec: Spec, package: str, *, with_family: bool = False) -> Origins:
     if family and home:
         _import(found, home, exported(family))
         found.machines += [family] * home.startswith(".")
+        # The family's code must be given lexers of its own package's classes.
+        _import(found, f"{home.rpartition('.')[0]}._lexer", {"_Lexer", "_NO_PATTERNS"})
+        _import(found, f"{home.rpartition('.')[0]}._patterns", {"_named"})
         return found
     for member in base.machines:
         for name, part in member.shared.items():

@@ -11,7 +11,7 @@ from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row
 from streamspec.compiler.model.terms import Emit, Expression, Statement
 
-_SIZES = {"token.text": "token.size"}
+_SIZES = {"token.text": "token.size", "token.run": "token.run_size"}
 
 
 def citation(row: Row) -> str:

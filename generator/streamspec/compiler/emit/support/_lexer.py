@@ -1,10 +1,9 @@
 """Finds the patterns of a scanner's state, with an automaton that is built as text walks it."""
 
 from bisect import bisect
-from json.encoder import encode_basestring
-from typing import Final
+from typing import Any, Final
 
-from ._patterns import _MATCHED, _SHORT, _Pattern, _Place, _remember
+from ._patterns import _MATCHED, _SHORT, _Pattern, _Place
 
 # An automaton starts afresh when it has grown to about so many bytes.
 _MOST_BYTES: Final = 2_000_000
@@ -14,20 +13,38 @@ _STEP_BYTES: Final = 100
 
 
 class _Token:
-    __slots__ = ("captures", "escaped", "name", "size", "tail", "text")
+    """What begins a text. Only one with a `shortcut` has a run, which is all that is decided."""
 
-    def __init__(
-        self, name: str, text: str, captures: dict[str, str], tail: str | None = None
-    ) -> None:
+    __slots__ = (
+        "captures",
+        "escaped",
+        "name",
+        "run",
+        "run_size",
+        "shortcut",
+        "size",
+        "state",
+        "tail",
+        "text",
+    )
+
+    run: str
+    run_size: int
+    escaped: str
+    """The run, as it stands in a JSON string."""
+    state: Any
+    """Where the run leads."""
+    tail: str
+    """What follows it."""
+
+    def __init__(self, name: str, text: str, captures: dict[str, str]) -> None:
         self.name = name
         """That of a pattern, or `text`. It is empty if only more text can tell."""
         self.text = text
-        """The match, or the run of plain text. A run in a long chunk is left for `run` to find."""
+        """The match, or the plain text. Plain text in a long chunk is left for `run` to find."""
         self.size = len(text)
-        self.escaped = encode_basestring(text)[1:-1]
         self.captures = captures
-        self.tail = tail
-        """What follows a run, if that is nothing or is still undecided."""
+        self.shortcut: str | None = None
 
 
 _NO_CAPTURES: Final[dict[str, str]] = {}
@@ -70,7 +87,6 @@ class _Lexer:
         "_size",
         "_start",
         "_waiting",
-        "tokens",
     )
 
     def __init__(
@@ -84,19 +100,14 @@ class _Lexer:
         """Characters that are known to begin no match."""
         self._waiting: tuple[str, _Progress, str, int] | None = None
         """The last undecided text, and how far it got, so that a long tail is read only once."""
-        self.tokens: dict[str, _Token] = {}
-        """What `read` has found at the start of short texts."""
 
-    def read(self, source: str, at: int, ending: bool) -> _Token:
-        """What begins at `at`."""
-        rest = source[at : at + _SHORT]
-        token = self.tokens.get(rest)
-        if token is None:
-            if len(rest) == _SHORT:
-                token = self._match(source, at)
-            else:
-                token = _remember(self.tokens, rest, self._read_short(rest))
-        return self._last(source[at:]) if ending and token is _UNDECIDED else token
+    def first(self, text: str) -> _Token:
+        """What begins a short text."""
+        if text and self._inert.issuperset(text):
+            return _Token("text", text, _NO_CAPTURES)
+        if (token := self.match(text, 0)) is not _PLAIN:
+            return token
+        return _Token("text", text[: self._first_match(text, 1, len(text))], _NO_CAPTURES)
 
     def run(self, source: str, at: int, most: int) -> str:
         """The plain text that begins at `at`: up to `most` characters of it, but at least one."""
@@ -107,15 +118,6 @@ class _Lexer:
             if (end := self._first_match(source, end, stop)) < stop:
                 break
         return source[at:end]
-
-    def _read_short(self, text: str) -> _Token:
-        if text and self._inert.issuperset(text):
-            return _Token("text", text, _NO_CAPTURES, "")
-        if (token := self._match(text, 0)) is not _PLAIN:
-            return token
-        end = self._first_match(text, 1, len(text))
-        is_last = self.read(text, end, False) is _UNDECIDED
-        return _Token("text", text[:end], _NO_CAPTURES, text[end:] if is_last else None)
 
     def _skip(self, source: str, at: int, limit: int) -> int:
         """No match begins before the result. Windows double, so a near match is found quickly."""
@@ -132,11 +134,11 @@ class _Lexer:
     def _first_match(self, source: str, start: int, stop: int) -> int:
         """Where a match or an undecided tail first begins, or else `stop`."""
         for at in range(start, stop):
-            if source[at] not in self._inert and self._match(source, at) is not _PLAIN:
+            if source[at] not in self._inert and self.match(source, at) is not _PLAIN:
                 return at
         return stop
 
-    def _match(self, source: str, at: int) -> _Token:
+    def match(self, source: str, at: int) -> _Token:
         progress, name, length, known = self._start or self._afresh(), "", 0, 0
         waiting = self._waiting
         if waiting and source.startswith(waiting[0], at):
@@ -157,7 +159,7 @@ class _Lexer:
         captures = pattern.read(seen).ends[length] if pattern.captures else _NO_CAPTURES
         return _Token(name, seen[:length], captures)
 
-    def _last(self, tail: str) -> _Token:
+    def last(self, tail: str) -> _Token:
         """No more text will come, so a match at the start of the tail counts."""
         is_cut = False
         for name in self._names:
