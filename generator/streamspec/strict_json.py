@@ -1,23 +1,39 @@
 """JSON as its standard has it: no NaN, no lone surrogates, and bounded nesting."""
 
 import json
+from math import isfinite
 from typing import Any
 
 MAX_DEPTH = 128
 
 
+def _finite(number: str) -> float:
+    value = float(number)
+    if not isfinite(value):
+        raise ValueError(f"{number:.40} is not a number that JSON allows")
+    return value
+
+
+# The standard library's, since importing msgspec takes longer than all else before a first reply.
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
+
+
 def loads(text: str) -> Any:
     """Parse one JSON value, or raise ValueError with the cause."""
-    import msgspec  # Here, since it would take a third of the time to import a parser.
-
+    bare = text.strip(" \t\n\r")
     try:
-        value = msgspec.json.decode(text)
+        value, end = _DECODER.raw_decode(bare)
     except RecursionError:
         raise _too_deep() from None
-    except msgspec.DecodeError as error:
-        raise ValueError(str(error)) from None
-    if text.count("[") + text.count("{") > MAX_DEPTH:
-        _check_depth(value)
+    if end < len(bare):
+        raise json.JSONDecodeError("Extra data", bare, end)
+    if end > 2 * MAX_DEPTH:
+        check_depth(text, value)
+    # Encoding refuses a lone surrogate, whether it was escaped or not.
+    if "\\ud" in text or "\\uD" in text:
+        compact(value).encode()
+    if not text.isascii():
+        text.encode()
     return value
 
 
@@ -35,7 +51,10 @@ def compact(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def _check_depth(value: Any) -> None:
+def check_depth(text: str, value: Any) -> None:
+    """Of a value, and the JSON that it was read from."""
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return
     level = [value]
     for _ in range(MAX_DEPTH):
         level = [

@@ -55,8 +55,10 @@ class FrameReader:
         """The frame that this JSON text holds, or ValueError."""
         if not self.halves:
             try:
-                return strict_json.loads(data)
-            except ValueError:
+                frame = msgspec.json.decode(data)
+                strict_json.check_depth(data, frame)
+                return frame
+            except (ValueError, RecursionError, msgspec.DecodeError):
                 pass
         # The fast reader refuses half a pair, and the -Infinity that servers put in logprobs.
         try:

@@ -11,6 +11,8 @@ _WORDS = {"True": "true", "False": "false", "None": "null", "(": "[", ")": "]"}
 _ESCAPES = dict(zip("abfnrtv\\'\"", "\a\b\f\n\r\t\v\\'\"", strict=True)) | {"\n": ""}
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
+_NUMBER_STARTS = frozenset("+-.0123456789")
+_FRACTION_MARKS = frozenset(".eE")
 _NUMBER = r"[-+]?\.?[0-9][0-9A-Za-z_.+-]{0,400}"
 _ESCAPE = r"(?s)\\(?:x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|N\{[\w -]+\}|[0-7]{1,3}|.)"
 # A string that is never closed takes the rest, so that no text is searched twice.
@@ -25,10 +27,12 @@ def json_word(word: str) -> str:
     """A number, a truth value, a null or a bracket."""
     if (bare := word.strip()) in _WORDS:
         return _WORDS[bare]
-    if re.fullmatch(_NUMBER, bare):
-        with suppress(ValueError):
-            is_whole = "x" in bare.lower() or not {*bare} & {*".eE"}
+    if bare[:1] in _NUMBER_STARTS and re.fullmatch(_NUMBER, bare):
+        is_whole = "x" in bare.lower() or _FRACTION_MARKS.isdisjoint(bare)
+        try:
             return str(int(bare, 0) if is_whole else float(bare))
+        except ValueError:
+            pass
     return word
 
 

@@ -1,7 +1,7 @@
 """What tool definitions say about the types of their parameters."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, TypeAlias
 
 Tool: TypeAlias = object
@@ -14,6 +14,7 @@ _SCHEMA_KEYS = (
 )
 _LIST_KEYS = ("function_declarations", "functionDeclarations", "tools")
 _UNION_KEYS = ("anyOf", "any_of", "oneOf", "allOf")
+_INDIRECT_KEYS = frozenset([*_UNION_KEYS, "$ref", "ref", "nullable"])
 _JSON_TYPES: dict[type, str] = {
     str: "string",
     bool: "boolean",
@@ -23,6 +24,8 @@ _JSON_TYPES: dict[type, str] = {
     dict: "object",
     type(None): "null",
 }
+_PLAIN_TYPES = {name: frozenset([name]) for name in _JSON_TYPES.values()}
+_PLAIN_TYPES["integer"] = _PLAIN_TYPES["number"]
 
 
 def json_type(value: object) -> str:
@@ -38,13 +41,15 @@ class Schemas:
         self.by_tool: dict[str, Schema] = dict(one for tool in tools for one in _functions(tool))
         """The schema of each tool's arguments."""
 
-    def types(self, tool: str, *path: str) -> set[str]:
+    def types(self, tool: str, *path: str) -> Set[str]:
         """The JSON types allowed, with integers as numbers. Empty if the schema does not say.
 
         The path has the keys that lead to the value, and an empty one for the items of a list.
         """
         if not (root := self.by_tool.get(tool)):
             return set()
+        if len(path) == 1 and (plain := _plain_type(root, path[0])):
+            return plain
         schemas = [root]
         for key in path:
             schemas = [part for one in _variants(schemas, root) if (part := _member(one, key))]
@@ -95,6 +100,16 @@ def _as_mapping(thing: Any) -> Schema:
     return {key: value for key, value in fields.items() if value is not None}
 
 
+def _plain_type(root: Schema, key: str) -> Set[str] | None:
+    """Most parameters simply name one type, and need no search."""
+    try:
+        member = root["properties"][key]
+        is_plain = key and _INDIRECT_KEYS.isdisjoint(root) and _INDIRECT_KEYS.isdisjoint(member)
+        return _PLAIN_TYPES[member["type"]] if is_plain else None
+    except (KeyError, TypeError):
+        return None
+
+
 def _part(schema: object, key: str) -> Schema:
     part = schema.get(key) if isinstance(schema, Mapping) else None
     return part if isinstance(part, Mapping) else {}
@@ -111,6 +126,8 @@ def _variants(schemas: list[Schema], root: Schema) -> list[Schema]:
     """These, and all that their unions and references lead to."""
     found, seen = [*schemas], set(map(id, schemas))
     for one in found:
+        if _INDIRECT_KEYS.isdisjoint(one):
+            continue
         parts = [part for key in _UNION_KEYS for part in _listed(one.get(key))]
         for part in (*parts, _referred(one.get("$ref", one.get("ref")), root)):
             if isinstance(part, Mapping) and part and id(part) not in seen:

@@ -1,8 +1,10 @@
 """Asserts the matching that a module has from `emit/support`, on patterns that use all of it."""
 
 import sys
+from copy import deepcopy
 from functools import cache
 from types import ModuleType
+from typing import ClassVar
 
 _PATTERNS = {
     "word": "[a-z]{1,3}",
@@ -28,13 +30,24 @@ _TOKENS = [
     ("...", False, ("dots", ".", {})),
     ("a <1 <a", False, ("text", "a <1 ", {})),
 ]
+# A text, and the run that a shortcut takes of it: as it is and escaped, its target, and the tail.
+_RUNS = {
+    "ab": ("ab", "ab", "one", ""),
+    "aa": ("aa", "aa", "one", ""),
+    '"\n<': ('"\n', r"\"\n", "one", "<"),
+    "a<i>b<": ("a<i>b", "a<i>b", "two", "<"),
+    "a<i>b<i>": None,
+    "a" * 500: None,
+}
 
 
 def check_matching(module: ModuleType) -> None:
     if matcher := vars(module).get("_Pattern"):
         _check_patterns(sys.modules[matcher.__module__])
-    if "_Lexer" in vars(module):
-        homes = (sys.modules[one.__module__] for one in (module._Lexer, module._named))
+    if "_Tokens" in vars(module):
+        homes = (
+            sys.modules[one.__module__] for one in (module._Lexer, module._named, module._Tokens)
+        )
         _check_lexer(*homes)
 
 
@@ -57,19 +70,28 @@ def _check_patterns(home: ModuleType) -> None:
 
 
 @cache
-def _check_lexer(home: ModuleType, patterns_home: ModuleType) -> None:
+def _check_lexer(home: ModuleType, patterns_home: ModuleType, tokens_home: ModuleType) -> None:
     patterns = patterns_home._named(_PATTERNS)
     lexer = home._Lexer(patterns, ["long", "tag", "broken", "sum", "dots"], ["<", "+", "."], 1)
+
+    class Scanner:
+        _lexers: ClassVar = {"plain": lexer, "one": lexer, "two": lexer}
+        _shortcuts: ClassVar = {
+            "one": ("both", {"text": "one", "tag": "two"}),
+            "two": ("both", {"text": "two"}),
+        }
+
+    tokens = tokens_home._tokens_of(Scanner)
+    assert deepcopy(tokens) is tokens
     for text, ending, expected in _TOKENS * 2:
-        token = lexer.read("~" + text, 1, ending)
-        assert (token.name, token.text, token.captures) == expected, text
-    tails = {"ab": "", "a<": "<", "a<i>": None, "a" * 500: None, "aa": ""}
-    assert {text: lexer.read(text, 0, False).tail for text in tails} == tails
-    token = lexer.read('"\n<', 0, False)
-    assert (token.size, token.escaped) == (2, r"\"\n")
+        token = tokens.read("plain", "~" + text, 1, ending)
+        assert (token.name, token.text, token.captures, token.shortcut) == (*expected, None), text
+    for text, run in _RUNS.items():
+        token = tokens.read("one", text, 0, False)
+        assert (token.shortcut and (token.run, token.escaped, token.state, token.tail)) == run, text
 
     plain = "x" * 1000 + "<1" * 3
-    assert lexer.read(plain, 0, False).text == ""
+    assert tokens.read("plain", plain, 0, False).text == ""
     assert lexer.run(f"{plain}<a>", 0, 9999) == lexer.run(plain, 0, 9999) == plain
     assert lexer.run(plain, 0, 5) == "xxxxx"
 
@@ -77,4 +99,4 @@ def _check_lexer(home: ModuleType, patterns_home: ModuleType) -> None:
     for code in range(0x10000, 0x10000 + home._MOST_BYTES // home._STEP_BYTES + 1):
         lexer._step(first, chr(code))
     assert lexer._start is not first
-    assert lexer.read("<c>", 0, False).captures["name"] == "c"
+    assert lexer.first("<c>").captures["name"] == "c"

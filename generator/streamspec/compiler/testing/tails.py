@@ -8,10 +8,13 @@ from streamspec.compiler.run.stubs import TypedStub
 from streamspec.compiler.testing.chance import Options
 
 _Start = tuple[Options, list[Step]]
+_LONG = 200
 
 
 def runs_with_tails(spec: Spec, starts: Iterable[_Start]) -> Iterator[_Start]:
-    """For each pattern of each state that the starts lead to."""
+    """For each pattern of each state that the starts lead to, and for a chunk of some length."""
+    samples = "".join(pattern.samples[0] for pattern in spec.states[spec.initial].patterns)
+    yield {}, [Step("text", (samples + "x" * _LONG + samples,)), Step("eof")]
     for name, (options, steps) in _ways_in(spec, starts).items():
         for pattern in spec.states[name].patterns:
             text = pattern.samples[0]

@@ -9,17 +9,21 @@ _NAME_KEYS = ("name", "tool_name")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args")
 _ID_KEYS = ("id", "tool_call_id")
 _ENVELOPE_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, *_ID_KEYS, "type"}
+_AS_PAIRS = json.JSONDecoder(object_pairs_hook=tuple)
 
 
 class ArgumentsHost(ResultsHost):
     __slots__ = ()
 
     def is_object(self, text: str) -> bool:
-        if not self.is_json(text) or not isinstance(self._decoded(text), dict):
+        try:
+            members = self._decoded(text)
+        except ValueError:
             return False
-        first: dict[str, str] = {}
-        pairs = _pairs(text, self._decoded(text))
-        return all(first.setdefault(key, repr(value)) == repr(value) for key, value in pairs)
+        if not isinstance(members, dict):
+            return False
+        pairs = _pairs(text, members)
+        return not pairs or len({(key, repr(value)) for key, value in pairs}) == len(members)
 
     def object_of(self, text: str) -> dict[str, Any]:
         arguments: dict[str, Any] = self._taken(text)
@@ -75,5 +79,5 @@ def _pairs(text: str, members: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
     """The members as they were written, if a key is given twice."""
     if text.count(":") == len(members):
         return ()
-    pairs: tuple[tuple[str, Any], ...] = json.loads(text, object_pairs_hook=tuple)
+    pairs: tuple[tuple[str, Any], ...] = _AS_PAIRS.raw_decode(text.lstrip())[0]
     return pairs if len(pairs) > len(members) else ()

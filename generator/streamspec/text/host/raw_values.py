@@ -3,7 +3,8 @@
 A path names a value by the keys that lead to it, one on each line. An empty line is a list's item.
 """
 
-from contextlib import suppress
+from collections.abc import Set
+from json.encoder import encode_basestring
 from typing import Literal
 
 from streamspec import strict_json
@@ -11,32 +12,24 @@ from streamspec.text import literals
 from streamspec.text.host.results import ResultsHost
 from streamspec.text.schemas import json_type
 
+_Form = Literal["string", "typed", "either"]
 _OTHER_TYPES = {"number", "integer", "boolean", "null", "array", "object"}
 
 
 class RawValuesHost(ResultsHost):
     __slots__ = ()
 
-    def raw_form(
-        self, tool: str, path: str, stated_type: str
-    ) -> Literal["string", "typed", "either"]:
-        allowed = self._allowed(tool, path)
-        if stated_type == "delimited":
-            return "typed" if allowed and "string" not in allowed else "string"
-        if stated_type in _OTHER_TYPES:
-            return "typed"
-        if stated_type == "string" or allowed == {"string"}:
-            return "string"
-        return "either" if "string" in allowed or not allowed else "typed"
+    def raw_form(self, tool: str, path: str, stated_type: str) -> _Form:
+        return _form(self._allowed(tool, path), stated_type)
 
     def typed(self, tool: str, path: str, stated_type: str, raw: str) -> str:
         allowed = self._allowed(tool, path)
-        if self.raw_form(tool, path, stated_type) == "either":
-            with suppress(ValueError):
-                found = json_type(strict_json.loads(raw))
-                if not allowed or found in allowed - {"string"}:
+        if _form(allowed, stated_type) == "either":
+            if self.is_json(raw):
+                found = json_type(self._decoded(raw))
+                if not allowed or (found in allowed and found != "string"):
                     return raw
-            return strict_json.compact(raw)
+            return encode_basestring(raw)
         if self.is_json(raw):
             return raw
         if stated_type == "element" and not raw.strip():
@@ -66,5 +59,15 @@ class RawValuesHost(ResultsHost):
     def outside(self, path: str) -> str:
         return path.rpartition("\n")[0]
 
-    def _allowed(self, tool: str, path: str) -> set[str]:
+    def _allowed(self, tool: str, path: str) -> Set[str]:
         return self._schemas.types(tool, *path.split("\n"))
+
+
+def _form(allowed: Set[str], stated_type: str) -> _Form:
+    if stated_type == "delimited":
+        return "typed" if allowed and "string" not in allowed else "string"
+    if stated_type in _OTHER_TYPES or (
+        allowed and "string" not in allowed and stated_type != "string"
+    ):
+        return "typed"
+    return "string" if stated_type == "string" or len(allowed) == 1 else "either"
