@@ -4,7 +4,13 @@ import json
 from math import isfinite
 from typing import Any
 
+from streamspec.errors import StreamspecError
+
 MAX_DEPTH = 128
+
+
+class RepeatedKey(StreamspecError, ValueError):
+    """Only the decoder `UNIQUE_KEYS` raises it."""
 
 
 def _finite(number: str) -> float:
@@ -14,15 +20,25 @@ def _finite(number: str) -> float:
     return value
 
 
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise RepeatedKey("a key is given twice")
+    return members
+
+
 # The standard library's, since importing msgspec takes longer than all else before a first reply.
 _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
+UNIQUE_KEYS = json.JSONDecoder(
+    parse_float=_finite, parse_constant=_finite, object_pairs_hook=_unique
+)
 
 
-def loads(text: str) -> Any:
+def loads(text: str, decoder: json.JSONDecoder = _DECODER) -> Any:
     """Parse one JSON value, or raise ValueError with the cause."""
     bare = text.strip(" \t\n\r")
     try:
-        value, end = _DECODER.raw_decode(bare)
+        value, end = decoder.raw_decode(bare)
     except RecursionError:
         raise _too_deep() from None
     if end < len(bare):

@@ -75,10 +75,17 @@ def check_support(module: ModuleType) -> None:
     assert support._option("mode", "a", ("a", "b")) == "a"
     with pytest.raises(module.InvalidValueError, match=r"mode must be in \('a', 'b'\), not 'c'"):
         support._option("mode", "c", ("a", "b"))
+    for helper in filter(None, map(vars(module).get, ["_emit", "_escaped"])):
+        _check_fragments(sys.modules[helper.__module__])
+
+
+def _check_fragments(home: ModuleType) -> None:
     out: list[str] = []
-    support._emit(out, "skipped", "")
-    support._emit(out, "kept", "x")
+    home._emit(out, "skipped", "")
+    home._emit(out, "kept", "x")
     assert out == ["kept"]
+    for text in "", '"\\n\n\0\x1f\x7f/é\ud800' * home._LONG_FRAGMENT:
+        assert f'"{home._escaped(text)}"' == json.dumps(text, ensure_ascii=False)
 
 
 def _check_storing(module: ModuleType) -> None:

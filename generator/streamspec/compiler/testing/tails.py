@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from streamspec.compiler.model.spec import Spec, Step
+from streamspec.compiler.model.spec import Spec, State, Step
 from streamspec.compiler.run.interpreter import Run
 from streamspec.compiler.run.stubs import TypedStub
 from streamspec.compiler.testing.chance import Options
@@ -13,14 +13,18 @@ _LONG = 200
 
 def runs_with_tails(spec: Spec, starts: Iterable[_Start]) -> Iterator[_Start]:
     """For each pattern of each state that the starts lead to, and for a chunk of some length."""
-    samples = "".join(pattern.samples[0] for pattern in spec.states[spec.initial].patterns)
+    samples = "".join(_samples(spec.states[spec.initial]))
     yield {}, [Step("text", (samples + "x" * _LONG + samples,)), Step("eof")]
     for name, (options, steps) in _ways_in(spec, starts).items():
-        for pattern in spec.states[name].patterns:
-            text = pattern.samples[0]
+        for text in _samples(spec.states[name]):
             for pieces in [text[:1], text[1:2], text[2:]], [text[:-1]]:
                 chunks = [Step("text", (piece,)) for piece in pieces if piece]
                 yield options, [*steps, *chunks, Step("eof")]
+
+
+def _samples(state: State) -> list[str]:
+    """A marker that a format lacks has none."""
+    return [text for pattern in state.patterns for text in pattern.samples[:1]]
 
 
 def _ways_in(spec: Spec, starts: Iterable[_Start]) -> dict[str, _Start]:

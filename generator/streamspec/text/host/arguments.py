@@ -9,7 +9,6 @@ _NAME_KEYS = ("name", "tool_name")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args")
 _ID_KEYS = ("id", "tool_call_id")
 _ENVELOPE_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, *_ID_KEYS, "type"}
-_AS_PAIRS = json.JSONDecoder(object_pairs_hook=tuple)
 
 
 class ArgumentsHost(ResultsHost):
@@ -22,7 +21,7 @@ class ArgumentsHost(ResultsHost):
             return False
         if not isinstance(members, dict):
             return False
-        pairs = _pairs(text, members)
+        pairs = self._repeats_a_key and _pairs(text, members)
         return not pairs or len({(key, repr(value)) for key, value in pairs}) == len(members)
 
     def object_of(self, text: str) -> dict[str, Any]:
@@ -34,7 +33,7 @@ class ArgumentsHost(ResultsHost):
 
     def arguments_of(self, json: str) -> dict[str, Any]:
         arguments = self.object_of(json)
-        if _pairs(json, arguments):
+        if self._repeats_a_key and _pairs(json, arguments):
             self.repair("repeated_parameter")
         return arguments
 
@@ -77,7 +76,5 @@ def _given(envelope: dict[str, Any], keys: tuple[str, ...]) -> list[Any]:
 
 def _pairs(text: str, members: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
     """The members as they were written, if a key is given twice."""
-    if text.count(":") == len(members):
-        return ()
-    pairs: tuple[tuple[str, Any], ...] = _AS_PAIRS.raw_decode(text.lstrip())[0]
+    pairs: tuple[tuple[str, Any], ...] = json.loads(text, object_pairs_hook=tuple)
     return pairs if len(pairs) > len(members) else ()

@@ -8,11 +8,13 @@ from streamspec.text.schemas import Schemas
 
 
 class ResultsHost:
-    __slots__ = ("_last_decoded", "_schemas", "calls", "error", "repairs")
+    __slots__ = ("_last_decoded", "_repeats_a_key", "_schemas", "calls", "error", "repairs")
 
     def __init__(self, schemas: Schemas) -> None:
         self._schemas = schemas
         self._last_decoded: tuple[str, Any] | None = None
+        self._repeats_a_key = False
+        """The text that was decoded last does, at some depth."""
         self.calls: list[Call] = []
         self.repairs: list[Repair] = []
         self.error: Fault | None = None
@@ -45,7 +47,12 @@ class ResultsHost:
     def _decoded(self, text: str) -> Any:
         """A value is judged and then stored, but parsed only once."""
         if self._last_decoded is None or self._last_decoded[0] != text:
-            self._last_decoded = text, strict_json.loads(text)
+            try:
+                self._last_decoded = text, strict_json.loads(text, strict_json.UNIQUE_KEYS)
+                self._repeats_a_key = False
+            except strict_json.RepeatedKey:
+                self._last_decoded = text, strict_json.loads(text)
+                self._repeats_a_key = True
         return self._last_decoded[1]
 
     def _taken(self, text: str) -> Any:

@@ -33,7 +33,7 @@ def origins(spec: Spec, package: str, *, with_family: bool = False) -> Origins:
         found.machines += [family] * home.startswith(".")
         # The family's code must be given lexers of its own package's classes.
         _import(found, f"{home.rpartition('.')[0]}._lexer", {"_Lexer", "_NO_PATTERNS"})
-        _import(found, f"{home.rpartition('.')[0]}._patterns", {"_named"})
+        _import(found, f"{home.rpartition('.')[0]}._patterns", {"_Pattern", "_named"})
         return found
     for member in base.machines:
         for name, part in member.shared.items():

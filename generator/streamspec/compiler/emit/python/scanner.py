@@ -13,6 +13,8 @@ from streamspec.compiler.model.spec import Row, State
 from streamspec.compiler.model.types import STR
 from streamspec.compiler.patterns.pattern import Pattern
 
+_OF_A_RUN: dict[terms.Expression, str] = {bulk.ESCAPED_TEXT: "_escaped(text)"}
+
 
 @dataclass(frozen=True)
 class StateReader:
@@ -56,9 +58,9 @@ def _reader(writer: Writer, state: State) -> StateReader:
         rooms = [_room(writer, row, buffer) for buffer in buffers]
         most = f"min({', '.join(rooms)})" if rooms[1:] else [*rooms, "len(source)"][0]
         run = f"self._lexers[{literal(state.name)}].run(source, at, {most})"
-        fits = bulk.fitting(writer, row, buffers, "token.size", "encode_basestring(token.text)")
+        fits = bulk.fitting(writer, row, buffers, "token.size", "_escaped(token.text)")
         found = f"text = token.text if {' and '.join(['token.size', *fits])} else {run}"
-        return [found, *appending(writer, row, "return at + len(text)")]
+        return [found, *appending(replace(writer, known=_OF_A_RUN), row, "return at + len(text)")]
 
     rows = state.rows["text"]
     bodies = {pattern.name: _matched(writer, state, pattern) for pattern in state.patterns}

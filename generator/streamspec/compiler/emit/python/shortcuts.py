@@ -36,7 +36,7 @@ def shortcuts(writer: Writer) -> Shortcuts:
     for name in _nearest_first(writer.spec):
         if cases := tuple(bulk.usual_cases(states[name])):
             sharing.setdefault(cases, []).append(name)
-    blocks, by_state, hasty = [], {}, set[str]()
+    blocks, by_state, hasty = [], dict[str, tuple[str, dict[str, str]]](), set[str]()
     for cases, names in sharing.items():
         targets = {name: dict(_passing(writer.spec, name, cases, names)) for name in names}
         by_state |= {name: (names[0], targets[name]) for name in names}

@@ -32,11 +32,6 @@ def _option(name: str, value: _Value, allowed: Container[object]) -> _Value:
     return value
 
 
-def _emit(out: list[_Value], output: _Value, fragment: str) -> None:
-    if fragment:
-        out.append(output)
-
-
 def _present(key: int | None) -> int:
     assert key is not None  # The checker has proved it.
     return key

@@ -1,8 +1,7 @@
 """Remembers what short texts are in each state of a scanner, since a model repeats itself."""
 
-from functools import lru_cache
 from json.encoder import encode_basestring
-from typing import Any
+from typing import Any, Final
 
 from ._lexer import _UNDECIDED, _Lexer, _Token
 from ._patterns import _SHORT, _remember
@@ -53,6 +52,8 @@ class _Tokens:
         token.escaped = encode_basestring(token.run)[1:-1]
 
 
-@lru_cache(maxsize=128)
+_TOKENS_BY_CLASS: Final[dict[type, _Tokens]] = {}
+
+
 def _tokens_of(owner: type) -> _Tokens:
-    return _Tokens(owner)
+    return _TOKENS_BY_CLASS.get(owner) or _TOKENS_BY_CLASS.setdefault(owner, _Tokens(owner))
