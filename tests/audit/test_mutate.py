@@ -166,7 +166,7 @@ states: {done: {final: true, rows: [{input: any}]}}
 """
 STRONGER = r"""
   a loud one:
-    - {text: '«a\!! ', expect: 'Quote(r"a\\", loud); Text'}
+    - {text: '«a\!! ', expect: 'Quote(r"a\\", loud); Text(" ")'}
     - {text: '"!= "', expect: "Quote('!= ', plain)"}
 """
 
