@@ -8,8 +8,8 @@ include: [../parts/json_bodies.yaml, ../parts/json_examples.yaml]
 initial: opening
 
 patterns:
-  header: {regex: '(?P<name>[a-z]{1,8})(?:#(?P<given_id>[0-9]))?{loose}:', optional: true}
-  raw_header: {regex: '(?P<name>[a-z]{1,8})!', optional: true, fallback_of: [header], about: The header of a tool that takes plain text.}
+  header: {regex: '(?P<name>[a-z]{1,8})(?:#(?P<given_id>[0-9]))?{loose}:', optional: true, fallback_of: [call_open, filler, stop_token, think_close]}
+  raw_header: {regex: '(?P<name>[a-z]{1,8})!', optional: true, fallback_of: [header, call_open, filler, stop_token, think_close], about: The header of a tool that takes plain text.}
 options:
   closed_by:
     about: What delivers a call outside a list. It is its closer, its own end, or also the output's.

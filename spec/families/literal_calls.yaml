@@ -15,7 +15,7 @@ markers:
     text: <?>
     optional: true
 patterns:
-  header: {regex: '(?P<name>[a-z]{1,8}){loose}\(', fallback_of: [filler]}
+  header: {regex: '(?P<name>[a-z]{1,8}){loose}\(', fallback_of: [call_open, filler, stop_token, think_close]}
   identifier: '[A-Za-z_À-힣][A-Za-z0-9_À-힣.-]{0,127}'
   keyword: {regex: '(?P<key>[a-z]{1,8})=', optional: true}
   bare_key: {regex: '(?P<key>[a-z]{1,8}):', optional: true, about: A key whose string may lack its first delimiter.}

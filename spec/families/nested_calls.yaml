@@ -8,7 +8,7 @@ include: [../parts/raw_values.yaml, ../parts/block_examples.yaml]
 initial: opening
 
 patterns:
-  header: '(?:(?P<name>[a-z][a-z\n]{0,7}){loose})?:'
+  header: {regex: '(?:(?P<name>[a-z][a-z\n]{0,7}){loose})?:', fallback_of: [call_open, filler, stop_token, think_close]}
   element_open: {regex: '<(?P<key>[a-z]{1,8})>', fallback_of: [opener, filler, stop_token]}
   element_close: {regex: '</(?P<key>[a-z]{1,8})>', fallback_of: [call_close, block_close, think_close]}
 registers:

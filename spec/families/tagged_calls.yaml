@@ -11,7 +11,7 @@ markers:
   value_close: </value>
   verbatim_close: {text: ']]></value>', optional: true}
 patterns:
-  header: '(?P<name>[a-z]{1,8}){loose}:'
+  header: {regex: '(?P<name>[a-z]{1,8}){loose}:', fallback_of: [call_open, filler, stop_token, think_close]}
   key_name: '[^\n<>"]{1,128}'
   bare_key: '{loose}(?P<key>[^ \t\r\n<>"](?:[^\n<>"]{0,126}[^ \t\r\n<>"])?){loose}'
   parameter: {regex: '<value (?P<key>[a-z]{1,8})(?: (?P<kind>[a-z]{1,8}))?{loose}>', fallback_of: [verbatim_parameter]}

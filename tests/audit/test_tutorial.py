@@ -32,5 +32,4 @@ def test_each_command_prints_what_the_tutorial_says(tmp_path):
             assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), (
                 printed
             )
-    assert len((tmp_path / "hermes.yaml").read_text().splitlines()) < 60
-    assert "</svg>" in (tmp_path / "hermes.svg").read_text("utf-8")
+    assert "</svg>" in (tmp_path / "cites.svg").read_text("utf-8")

@@ -71,6 +71,7 @@ def test_such_prose_is_not_held_back_without_bound():
         "see `{}` here",
         "see `` ` {} `` here",
         "```{}``` here",
+        "as in: ```xml\n{}\n```",
     ],
 )
 def test_quoted_markup_stays_text_and_a_later_call_runs(quote):
@@ -83,6 +84,36 @@ def test_quoted_markup_stays_text_and_a_later_call_runs(quote):
 def test_an_unclosed_fence_is_incomplete_only_if_it_holds_an_invoke(inside, kind):
     result = read(f"```\n{inside}")
     assert (result.text, result.calls, kind_of(result)) == (f"```\n{inside}", [], kind)
+
+
+@pytest.mark.parametrize("ticks", ["`", "``"])
+def test_a_span_in_which_a_call_opens_runs_on_over_lines(ticks):
+    quoted = f"Write {ticks}{block(CALL)}{ticks} so."
+    result = read(quoted)
+    assert (result.text, result.calls, result.error) == (quoted, [], None)
+    assert kind_of(read(f"It{ticks}s {block(CALL)}")) == "incomplete"
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "It`s so\n",
+        "    ~~~~~^^^\n",
+        "~~~ two words\n",
+        "```\ncode\n```",
+        "Array<SSML | string> ",
+        "<DSML|x> ",
+    ],
+)
+def test_what_only_resembles_code_or_a_marker_hides_no_call(prose):
+    result = read(prose + block(CALL))
+    assert (result.text, calls_of(result), result.error) == (prose, FOUND, None)
+
+
+@pytest.mark.parametrize("brackets", ["\uff1c\uff1e", "\u3008\u3009"])
+def test_a_tags_brackets_may_be_wide(brackets):
+    result = read(block(CALL).translate(str.maketrans("<>", brackets)))
+    assert (result.text, calls_of(result), result.repairs) == ("", FOUND, ["nonstandard_tag"])
 
 
 def test_without_keep_text_prose_goes_to_events_only():

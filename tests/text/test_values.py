@@ -1,11 +1,13 @@
 import json
 
 import pytest
+from google.genai import types
 
 from streamspec import Arguments, Parser
 from tests.text.markup import END_OF_SENTENCE, M, calls_of, feed, invoke, kind_of, parameter, read
 
 MALFORMED = object()
+STRING_A = {"type": "object", "properties": {"a": {"type": "string"}}}
 
 
 def value_of(text, flag, schema=None):
@@ -127,3 +129,36 @@ def test_a_value_past_the_limit_is_malformed_and_the_next_call_is_kept():
     _, result = feed([too_long, fits])
     assert [len(call.arguments["a"]) for call in result.calls] == [limit]
     assert str(limit) in result.error.message
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        {"name": "f", "inputSchema": STRING_A},
+        {"function_declarations": [{"name": "f", "parameters": STRING_A}]},
+        {"functionDeclarations": [{"name": "f", "parametersJsonSchema": STRING_A}]},
+        {"name": "f", "parameters": {"properties": {"a": {"type": "STRING"}}}},
+        types.Tool(function_declarations=[{"name": "f", "parameters": STRING_A}]),
+    ],
+)
+def test_mcps_and_geminis_tools_type_values_too(tool):
+    built_in = [{"type": "web_search"}, {"google_search": {}}]
+    result = read(invoke("f", parameter("a", "1", None)), tools=[*built_in, tool])
+    assert calls_of(result) == [("f", {"a": "1"})]
+
+
+def test_a_tool_that_is_not_understood_is_ignored_with_a_warning():
+    with pytest.warns(UserWarning, match="not understood"):
+        Parser(tools=[{"name": "f", "arguments": STRING_A}])
+
+
+@pytest.mark.parametrize("marker", ["|DSML|", "｜｜DSML｜｜", "｜SSML｜", "DSML｜"])
+def test_an_opener_spelled_unlike_the_values_own_is_content(marker):
+    text = f'see\n<{marker}parameter name="b" string="true">here'
+    assert value_of(text, "true") == text
+
+
+def test_an_opener_for_a_parameter_that_the_tool_lacks_is_malformed():
+    call = invoke("f", parameter("a", f'see <{M}parameter name="b" string="true">here'))
+    result = read(call + invoke("g"), tools=[{"name": "f", "input_schema": STRING_A}])
+    assert (calls_of(result), kind_of(result)) == ([("g", {})], "malformed")
