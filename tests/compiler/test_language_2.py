@@ -105,6 +105,13 @@ def test_the_default_refuses_every_unlisted_input(toy):
             input()
 
 
+def test_an_int_is_negated_and_multiplied(tmp_path):
+    text = TILL.replace("Note('refund')\n", "Note('refund'); total = -price; total *= 3\n")
+    till = compiled(write(tmp_path, text), tmp_path).Till()
+    till.scan(-2)
+    assert till.total == 6
+
+
 def test_a_parent_is_no_state_of_the_machine(tmp_path):
     spec = load(write(tmp_path, TILL))
     assert list(spec.states) == ["idle", "scanning", "paying"]
@@ -132,7 +139,10 @@ SLIPS = [
     ("is_free: total == 0", "is_free: not is_free", "the guard 'is_free' uses itself"),
     ("is_free: total", "member: total", "'member' already names a register"),
     ("if: covers(amount)", "if: covers", "expected covers(sum)"),
-    ("total += price - 1", "total += price / 2", "no such expression"),
+    ("total += price - 1", "total += price / 2", "no such expression: price / 2; it has '+'"),
+    ("price < 0", "-9 < price < 0", "compare two values at a time"),
+    ("member and price", "member && price", "write 'and', 'or' and 'not'"),
+    ("do: member = True", "action: member = True", "statements are written 'do:'"),
     ("Note('refund')", "Not('refund')", "toy.yaml:21:7: no output, effect or action 'Not'"),
     ("entry: Due(total)", "entry: [if member: Due(total)]", "write a '|' block"),
     ("streamspec: 2", "streamspec: 1", "no key 'guards'; it needs 'streamspec: 2'"),

@@ -61,3 +61,8 @@ def test_an_option_outside_its_type_is_refused(toy):
     with pytest.raises(ValueError, match=r"the option announces must be in .*'typo'") as raised:
         toy.Bar(HOST, announces="typo")
     assert isinstance(raised.value, StreamspecError)
+
+
+def test_an_option_that_only_equals_a_member_can_be_stored(toy):
+    stored = json.dumps(toy.store(toy.Bar(HOST, announces=1)))
+    assert toy.resume(toy.Bar, json.loads(stored), HOST).announces is True

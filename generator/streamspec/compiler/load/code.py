@@ -1,6 +1,7 @@
 """Parses a scalar that is written like Python. The tree is only ever read, never compiled."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -36,9 +37,7 @@ class Code:
             with warnings.catch_warnings(action="error"):
                 module = ast.parse(source)
         except (SyntaxError, ValueError) as error:
-            hint = "; inside {...}, quote a value that holds a comma" * (
-                "never closed" in str(error)
-            )
+            hint = _hint(source, error)
             line, column = (max((getattr(error, n, 0) or 0) - 1, 0) for n in ("lineno", "offset"))
             at = self.text.position(sum(map(len, source.splitlines(True)[:line])) + column)
             raise fault(at, f"cannot read {source[:80]!r}: {error.args[0]}{hint}") from None
@@ -57,6 +56,12 @@ class Code:
 
     def fault(self, node: ast.expr | ast.stmt, message: str) -> SpecError:
         return fault(self.at(node), message)
+
+
+def _hint(source: str, error: Exception) -> str:
+    if "never closed" in str(error):
+        return "; inside {...}, quote a value that holds a comma"
+    return "; write 'and', 'or' and 'not'" * bool(re.search(r"&&|\|\||(^|[ (])![\w(]", source))
 
 
 def one_line(text: str) -> str:

@@ -33,6 +33,11 @@ _SIGNS = {
     ast.Is: "is",
     ast.IsNot: "is not",
 }
+_HINTS: dict[type[ast.expr], str] = {
+    ast.BinOp: "; it has '+', '-' and '*', and a function can calculate the rest",
+    ast.Compare: "; compare two values at a time, and join the tests with 'and'",
+    ast.IfExp: "; choose with an 'if' statement, or with 'cases'",
+}
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}
 _BUILT_IN_ARITY = dict.fromkeys(("empty", "escaped", "full"), 1)
 _BUILT_IN_ARITY |= dict.fromkeys(("matches", "starts", "every", "any_in"), 2)
@@ -148,6 +153,9 @@ class Reader:
                 return self._constant(node, constant, wanted)
             case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):
                 return self._constant(node, -number, wanted)
+            case ast.UnaryOp(ast.USub(), operand):
+                self.require_version_2(node, "arithmetic")
+                return terms.Arithmetic(INT, Constant(INT, 0), "-", self.value(operand, INT))
             case ast.Dict([]):
                 return Constant(OBJECT, None)
             case ast.UnaryOp(ast.Not(), operand):
@@ -176,7 +184,8 @@ class Reader:
                 return self._member(node, children, key, name)
             case ast.Call(ast.Name(name)):
                 return self._call(node, name)
-        raise self.code.fault(node, f"the language has no such expression: {ast.unparse(node):.80}")
+        message = f"the language has no such expression: {ast.unparse(node):.80}"
+        raise self.code.fault(node, message + _HINTS.get(type(node), ""))
 
     def _is_number(self, first: ast.expr, wanted: Type) -> bool:
         """Whether a sum is of numbers, and not of texts."""

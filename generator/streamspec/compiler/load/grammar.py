@@ -86,6 +86,7 @@ _HINTS = {
     **dict.fromkeys(("when", "guard", "unless", "conditions"), "a guard is written 'if:'"),
     **dict.fromkeys(("else", "otherwise"), "for the case that is left, write 'if: otherwise'"),
     **dict.fromkeys(("goto", "next", "target", "dest"), "the next state is written 'to:'"),
+    **dict.fromkeys(("action", "actions", "before"), "statements are written 'do:'"),
     **dict.fromkeys(("on", "trigger", "event"), "what a row handles is written 'input:'"),
 }
 _CASE = Keys(_OUTCOME, required=("if",), hints=_HINTS)

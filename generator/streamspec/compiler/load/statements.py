@@ -58,7 +58,7 @@ class Expander:
             case ast.Assign([target], given):
                 name = reader.name(target, "variable", reader.spec.variables)
                 yield terms.Assign(name, reader.value(given, reader.spec.variables[name].type))
-            case ast.AugAssign(_, ast.Add() | ast.Sub()):
+            case ast.AugAssign(_, ast.Add() | ast.Sub() | ast.Mult()):
                 yield _change(reader, node)
             case ast.Delete([ast.Subscript(children, key)]):
                 group = reader.name(children, "children", reader.spec.children)
@@ -134,11 +134,11 @@ def _change(reader: Reader, node: ast.AugAssign) -> Statement:
         return terms.only_if(_only_if(reader, variable.only_if), append)
     match node.value:
         case ast.Constant(int(by)) if variable.type.kind in ("range", "int") and by < 1 << 63:
-            if not variable.type.optional:
+            if not variable.type.optional and not isinstance(node.op, ast.Mult):
                 return terms.Count(name, by if is_added else -by)
-        case amount if variable.type == INT:
-            change = ast.copy_location(ast.BinOp(node.target, node.op, amount), node)
-            return terms.Assign(name, reader.value(change, INT))
+    if variable.type == INT:
+        change = ast.copy_location(ast.BinOp(node.target, node.op, node.value), node)
+        return terms.Assign(name, reader.value(change, INT))
     raise reader.code.fault(node, "a buffer takes '+= text'; a range or an int, '+= 1' or '-= 1'")
 
 

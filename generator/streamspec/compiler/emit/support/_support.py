@@ -1,8 +1,8 @@
 """The errors of every machine, and the little code that they all need."""
 
 import sys
-from collections.abc import Container
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 _Value = TypeVar("_Value")
 
@@ -26,10 +26,11 @@ class _Refusal(StreamspecError):
         self.input = input
 
 
-def _option(name: str, value: _Value, allowed: Container[object]) -> _Value:
+def _option(name: str, value: _Value, allowed: Sequence[Any]) -> _Value:
     if value not in allowed:
         raise InvalidValueError(f"the option {name} must be in {allowed}, not {value!r}")
-    return value
+    member: _Value = allowed[allowed.index(value)]  # 1 passes for True, but is not stored as such.
+    return member
 
 
 def _present(key: int | None) -> int:
