@@ -74,6 +74,25 @@ def test_an_overview_has_a_box_for_a_cluster_and_a_detail_has_its_states(cli):
     assert "did you mean 'remark'" in cli("diagram", spec.path, "--part", "remak").stderr
 
 
+def test_mermaid_names_the_states_of_a_frame_that_an_arrow_leaves(variant):
+    spec = load(variant("aside", ("rescan: remark, to: unclosed", "to: done")))
+    lines = [line.strip() for line in diagram(spec, "mermaid").splitlines()]
+    assert 'state "remark#58;<br>padding, inside" as m0g0' in lines
+    assert "m0g0 --> m0_done: eof" in lines
+
+
+def test_a_cluster_drawn_alone_has_a_note_for_the_way_out_that_all_its_states_have(variant):
+    spec = load(variant("aside", ("rescan: remark, to: unclosed", "to: done")))
+    detail = drawing.parts(spec)["remark"]
+    [note] = [note for note in detail.notes if note.lines == ["any state of remark"]]
+    assert (detail.frames, arrows(detail)[note.id, "m0to_done"]) == ([], "eof")
+
+
+def test_the_title_of_a_frame_is_drawn_over_the_arrows():
+    picture = diagram(load(TOYS / "aside.yaml"), "svg")
+    assert picture.index(">remark</text>") > picture.rindex('class="edge')
+
+
 def test_a_child_is_drawn_beside_its_parent():
     drawn = texts(diagram(load(TOYS / "hall.yaml"), "svg"))
     assert {"admitting", "seats: one Seat for each key", "taken"} <= set(drawn)
@@ -81,16 +100,21 @@ def test_a_child_is_drawn_beside_its_parent():
 
 def test_a_spec_that_loops_for_ever_can_still_be_drawn(cli, variant):
     looping = variant("aside", ("peek: true, to: inside", "peek: true"))
-    assert 'state "closer"' in cli("diagram", looping).stdout
+    assert "m0_inside --> m0_prose: closer" in cli("diagram", looping).stdout
 
 
-@pytest.mark.parametrize("file", spec_files([ROOT / "spec"]), ids=lambda file: file.stem)
+DRAWN = [file for file in spec_files([ROOT / "spec"]) if "\nfamily:" not in file.read_text("utf-8")]
+
+
+@pytest.mark.parametrize("file", DRAWN, ids=lambda file: file.stem)
 def test_every_move_of_a_shipped_spec_is_in_exactly_one_arrow(file):
     spec = load(file)
     states = spec.states.values()
     moves = [(s.name, r) for s in states for r in s.all_rows() if r.to not in (None, s.name)]
     drawn = [move for arrow in drawing.whole(spec)[0].arrows for move in arrow.rows]
     assert Counter(drawn) == Counter(moves)
+    in_parts = (arrow for part in drawing.parts(spec).values() for arrow in part.arrows)
+    assert {move for arrow in in_parts for move in arrow.rows} == set(moves)
 
 
 def test_the_picture_of_dsml_is_fresh():

@@ -4,14 +4,45 @@ from pathlib import Path
 
 import pytest
 
+from streamspec.cli.specs import spec_files
+from streamspec.compiler.audit.report import read_guide
 from tests.audit.ring import ring
 
 TOYS = Path(__file__).parents[1] / "specs"
+SPECS = Path(__file__).parents[3] / "spec"
+
+
+def data(file):
+    return json.loads(re.search(r'id="data">(.*?)</script>', file.read_text("utf-8"))[1])
 
 
 def machines(file):
-    data = re.search(r'id="data">(.*?)</script>', file.read_text("utf-8"))[1]
-    return {one["name"]: one for one in json.loads(data)["machines"]}
+    return {one["name"]: one for one in data(file)["machines"]}
+
+
+def test_each_row_of_shipped_machines_cites_its_own_code(cli, tmp_path):
+    """A scanner, and a machine whose class takes some of its child's rows for it."""
+    file = tmp_path / "page.html"
+    cli("audit", SPECS / "formats/dsml_block.yaml", SPECS / "out/out_items.yaml", "--out", file)
+    files = data(file)["files"]
+    assert list(machines(file)) == ["dsml_block", "out_items", "out_item"]
+    for machine in machines(file).values():
+        lines = files[machine["code"]]["text"].split("\n")
+        for state in machine["states"]:
+            for use in (use for use in state["uses"] if use["isLive"]):
+                row = machine["rows"][use["row"]]
+                assert use["code"], (state["name"], row)
+                for first, _ in use["code"]:
+                    assert f".yaml:{row['at'][1]}" in lines[first - 1]
+                    method = re.findall(r"def (\w+)", "\n".join(lines[:first]))[-1]
+                    assert machine["isScanner"] or method == row["input"]
+
+
+def test_the_shipped_guide_names_what_is_there():
+    files = spec_files([SPECS])
+    guide = read_guide([SPECS], [file.stem for file in files])
+    assert guide.first
+    assert set(guide.subjects) == {file.parent.name for file in files}
 
 
 def test_the_page_names_no_address_and_no_folder(page_file):

@@ -17,6 +17,7 @@ def test_a_state_shows_its_rows_its_refusals_and_the_input_that_reaches_it(visit
 def test_an_arrow_shows_its_rows_in_full(visit):
     page = visit("door")
     page.click("#diagram .label:has-text('enter otherwise')")
+    assert page.locator(".edge.pointed").count() == 2
     assert texts(page, "#panel .row :is(.label, pre)") == ["enter otherwise", "Alarm()"]
 
 

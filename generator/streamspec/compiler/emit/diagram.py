@@ -33,7 +33,17 @@ def svg(dot: str) -> str:
     bare = re.sub(r"(<title>.*?</title>|<!--.*?-->)\n?", "", drawn.decode(), flags=re.DOTALL)
     # The layout leaves room for the widest common font, so text fits whichever a reader has.
     bare = bare.replace('font-family="DejaVu Sans"', 'font-family="DejaVu Sans,Verdana,sans-serif"')
-    return re.sub(r'(?s)(class="node state.*?<text )(.*?</text>)(.*?</g>)', _styled_state, bare)
+    bare = re.sub(r'(?s)(class="node state.*?<text )(.*?</text>)(.*?</g>)', _styled_state, bare)
+    return _with_titles_on_top(bare)
+
+
+def _with_titles_on_top(picture: str) -> str:
+    """Graphviz lets arrows run through the title of a frame. They now pass behind it."""
+    titled = re.compile(r'(class="cluster">\s*<path [^>]*>\s*)<text (.*?</text>)')
+    halo = '<text class="title" stroke="#f6f8fa" stroke-width="6" paint-order="stroke" '
+    titles = "".join(f"{halo}{title}\n" for _, title in titled.findall(picture))
+    body, end, rest = titled.sub(r"\1", picture).rpartition("</g>")
+    return body + titles + end + rest
 
 
 def _styled_state(found: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ A large spec is also drawn as an overview, with a box for each cluster, and a cl
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from streamspec.compiler.emit import labels
@@ -61,7 +61,7 @@ def _in_sheets(states: list[State]) -> list[State]:
     by_cluster = defaultdict(list)
     for state in states:
         by_cluster[state.cluster].append(state.name)
-    renamed = {}
+    renamed: dict[str, str] = {}
     for names in (names for names in by_cluster.values() if len(names) > _SHEET):
         for sheet in (names[at : at + _SHEET] for at in range(0, len(names), _SHEET)):
             renamed |= dict.fromkeys(sheet, f"{sheet[0]} to {sheet[-1]}")
@@ -137,26 +137,32 @@ class _Draft:
         machine, bundles = self._machine, self._bundles()
         bundles = self._gathered(bundles, self._crowds(bundles) + self._entrances(bundles))
         bundles.sort(key=lambda bundle: not self._is_usual(bundle))
+        bundles = self._with_exits_near(bundles)
         ends = {end.id: end for one in bundles for end in (one.source, one.target)}
-        frames = {frame.id: frame for name in self._boxes for frame in machine.frames[name]}
+        frames = {frame.id: frame for name in self._boxes for frame in self._frames(name)}
         initial = self._boxes.get(machine.spec.initial)
         return Drawing(
             machine.id,
             title,
             initial.id if initial else "",
             list({box.id: box for box in self._boxes.values()}.values()),
-            [] if self._folds else list(frames.values()),
+            [replace(one, frame=one.frame * (one.frame in frames)) for one in frames.values()],
             [end for end in ends.values() if isinstance(end, Note)],
             [self._arrow(f"{machine.id}a{n}", bundle) for n, bundle in enumerate(bundles)],
         )
 
+    def _frames(self, state: str) -> list[Frame]:
+        """Those drawn round it. A cluster that is drawn alone needs none."""
+        return [] if self._folds else self._machine.frames[state][bool(self._only) :]
+
     def _box(self, state: State) -> Box:
-        frames = self._machine.frames[state.name]
         if self._folds and state.cluster:
-            names = frames[0].states
-            return Box(frames[0].id, state.cluster, names, labels.listed(names), is_folded=True)
+            cluster = self._machine.frames[state.name][0]
+            notes = labels.listed(cluster.states)
+            return Box(cluster.id, state.cluster, cluster.states, notes, is_folded=True)
+        frames = self._frames(state.name)
         id, notes = f"{self._machine.id}_{state.name}", labels.attributes(state)
-        frame = frames[-1].id if frames and not self._folds else ""
+        frame = frames[-1].id if frames else ""
         return Box(id, state.name, [state.name], notes, frame, state.final, is_marked=bool(notes))
 
     def _bundles(self) -> list[_Bundle]:
@@ -174,11 +180,14 @@ class _Draft:
     def _source(self, state: State, row: Row) -> Box | Frame | Note:
         machine, name = self._machine, state.name
         frame = None if self._folds else machine.left_by(state, row)
-        if name in self._boxes:
-            return frame or self._boxes[name]
-        if frame:
+        if not frame:
+            return self._boxes.get(name) or Note(f"{machine.id}from_{name}", [name], [name])
+        if name not in self._boxes:
             return Note(f"{frame.id}from", [frame.name], frame.states)
-        return Note(f"{machine.id}from_{name}", [name], [name])
+        if frame in self._frames(name):
+            return frame
+        last = self._boxes[frame.states[-1]]
+        return Note(f"{frame.id}from", [f"any state of {frame.name}"], frame.states, last.id)
 
     def _is_usual(self, bundle: _Bundle) -> bool:
         return not self._machine.usual.isdisjoint(bundle.moves)
@@ -216,6 +225,16 @@ class _Draft:
             kept.append(_Bundle(note, target, rows))
         return kept
 
+    def _with_exits_near(self, bundles: list[_Bundle]) -> list[_Bundle]:
+        """A state elsewhere that many lead to is named beside each, so no arrow goes far to it."""
+        entering = Counter(one.target.id for one in bundles if isinstance(one.target, Note))
+        return [
+            replace(one, target=replace(one.target, id=f"{one.target.id}_{number}"))
+            if entering[one.target.id] > 2
+            else one
+            for number, one in enumerate(bundles)
+        ]
+
     def _names(self, crowd: list[_Bundle], bundles: list[_Bundle]) -> list[str]:
         sources = (bundle.source for bundle in crowd)
         names = [one.lines[0] if isinstance(one, Note) else one.name for one in sources]
@@ -234,9 +253,9 @@ class _Draft:
         if isinstance(source, Frame):
             anchor = self._boxes[source.states[0 if leads_back else -1]].id
         shared = [""]
-        if is_inside and not self._folds:
-            round_source = {frame.id for frame in machine.frames[source.states[0]]}
-            shared += (one.id for one in machine.frames[target.states[0]] if one.id in round_source)
+        if is_inside:
+            round_source = {frame.id for frame in self._frames(source.states[0])}
+            shared += (one.id for one in self._frames(target.states[0]) if one.id in round_source)
         return Arrow(
             id,
             source.id,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from streamspec.compiler.emit import labels
 from streamspec.compiler.model.spec import Row
 
 Move = tuple[str, str]
@@ -83,3 +84,18 @@ class Drawing:
     @property
     def is_dense(self) -> bool:
         return len(self.arrows) > 3
+
+    @property
+    def is_broad(self) -> bool:
+        """Notes stand side by side, so many of them fit a page only if they are stacked."""
+        return len(self.notes) > 7
+
+    @property
+    def frames_as_notes(self) -> list[Note]:
+        """Those that an arrow leaves, for a picture that has no frames."""
+        sources = {arrow.source for arrow in self.arrows}
+        return [
+            Note(frame.id, [f"{frame.name}:", *labels.listed(frame.states)], frame.states)
+            for frame in self.frames
+            if frame.id in sources
+        ]

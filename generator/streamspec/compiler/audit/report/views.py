@@ -17,7 +17,7 @@ def views(spec: Spec, key: str) -> tuple[list[Data], dict[str, str]]:
         overview, *clusters = ((name, [(0, one)]) for name, one in drawing.parts(spec).items())
         children = [(spec.machines[number].name, [(number, one)]) for number, one in whole[1:]]
         choices = [overview, *clusters, *children, *choices]
-    data, pictures = [], {}
+    data, pictures = list[Data](), {}
     for name, drawn in choices:
         drawings = [one for _, one in drawn]
         if drawing.is_legible(drawings):

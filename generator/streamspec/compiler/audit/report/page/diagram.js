@@ -43,8 +43,7 @@ export function showDiagram(machine, view, lit) {
       shape.kind === "arrow"
         ? shape.uses.some((use) => lit.uses.includes(use))
         : shape.states.includes(lit.state);
-    const parts = [byId(shape.id), ...byId("diagram").getElementsByClassName(shape.id)];
-    for (const part of parts) part.classList.toggle("lit", isLit);
+    mark(shape, "lit", isLit);
   }
   const sought = [".state.lit", ".lit.label", ".state"].map((one) =>
     byId("diagram").querySelector(one),
@@ -55,8 +54,19 @@ export function showDiagram(machine, view, lit) {
 function draw(machine, view) {
   drawnView = view;
   fill(byId("diagram"), pictureNamed(view.picture));
-  for (const shape of view.shapes) linkShape(byId(shape.id), shapeTitle(machine, shape));
+  for (const shape of view.shapes) {
+    const anchor = linkShape(byId(shape.id), shapeTitle(machine, shape));
+    anchor.onpointerenter = anchor.onfocus = () => mark(shape, "pointed", true);
+    anchor.onpointerleave = anchor.onblur = () => mark(shape, "pointed", false);
+  }
   frame();
+}
+
+/** An arrow is several elements: its label, and a line on each side of that. */
+function mark({ id }, name, isOn) {
+  for (const part of byId("diagram").querySelectorAll(`#${id}, .${id}`)) {
+    part.classList.toggle(name, isOn);
+  }
 }
 
 function shapeTitle(machine, { kind, name, states, uses }) {
