@@ -173,6 +173,7 @@ def vllm(format, chunks, tools=(), opener="", reasoning=None, **fields):
     calls = [call for delta in deltas for call in delta.tool_calls]
     assert [call.index for call in calls] == list(range(len(calls)))
     assert all(call.id and call.type == "function" for call in calls)
+    assert len({call.id for call in calls}) == len(calls)
     return Served(
         "".join(delta.reasoning or "" for delta in deltas),
         "".join(delta.content or "" for delta in deltas),

@@ -81,6 +81,15 @@ def test_thinking_may_take_several_messages(serve, format):
 
 
 @pytest.mark.parametrize("format", NEXT_MESSAGE)
+@pytest.mark.parametrize("tools", [TOOLS, []])
+def test_repair_also_moves_thinking_that_follows_the_text(format, tools):
+    writer = WRITERS[format]
+    first, second = (words.join(writer.think) for words in ("Hm.", "So."))
+    output = first + writer.text("Hi") + NEXT_MESSAGE[format] + second
+    assert repaired(format, output, tools) == Served("Hm.So.", "Hi", [])
+
+
+@pytest.mark.parametrize("format", NEXT_MESSAGE)
 @pytest.mark.parametrize("begun", [True, False])
 def test_the_end_of_the_users_message_does_not_end_thinking_in_vllm(plugins, format, begun):
     opener, closer = WRITERS[format].think
@@ -101,3 +110,25 @@ def test_vllm_starts_a_grammar_at_this_turns_closer(plugins, format):
         ids.append(token)
         ended.append(parser.reasoning_parser.is_reasoning_end_streaming(ids, [token]))
     assert ended.index(True) == len(ended) - 1
+
+
+@pytest.mark.parametrize(
+    ("format", "first", "second"),
+    [
+        ("kimi-k2", "functions.look:0", "functions.look:1"),
+        ("cohere", "0", "1"),
+        ("solar", "id0", "call_"),
+    ],
+)
+def test_a_call_keeps_the_models_id_unless_that_is_taken(format, first, second):
+    output = WRITERS[format].calls([CALLS[0]]) * 2
+    [choice] = repair(replies.document("openai_chat", output), format)["choices"]
+    kept, other = (call["id"] for call in choice["message"]["tool_calls"])
+    assert (kept, other[: len(second)]) == (first, second)
+
+
+def test_vllm_gives_no_id_of_an_earlier_turn(plugins):
+    history = [{"role": "tool", "tool_call_id": "functions.look:0", "content": ""}]
+    parser, request = vllm_parser("kimi-k2", TOOLS, messages=history)
+    calls = parser.parse(WRITERS["kimi-k2"].calls(CALLS), request, enable_auto_tools=True)[2]
+    assert [call.id for call in calls] == ["functions.look:1", "functions.wait:1"]

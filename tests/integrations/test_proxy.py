@@ -21,6 +21,7 @@ from tests.integrations import replies
 from tests.integrations.loopback import JSON, SSE, running
 from tests.integrations.replies import PATHS, TOOLS
 from tests.providers.bodies import LOOK, calls_of, chunk, markup, sse
+from tests.text.writers import WRITERS
 
 CHAT = "openai_chat"
 
@@ -89,6 +90,17 @@ def test_no_call_is_recovered_for_an_unknown_model_or_without_tools(upstream, as
     upstream.will_say(wire, markup())
     reply = assemble(wire, ask(wire, **fields).content)
     assert (reply.text(), calls_of(reply)) == (markup(), [])
+
+
+def test_a_call_gets_no_id_of_an_earlier_turn(upstream, ask, wire):
+    history = {
+        "openai_chat": {"messages": [7, {"role": "tool", "tool_call_id": "0"}]},
+        "anthropic": {"messages": [{"role": "user", "content": [7, {"tool_use_id": "0"}]}]},
+        "openai_responses": {"input": [{"type": "function_call_output", "call_id": "0"}]},
+    }
+    upstream.will_say(wire, WRITERS["cohere"].calls([LOOK, LOOK]))
+    reply = assemble(wire, ask(wire, model="command-a", **history[wire]).content)
+    assert [call.id for call in reply.tool_calls()] == ["1", "2"]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,10 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
+from streamspec.providers.repairing.ids import CallIds, ids_in
 from streamspec.text.events import CallEnd, Fault, ParseEvent, Text
 from streamspec.text.formats import Format
 from streamspec.text.handover import Handover
@@ -23,7 +25,7 @@ Part: TypeAlias = Content | Numbered
 class Answer:
     """`tools` are the server's pydantic objects. With none, a call's markup stays text."""
 
-    def __init__(self, format: Format, tools: Iterable[Any] | None) -> None:
+    def __init__(self, format: Format, tools: Iterable[Any] | None, history: object = None) -> None:
         offered = [tool if isinstance(tool, Mapping) else tool.model_dump() for tool in tools or ()]
         self._reader: Parser | Handover = (
             Parser(format, tools=offered, thinking=False, keep_text=False)
@@ -31,6 +33,7 @@ class Answer:
             else Handover(format, reads_answer=True, thinking=False)
         )
         self._machine = ServedAnswer()
+        self._ids = CallIds(ids_in(history))
         self.fault: Fault | None = None
         """Why the first call that was lost was lost."""
 
@@ -50,7 +53,7 @@ class Answer:
                 words = event.text.rstrip()
                 parts += self._machine.text(words, event.text[len(words) :])
             elif type(event) is CallEnd:
-                parts += self._machine.call(event.call)
+                parts += self._machine.call(replace(event.call, id=self._ids.of(event.call)))
             elif type(event) is Fault:
                 self.fault = self.fault or event
                 # Its message may quote the user's content. Under vLLM a warning would not show.

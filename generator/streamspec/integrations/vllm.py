@@ -14,7 +14,6 @@ from vllm.tool_parsers.abstract_tool_parser import ToolParser, ToolParserManager
 
 from streamspec.integrations.answer import Answer, Part, calls_in, text_in
 from streamspec.integrations.think_tags import think_tags
-from streamspec.providers.repairing.reader import call_id
 from streamspec.text.formats import formats
 from streamspec.text.handover import Handover, parted
 from streamspec.text.parser import parse
@@ -180,7 +179,8 @@ def _closes(format: str, tail: str) -> bool:
 
 
 def _answer_to(request: Any, format: str) -> Answer:
-    return Answer(format, None if request.tool_choice == "none" else request.tools)
+    history = getattr(request, "messages", None) or getattr(request, "input", None)
+    return Answer(format, None if request.tool_choice == "none" else request.tools, history)
 
 
 def _keeping_special_tokens(request: Any) -> Any:
@@ -192,7 +192,7 @@ def _keeping_special_tokens(request: Any) -> Any:
 
 def _fields(call: Any) -> dict[str, Any]:
     function = {"name": call.name, "arguments": encoding.dumps(call.arguments)}
-    return {"id": call_id(call, "call"), "type": "function", "function": function}
+    return {"id": call.id, "type": "function", "function": function}
 
 
 def _delta(parts: list[Part], thinking: str = "") -> Any:

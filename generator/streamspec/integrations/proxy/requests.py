@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from streamspec.providers.fields import Json
 from streamspec.providers.repairing.anthropic import AnthropicRepairer
 from streamspec.providers.repairing.chat import ChatRepairer
+from streamspec.providers.repairing.ids import ids_in
 from streamspec.providers.repairing.reader import Options
 from streamspec.providers.repairing.repairer import Repairer
 from streamspec.providers.repairing.responses import ResponsesRepairer
@@ -46,7 +47,9 @@ def order_of(
         return None
     forbidden = request.get("tool_choice") in ("none", {"type": "none"})
     offered = [] if forbidden else list(_offered(request.get("tools")))
-    return Order(wire, Options(format, offered, begin_in_think), request.get("stream") is True)
+    taken = list(ids_in(request.get("messages") or request.get("input")))
+    options = Options(format, offered, begin_in_think, taken_ids=taken)
+    return Order(wire, options, request.get("stream") is True)
 
 
 def _offered(tools: object) -> Iterator[Json]:

@@ -11,4 +11,5 @@ needs no change is passed on as the very object, or the very bytes, that came.
     chat, anthropic, responses
                 a `Repairer` for each wire; the last two share `blocks`
     reader      one reply's `Recovery`, and how that reply ends
+    ids         the ids of the calls and items that are added
 """

@@ -3,7 +3,7 @@
 from streamspec import strict_json
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.repairing.blocks import Block, BlockRepairer
-from streamspec.providers.repairing.reader import Options, call_id
+from streamspec.providers.repairing.reader import Options
 from streamspec.text.events import Call
 from streamspec.wire import encoding
 from streamspec_machines._relayed_block import Kind
@@ -130,7 +130,8 @@ class AnthropicRepairer(BlockRepairer[Block]):
         return Block(kind), [_start(content)], [_STOP]
 
     def _call_block(self, call: Call) -> tuple[Block, list[Json]]:
-        content = {"type": "tool_use", "id": call_id(call, "toolu"), "name": call.name, "input": {}}
+        id = self._reader.ids.of(call, "toolu")
+        content = {"type": "tool_use", "id": id, "name": call.name, "input": {}}
         arguments = {"type": "input_json_delta", "partial_json": encoding.dumps(call.arguments)}
         return Block("call"), [_start(content), _delta(arguments), _STOP]
 

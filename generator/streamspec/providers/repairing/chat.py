@@ -7,7 +7,7 @@ from streamspec import strict_json
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.openai_chat.deltas import REASONING_FIELDS, fragment_in, reasoning_in
 from streamspec.providers.recovery import Finding
-from streamspec.providers.repairing.reader import Options, ReplyReader, call_id
+from streamspec.providers.repairing.reader import Options, ReplyReader
 from streamspec.providers.repairing.repairer import Repairer
 from streamspec.reply.blocks import CallFragment
 from streamspec.text.events import Call, Text, Thinking
@@ -212,7 +212,7 @@ class _Choice:
                     _extend(delta, name, found.text)
             elif type(found) is Call:
                 function = {"name": found.name, "arguments": encoding.dumps(found.arguments)}
-                head = {"index": self._take_index(), "id": call_id(found, "call")}
+                head = {"index": self._take_index(), "id": self._reader.ids.of(found)}
                 _add_call(delta, head | {"type": "function", "function": function})
 
     def _take_index(self) -> int:

@@ -4,7 +4,6 @@
 `spec/integrations/relayed_reply.yaml` decides what becomes of the finish reason.
 """
 
-import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,6 +12,7 @@ from typing import cast
 from streamspec.providers.failures import failed_finish
 from streamspec.providers.reasons import ending_of
 from streamspec.providers.recovery import Finding, Recovery
+from streamspec.providers.repairing.ids import CallIds
 from streamspec.reply.errors import ProviderError, Truncated
 from streamspec.text.events import Call, Text, Thinking
 from streamspec.text.formats import Format
@@ -30,6 +30,8 @@ class Options:
     begin_in_think: bool = False
     lenient: bool = False
     """No error is added to the stream, as `recover_dsml` has it."""
+    taken_ids: Sequence[str] = ()
+    """Those of the calls in earlier turns."""
 
     def check(self) -> None:
         """Raise now what a wrong format or tool would raise at the first chunk."""
@@ -48,6 +50,7 @@ class ReplyReader:
         else:
             self._recovery = _ThinkingOnly(options)
         self.calls: list[Call] = []
+        self.ids = CallIds(options.taken_ids)
         self.moved_thinking = 0
         """Characters that came as text."""
         self.failure: ProviderError | None = None
@@ -131,15 +134,6 @@ class ReplyReader:
 
 class LostCall(ProviderError):
     """The model began a call that cannot be read."""
-
-
-def call_id(call: Call, prefix: str) -> str:
-    """A model that writes its own ids must see them again in the next request."""
-    return call.id or new_id(prefix)
-
-
-def new_id(prefix: str) -> str:
-    return f"{prefix}_{uuid.uuid4().hex}"
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:

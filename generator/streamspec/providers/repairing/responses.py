@@ -12,7 +12,8 @@ from typing import TypeAlias
 
 from streamspec.providers.fields import Json, index_at, object_at, objects_at, text_at
 from streamspec.providers.repairing.blocks import Block, BlockRepairer
-from streamspec.providers.repairing.reader import Options, call_id, new_id
+from streamspec.providers.repairing.ids import new_id
+from streamspec.providers.repairing.reader import Options
 from streamspec.text.events import Call
 from streamspec.wire import encoding
 from streamspec_machines._relayed_block import Kind
@@ -257,7 +258,7 @@ class ResponsesRepairer(BlockRepairer[_Item]):
         item = {
             "type": "function_call",
             "id": id,
-            "call_id": call_id(call, "call"),
+            "call_id": self._reader.ids.of(call),
             "name": call.name,
         }
         done = item | {"arguments": arguments, "status": "completed"}
