@@ -38,7 +38,7 @@ $(COMPILED): .venv/installed
 # Only the servers' parser modules are loaded, so they come without torch and the rest.
 $(PEERS): | .venv/installed
 	$(BIN)/pip install --quiet --only-binary :all: --no-deps --no-compile --target $@ \
-		deepseek-recipe==0.2.0 vllm==0.35.0 sglang==1.0.1 regex
+		deepseek-recipe==0.2.0 vllm==0.35.0 sglang==1.0.1 numpy regex
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
