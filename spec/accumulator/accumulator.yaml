@@ -321,3 +321,6 @@ examples:
     - {send: error('timeout'), expect: Reported('timeout')}
     - {send: message_stop('stop')}
     - {send: finish(), expect: Reported('overloaded')}
+  a call that only ends keeps its id:
+    - {send: "message_start(8, 'model', 'provider')"}
+    - {send: "tool_call_end(0, 'id', 'name', 'arguments')", effects: "record('reserve(id)', 'name', 'arguments')"}

@@ -157,3 +157,41 @@ examples:
   a wrapper in thinking waits for only so many blanks:
     - {text: '<think><DSML｜tool_calls>'}
     - {text: ' ', facts: {full: true}, expect: "Text('<DSML｜tool_calls> ')", state: outside}
+  an opener that runs too long is quoted as far as it went:
+    - {text: '<DSML｜invoke ', facts: {full: true}, expect: "BlockStart(); Malformed('DSML tag is longer than 4096 characters: excerpt(<DSML｜invoke)', '<｜DSML｜tool_calls><DSML｜invoke ')"}
+  an invoke tag that is not closed is no shorthand:
+    - {text: '<DSML｜invoke</DSML｜tool_calls>', expect: "BlockStart(); Malformed('unexpected DSML tag: excerpt(<DSML｜invoke</DSML｜tool_calls>)', '<｜DSML｜tool_calls><DSML｜invoke</DSML｜tool_calls>')"}
+  a wrapper may have a bar before its end:
+    - {text: '<DSML｜tool_calls｜>', expect: BlockStart()}
+  a second wrapper tag that is not closed is unexpected:
+    - {text: '<｜DSML｜tool_calls><DSML｜tool_calls</DSML｜tool_calls>', expect: "BlockStart(); Malformed('unexpected DSML tag: excerpt(<DSML｜tool_calls</DSML｜tool_calls>)', '<｜DSML｜tool_calls><DSML｜tool_calls</DSML｜tool_calls>')"}
+  a placeholder for the tool's name is quoted:
+    - {text: '<DSML｜invoke </DSML｜tool_calls>', facts: {names_placeholder: true}, expect: "BlockStart(); Malformed(\"tool name is the prompt's placeholder name_of(<DSML｜invoke </DSML｜tool_calls>), not a real tool; substitute the actual tool name\", '<｜DSML｜tool_calls><DSML｜invoke </DSML｜tool_calls>')"}
+  a placeholder for a parameter's name is quoted:
+    - {text: '<DSML｜tool_calls><DSML｜parameter </DSML｜tool_calls>', facts: {names_placeholder: true}, expect: "BlockStart(); Malformed(\"parameter name is the prompt's placeholder name_of(<DSML｜parameter </DSML｜tool_calls>), not a real parameter; substitute the actual parameter name\", '<｜DSML｜tool_calls><DSML｜parameter </DSML｜tool_calls>')"}
+  an element that only begins like `parameter` is a shorthand call:
+    - {text: '<｜DSML｜tool_calls><DSML｜paramete </DSML｜tool_calls>', expect: BlockStart(); CallStart('element_of(<DSML｜paramete </DSML｜tool_calls>)')}
+  each start of a parameter's closer is greedy:
+    facts: {is_short: true}
+    steps:
+      - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f"><｜DSML｜parameter name="a">x</｜DSML｜p', then: greedy}
+      - {text: a, then: greedy}
+      - {text: r, then: greedy}
+      - {text: a, then: greedy}
+      - {text: m, then: greedy}
+      - {text: e, then: greedy}
+      - {text: t, then: greedy}
+      - {text: e, then: greedy}
+      - {text: r, then: greedy}
+      - {text: ｜, then: greedy}
+  a call's opener leads to its parameters:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f">', facts: {has_name: true}, state: between}
+  a shorthand's opener leads there too, whatever its element holds:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜read_2>', expect: BlockStart; CallStart, state: between}
+  a wrapper tag with more after its name is no shorthand:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜tool_calls/>', expect: BlockStart; Malformed}
+  nor is a parameter tag:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜parameter/>', expect: BlockStart; Malformed}
+  the parameter's own tag says whether it is a string:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f"><｜DSML｜parameter a>', facts: {"says_string('<｜DSML｜parameter a>')": true}}
+    - {text: 'x</｜DSML｜parameter>', expect: "Value('x'); ParameterEnd(_, 'x', True)"}

@@ -124,3 +124,23 @@ examples:
       - {send: prose('Hi'), expect: Answer('Hi'), state: listening, then: "unsettled != '<final>Hi'"}
       - {send: read('<stop>')}
       - {send: end(), expect: nothing}
+  a thought is taken off the text that is still unsettled:
+    - {send: read('Hm')}
+    - {send: thought('Hm')}
+    - {send: call(), expect: "Answer('after(Hm, Hm)')"}
+  so is an answer that the parser reads:
+    options: {reads_answer: true}
+    steps:
+      - {send: read('<final>Hi')}
+      - {send: prose('Hi')}
+      - {send: call(), expect: "Answer('after(<final>Hi, Hi)')"}
+  a thought alone does not open thinking:
+    - {send: thought('words')}
+    - {send: prose('words'), expect: "Answer('after(, words)')"}
+  blank prose does not open thinking:
+    - {send: prose('words'), facts: {blank: true}}
+    - {send: prose('words'), expect: nothing}
+  a thought does not end thinking:
+    - {send: think_start()}
+    - {send: thought('words')}
+    - {send: prose('words'), expect: Answer('words')}

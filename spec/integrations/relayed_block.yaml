@@ -101,3 +101,5 @@ examples:
   another native call follows whole:
     - {send: "begin(call, True)"}
     - {send: finish(False), expect: Admit, state: shown}
+  a block that is admitted is visible:
+    - {send: "begin('thinking', False)", expect: Admit(), then: visible}

@@ -129,3 +129,15 @@ examples:
       - {send: lose()}
       - {send: finish(normal), expect: Reason(as_sent)}
       - {send: eof(), expect: nothing}
+  a lenient reply is over at the end of the body:
+    options: {lenient: true}
+    steps:
+      - {send: eof(), then: over}
+  a call that is lost after the finish still fails the reply:
+    - {send: finish('normal')}
+    - {send: lose()}
+    - {send: eof(), expect: Fail('lost_call')}
+  a finish after a recovered call stops the reply, and the sentinel adds nothing:
+    - {send: recover()}
+    - {send: finish('normal'), then: not over}
+    - {send: done(), expect: nothing}

@@ -58,3 +58,9 @@ examples:
     - {send: "text('', ' ')", state: called}
     - {send: "text('B', ' ')", expect: Content('  B'), state: prose}
     - {send: end(), expect: Content(' '), then: empty(blanks)}
+  trailing blanks with no call are content:
+    - {send: "text('', 'trailing')"}
+    - {send: end(), expect: Content('trailing'), state: prose}
+  the end leaves a call last:
+    - {send: call('found')}
+    - {send: end(), state: called}

@@ -189,3 +189,39 @@ examples:
     - {send: open_call(3)}
     - {send: cut_short(), effects: cut_off('new_call(3)')}
     - {send: end_reply(False), expect: Lapse('a tool call was still open when the reply ended')}
+  an item's draft takes its citations, and prose takes no fragment:
+    - {send: "open(2, 'prose', 'block', 'item')"}
+    - {send: "cite('citations', True)", effects: "attach('new_draft(2, block, item)', 'citations', True)"}
+    - {send: "fragment('id', 'name', 'arguments')", refused: NotACall}
+  a finished item can still be cited:
+    - {send: "open(2, 'prose', 'block', 'item')"}
+    - {send: close_or_finish(True), effects: "seal('new_draft(2, block, item)', True)"}
+    - {send: "cite('citations', True)", effects: "attach('new_draft(2, block, item)', 'citations', True)"}
+  a call that is cut is marked and sealed as incomplete:
+    - {send: "open(2, 'named_call', 'block', 'item')"}
+    - {send: end_reply(True), effects: "cut_off('new_draft(2, block, item)'); seal('new_draft(2, block, item)', False)"}
+  an edit hands out the draft, and changes no form:
+    - {send: "open(2, 'prose', 'block', 'item')"}
+    - {send: edit(), expect: "Editable('new_draft(2, block, item)')"}
+    - {send: "fragment('id', 'name', 'arguments')", refused: NotACall}
+  a restatement replaces the draft's text:
+    - {send: "open(2, 'prose', 'block', 'item')"}
+    - {send: restate('text'), effects: "replace('new_draft(2, block, item)', 'text')"}
+  the draft that leads is nominated:
+    - {send: "open(2, 'prose', 'block', 'item')"}
+    - {send: lead(), effects: "nominate('new_draft(2, block, item)')"}
+  a call that is open at the end lapses:
+    - {send: "open(2, 'named_call', 'block', 'item')"}
+    - {send: end_reply(False), expect: Lapse('a tool call was still open when the reply ended'), effects: "seal('new_draft(2, block, item)', False)"}
+  an item that finishes at the end does not lapse:
+    - {send: "open(0, 'single', 'b', 'i')"}
+    - {send: finish_at_end()}
+    - {send: end_reply(False), expect: nothing}
+  an empty push does not make a fixed item a call:
+    - {send: "open(2, 'fixed', 'block', 'item')"}
+    - {send: push('')}
+    - {send: "fragment('id', 'name', 'arguments')", refused: NotACall}
+  an ended item that has a provider's item can be edited:
+    - {send: "open(0, 'thought', 'b', 'i')"}
+    - {send: close_or_finish(False)}
+    - {send: edit(), facts: {has_item: true}, expect: "Editable('new_draft(0, b, i)')"}

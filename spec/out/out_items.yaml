@@ -290,3 +290,20 @@ examples:
     - {send: "fragment(0, 'a', 'f', '')"}
     - {send: "fragment(1, 'b', 'f', '')"}
     - {send: cut_short(), effects: cut_off('new_call(0)'); cut_off('new_call(1)'), state: no_run}
+  opening an item finishes the run, and keeps the provider's item:
+    - {send: "run('prose', 'block', 'text')"}
+    - {send: "open(0, 'named_call', 'block', 'item')"}
+    - {send: end(False), expect: Lapse('a tool call was still open when the reply ended'), effects: "seal('new_draft(100, block, None)', True); seal('new_draft(0, block, item)', False)"}
+  another id finishes a call that has no arguments yet:
+    - {send: "run('named_call', 'block', 'text')"}
+    - {send: "fragment(100, 'id', 'name', 'arguments')", facts: {"has_other_id('new_draft(100, block, None)', 'id')": true, "progress('new_draft(100, block, None)')": blank}, effects: "seal('new_draft(100, block, None)', True); absorb('new_call(100)', 'id', 'name', 'arguments')"}
+  a fragment for a run of prose is refused:
+    - {send: "run('prose', 'block', 'text')"}
+    - {send: "fragment(100, 'id', 'name', 'arguments')", refused: NotACall}
+  another id with no name continues an unfinished call:
+    - {send: "run('named_call', 'block', 'text')"}
+    - {send: "fragment(100, 'id', '', 'arguments')", facts: {has_other_id: true}, effects: "absorb('new_draft(100, block, None)', 'id', '', 'arguments')"}
+  an item that opens elsewhere leaves the latest call to take loose fragments:
+    - {send: "fragment(0, 'a', 'f', '')"}
+    - {send: "open(1, 'prose', 'block', 'item')"}
+    - {send: "loose_fragment(0, '', 'name', 'arguments')", effects: "absorb('new_call(0)', '', 'name', 'arguments')"}

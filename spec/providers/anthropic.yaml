@@ -137,3 +137,15 @@ examples:
     - {send: "block_restart(1, call, 'b', True, True)", expect: nothing}
     - {send: block_withdraw(1), expect: Discard(1)}
     - {send: block_unnamed(1), expect: Lost}
+  a restarted block opens as a new one does:
+    - {send: "block_restart(0, 'thinking', 'block', False, False)", expect: "Open(0, 'thinking', 'block')"}
+  a stop reason that reports a failure fails the reply:
+    - {send: "message_delta('error', False)", expect: Fail(FailedFinish('error')), then: has_bad_reason}
+  a block that starts after the limit keeps its kind:
+    - {send: "message_delta('max_tokens', True)"}
+    - {send: "block_start(0, 'call', 'b')", expect: "Open(0, 'call', 'b')"}
+  a delta with no start opens a block of its kind:
+    - {send: "block_delta(0, 'thinking', 'words')", expect: "Open(0, 'thinking', None); Push(0, 'words')"}
+  only a blank block is given up when it moves:
+    - {send: "block_start(0, 'text', 'block')"}
+    - {send: block_moved(0), expect: nothing}

@@ -168,3 +168,39 @@ examples:
     - {send: "start(0, text, 't')", expect: "SetAside(0); Open(0, text, 't')"}
     - {send: withdraw(), expect: Discard(0)}
     - {send: end_message(), expect: FinishSetAside}
+  a known block that starts again is reported as repeated, at its own index:
+    - {send: "start(0, 'call', 'b')"}
+    - {send: "restart(4, 'text', 'block', False, True)"}
+    - {send: stop(), expect: "Repeated(4, 'block', '')"}
+  a skipped block is lost, and its deltas are ignored:
+    - {send: skip(), expect: Lost()}
+    - {send: "delta(5, 'call', 'words')", expect: nothing}
+    - {send: "delta(4, 'call', 'words')", expect: nothing}
+  an unknown block that starts again is simply opened:
+    - {send: "restart(5, 'text', 'block', False, False)", expect: "Open(5, 'text', 'block')"}
+  a skip finishes the open block first:
+    - {send: "start(5, 'text', 'block')"}
+    - {send: skip(), expect: "Finish(5, 'text', ''); Lost()"}
+    - {send: "delta(4, 'call', 'words')", expect: nothing}
+  a delta of another kind ends a repeated block:
+    - {send: "restart(4, 'thinking', 'block', False, True)"}
+    - {send: "delta(4, 'text', 'words')", expect: "Repeated(4, 'block', ''); Open(4, 'text', None); Push(4, 'words')"}
+  a call is set aside at its own index when another block starts:
+    - {send: "start(4, 'call', 'block')"}
+    - {send: "start(4, 'text', 'block')", expect: "SetAside(4); Open(4, 'text', 'block')"}
+  a withdrawn block is discarded at its own index:
+    - {send: "start(5, 'text', 'block')"}
+    - {send: withdraw(), expect: Discard(5)}
+  an amendment does not end the skipping:
+    - {send: skip()}
+    - {send: amend('change')}
+    - {send: "delta(4, 'call', 'words')", expect: nothing}
+  arguments after a text block has stopped have no call:
+    - {send: "start(5, 'text', 'block')"}
+    - {send: stop()}
+    - {send: "delta(4, 'call', 'words')", refused: NoCall}
+  the pieces of an unknown block add up:
+    - {send: "start(5, 'other', 'block')"}
+    - {send: "delta(5, 'call', 'words')"}
+    - {send: "delta(4, 'call', 'words')"}
+    - {send: "start(4, 'text', 'block')", expect: "Finish(5, 'other', 'wordswords'); Open(4, 'text', 'block')"}

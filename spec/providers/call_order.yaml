@@ -72,3 +72,27 @@ examples:
       - {send: "arguments(0, '{')", expect: "SendArguments(0, '{')"}
       - {send: "end(0, False)"}
       - {send: release(0), expect: SendEnd(0); Released}
+  a call that is shown does not hold up the next:
+    options: {stream_arguments: true}
+    steps:
+      - {send: 'start(0, True)'}
+      - {send: 'start(1, True)', expect: SendStart(1)}
+  arguments of a held call do not let another overtake it:
+    options: {stream_arguments: true}
+    steps:
+      - {send: 'start(0, False)'}
+      - {send: "arguments(0, 'text')"}
+      - {send: 'start(1, True)', expect: nothing}
+  arguments of an earlier call wait, unless calls interleave:
+    options: {stream_arguments: true}
+    steps:
+      - {send: 'start(1, True)'}
+      - {send: 'start(0, False)'}
+      - {send: "arguments(1, 'text')", expect: nothing}
+  streaming goes on after each step of a call that is shown:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "start(0, True)", state: none_held}
+      - {send: "arguments(0, '{}')", state: none_held}
+      - {send: "end(0, True)", state: none_held}
+      - {send: release(0), state: none_held}

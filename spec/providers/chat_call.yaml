@@ -106,3 +106,53 @@ examples:
   a bare new id is no lost call:
     - {send: 'open(0, True)'}
     - {send: end(), expect: nothing}
+  pieces and labels go to the call's own index:
+    - {send: 'open(3, False)'}
+    - {send: push('arguments'), expect: "Push(3, 'arguments')"}
+    - {send: push('arguments'), expect: "Push(3, 'arguments')", then: is_in_pieces}
+    - {send: "label('id', 'name', False)", expect: "Label(3, 'id', 'name', False)"}
+  real arguments replace a placeholder:
+    - {send: 'open(3, False)'}
+    - {send: "push('{}')"}
+    - {send: push('arguments'), expect: "Push(3, 'arguments')", then: is_in_pieces}
+  a twin that has ended takes no label:
+    - {send: 'open(3, False)'}
+    - {send: "label('id', 'name', True)"}
+    - {send: end(), facts: {has_twin: true}}
+    - {send: "label('id', 'name', False)", expect: nothing}
+  a placeholder may have a blank inside:
+    - {send: 'open(0, True)'}
+    - {send: "push('{ }')", expect: nothing}
+  blanks after a placeholder say nothing:
+    - {send: 'open(0, False)'}
+    - {send: "push('{}')"}
+    - {send: push('\n\n'), expect: nothing}
+  a call whose label has no name is lost:
+    - {send: 'open(3, False)'}
+    - {send: "label('id', '', False)"}
+    - {send: end(), expect: Lost()}
+  a placeholder is given out at the end:
+    - {send: 'open(3, False)'}
+    - {send: "push('{}')"}
+    - {send: end(), expect: "Push(3, '{}'); Lost()"}
+  a call that has ended takes no label:
+    - {send: 'open(3, True)'}
+    - {send: end()}
+    - {send: "label('id', 'name', False)", expect: nothing}
+  an empty piece ends nothing:
+    - {send: 'open(3, False)'}
+    - {send: push('')}
+    - {send: "label('id', 'name', False)", expect: "Label(3, 'id', 'name', False)"}
+  braces after real arguments are no placeholder:
+    - {send: 'open(3, False)'}
+    - {send: push('arguments')}
+    - {send: "push('{}')", expect: "Push(3, '{}')"}
+  an empty piece is no second piece:
+    - {send: 'open(3, False)'}
+    - {send: push('arguments')}
+    - {send: push(''), then: not is_in_pieces}
+  nor are they after several pieces:
+    - {send: 'open(3, False)'}
+    - {send: push('arguments')}
+    - {send: push('arguments')}
+    - {send: "push('{}')", expect: "Push(3, '{}')"}

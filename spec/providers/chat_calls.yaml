@@ -119,3 +119,25 @@ examples:
     - send: labelled(100, no_ids, '', 'f', False, '1')
       facts: {is_whole: true, compare: same_call}
       expect: Label(101, '', 'f', False); Push(101, '1')
+  each entry goes to the call that it names, which becomes the latest:
+    - {send: "labelled(None, new_id, 'a', 'f', False, '[')"}
+    - {send: "labelled(None, new_id, 'b', 'g', False, '[')", then: latest == 101}
+    - {send: "anonymous(100, '1')", expect: "Push(100, '1')", then: latest == 100}
+    - {send: "labelled(101, same_id, 'b', 'g', False, '2')", expect: "Label(101, '', 'g', False); Push(101, '2')", then: latest == 101}
+    - {send: "labelled(100, no_ids, '', 'f', False, '[1')", facts: {is_whole: true, compare: same_call}, expect: nothing, then: latest == 100}
+  with no ids, arguments after a placeholder are another call:
+    - {send: "labelled(None, new_id, '', 'f', False, '{}')"}
+    - {send: "labelled(100, no_ids, '', 'f', False, '1')", expect: "Label(101, '', 'f', False); Push(101, '1')"}
+  with its id, they replace the placeholder:
+    - {send: "labelled(None, new_id, 'a', 'f', False, '{}')"}
+    - {send: "labelled(100, same_id, 'a', 'f', False, '1')", expect: "Label(100, '', 'f', False); Push(100, '1')"}
+  a call that gets an id but never a name is lost:
+    - {send: "labelled(0, 'same_id', 'id', '', False, '')"}
+    - {send: end(), expect: Lost()}
+  an entry with the id of a whole call and no name goes on with it:
+    - {send: "labelled(0, 'same_id', 'id', 'name', True, 'arguments')"}
+    - {send: "labelled(100, 'same_id', 'id', '', False, 'arguments')", facts: {is_whole: true}, expect: "Label(100, '', '', False); Push(100, 'arguments')"}
+  a call that began beside another, and got no arguments, is not lost for lack of a name:
+    - {send: "labelled(None, new_id, 'a', 'f', False, '1')"}
+    - {send: "labelled(100, new_id, 'b', '', False, '')", facts: {is_whole: true}}
+    - {send: end(), expect: nothing}

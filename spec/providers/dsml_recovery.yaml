@@ -158,3 +158,41 @@ examples:
     - {send: reasoning('Perhaps')}
     - {send: draft('remove')}
     - {send: reasoning_cut(), expect: nothing, effects: drop_drafts}
+  an unclosed block is thinking, so a draft in it is kept:
+    - {send: unclosed_block()}
+    - {send: draft('found'), effects: keep_draft('found')}
+  a restatement voids the fault:
+    - {send: fault('message')}
+    - {send: restated()}
+    - {send: end(), expect: nothing}
+  markup after a native call is no draft:
+    - {send: reasoning('words')}
+    - {send: native_call()}
+    - {send: draft('found'), effects: nothing}
+  an unclosed block replaces the drafts with its own:
+    - {send: reasoning('words')}
+    - {send: draft('found')}
+    - {send: unclosed_block(), effects: drop_drafts()}
+    - {send: draft('found'), effects: keep_draft('found')}
+  a fault beside a native call that supersedes it is no error:
+    - {send: reasoning('words')}
+    - {send: draft('found')}
+    - {send: native_call()}
+    - {send: fault('message')}
+    - {send: end(), facts: {superseded: true}, expect: nothing}
+  a call in the answer is delivered:
+    - {send: call('found'), expect: Deliver('found')}
+  so is one after a draft:
+    - {send: reasoning('words')}
+    - {send: draft('found')}
+    - {send: call('found'), expect: Deliver('found')}
+  a fault, a restatement and the end leave the answer last:
+    - {send: fault('why'), state: answering}
+    - {send: restated(), state: answering}
+    - {send: end(), state: answering}
+  and they leave reasoning last:
+    - {send: reasoning('Hm'), state: thinking}
+    - {send: reasoning_over(), state: thinking}
+    - {send: fault('why'), state: thinking}
+    - {send: restated(), state: thinking}
+    - {send: end(), state: thinking}

@@ -45,3 +45,16 @@ properties:
   no_end_before_its_end:
     about: A call's end is sent only after the reply has ended it.
     always: seen(end) or not seen(SendEnd)
+
+examples:
+  a live call is sent as it comes, under its own index:
+    - {send: 'start(4, True)', expect: SendStart(4)}
+    - {send: arguments('text'), expect: "SendArguments(4, 'text')"}
+  a held call is sent whole when it is released:
+    - {send: 'start(4, False)'}
+    - {send: end(True)}
+    - {send: release(), expect: SendStart(4); SendEnd(4); Released()}
+  a live call's end is sent when it is released:
+    - {send: 'start(4, True)'}
+    - {send: end(False)}
+    - {send: release(), expect: SendEnd(4); Released()}

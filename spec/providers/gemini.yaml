@@ -124,3 +124,9 @@ examples:
     - {send: "call('f', True, True, False, 'first')"}
     - {send: "finish('STOP', None)"}
     - {send: eof(), expect: AbandonCall; End('STOP')}
+  a finish reason that reports a failure fails the reply:
+    - {send: "finish('error', 'report')", expect: Fail('report'), then: has_bad_reason}
+  a part with no name and no arguments is no call:
+    - {send: "call('', False, False, False, 'part')", expect: nothing}
+  a blocked prompt fails with its report:
+    - {send: blocked('report'), expect: Fail('report')}

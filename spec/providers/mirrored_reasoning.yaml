@@ -57,3 +57,27 @@ examples:
     - {send: "thought(field, 'So, yes')", expect: "Show('So, yes')"}
     - {send: "thought(block, 'So')", facts: {compare: within}, expect: nothing}
     - {send: "thought(block, ' no')", facts: {compare: differs}, expect: Show('So no'), state: different}
+  the mirror is silent until it overtakes the leader:
+    - {send: "thought('field', 'words')", expect: Show('words'), effects: extend_lead('words')}
+    - {send: "thought('block', 'words')", expect: nothing, effects: catch_up('words')}
+    - {send: "thought('block', 'words')", facts: {compare: beyond}, expect: Show('overtake(words)')}
+    - {send: "thought('field', 'words')", facts: {compare: differs}, expect: Show('words'), effects: nothing}
+  a mirror that turns out to differ shows all that was matched:
+    - {send: "thought('field', 'words')"}
+    - {send: "thought('block', 'words')"}
+    - {send: "thought('block', 'words')"}
+    - {send: "thought('block', 'words')", facts: {compare: differs}, expect: Show('wordswordswords')}
+  whichever source comes first leads:
+    - {send: "thought('block', 'words')"}
+    - {send: "thought('field', 'words')", expect: nothing}
+  once they differ, both are shown:
+    - {send: "thought('field', 'words')"}
+    - {send: "thought('block', 'words')", facts: {compare: differs}}
+    - {send: "thought('field', 'words')", expect: Show('words')}
+  the leader goes on being shown:
+    - {send: "thought('field', 'words')"}
+    - {send: "thought('field', 'words')", expect: Show('words')}
+  after being overtaken, the old leader is the mirror:
+    - {send: "thought('field', 'words')"}
+    - {send: "thought('block', 'words')", facts: {compare: beyond}}
+    - {send: "thought('field', 'words')", expect: nothing}

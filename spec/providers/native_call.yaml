@@ -54,3 +54,6 @@ examples:
   any other call streams:
     - {send: name(False), expect: Release}
     - {send: write('piece'), expect: Apply('piece')}
+  what is written before the name waits for it:
+    - {send: write('change')}
+    - {send: name(False), expect: Release()}

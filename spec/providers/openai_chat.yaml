@@ -150,3 +150,35 @@ examples:
     - {send: "finish('stop', False)"}
     - {send: torn(False), expect: nothing, state: stopped}
     - {send: torn(True), expect: Cut}
+  a lack of resources is a failure:
+    - {send: cause('insufficient_system_resource'), expect: Fail(FailedFinish('insufficient_system_resource')), then: has_bad_reason}
+  a finish reason may report a failure:
+    - {send: "finish('error', False)", expect: Fail(FailedFinish('error')), then: has_bad_reason}
+  so does a missing thought signature:
+    - {send: cause('MISSING_THOUGHT_SIGNATURE'), expect: Fail(FailedFinish('MISSING_THOUGHT_SIGNATURE'))}
+  a malformed call is a failure:
+    - {send: cause('malformed_function_call'), expect: Fail(FailedFinish('malformed_function_call'))}
+  an unexpected call is a failure:
+    - {send: cause('unexpected_tool_call'), expect: Fail(FailedFinish('unexpected_tool_call'))}
+  an unexpected call is a failure in capitals too:
+    - {send: cause('UNEXPECTED_TOOL_CALL'), expect: Fail(FailedFinish('UNEXPECTED_TOOL_CALL'))}
+  a disabled account is a failure:
+    - {send: cause('PUP_LIMITED_DISABLED'), expect: Fail(FailedFinish('PUP_LIMITED_DISABLED'))}
+  too many calls are a failure:
+    - {send: cause('TOO_MANY_TOOL_CALLS'), expect: Fail(FailedFinish('TOO_MANY_TOOL_CALLS'))}
+  a malformed response is a failure:
+    - {send: cause('malformed_response'), expect: Fail(FailedFinish('malformed_response'))}
+  a malformed response is a failure in capitals too:
+    - {send: cause('MALFORMED_RESPONSE'), expect: Fail(FailedFinish('MALFORMED_RESPONSE'))}
+  an image that failed is a failure:
+    - {send: cause('IMAGE_OTHER'), expect: Fail(FailedFinish('IMAGE_OTHER'))}
+  repetition is a failure:
+    - {send: cause('repetition'), expect: Fail(FailedFinish('repetition'))}
+  a cancelled request is a failure:
+    - {send: cause('cancelled'), expect: Fail(FailedFinish('cancelled'))}
+  a missing image is a failure:
+    - {send: cause('NO_IMAGE'), expect: Fail(FailedFinish('NO_IMAGE'))}
+  an aborted request is a failure:
+    - {send: cause('abort'), expect: Fail(FailedFinish('abort'))}
+  an error is a failure in capitals too:
+    - {send: cause('ERROR'), expect: Fail(FailedFinish('ERROR'))}

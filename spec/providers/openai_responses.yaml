@@ -93,3 +93,8 @@ examples:
     - {send: "close('completed', False)", expect: End('completed')}
   a status may report a failure:
     - {send: "close('failed', True)", expect: Fail, state: failed}
+  a status that reports a failure fails the reply:
+    - {send: "close('error', False)", expect: Fail(FailedFinish('error')), then: has_bad_reason}
+  a reply that is cut short loses its open call:
+    - {send: "item_added(0, 'call', 'item')"}
+    - {send: "close('status', True)", expect: Lost(0); End('status')}

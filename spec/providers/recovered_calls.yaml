@@ -91,3 +91,33 @@ examples:
       - {send: "begin('start', 'f')", expect: Show('start')}
       - {send: arguments('piece'), expect: Show('piece')}
       - {send: lose(), expect: Withdraw}
+  a native call's end does not end the call that is being shown:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "begin('start', 'name')", expect: Show('start')}
+      - {send: native_finish('call'), expect: nothing, effects: note_native('call')}
+      - {send: "begin('start', 'name')", expect: Withdraw()}
+  a call that was not shown is delivered whole:
+    - {send: "finish('call', 'name')", expect: Whole('call'), effects: note_markup('call')}
+  a call that was shown is completed:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "begin('start', 'name')"}
+      - {send: "finish('call', 'name')", expect: Complete('call'), effects: note_markup('call')}
+  a deferred call that is settled does not end the one being shown:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "begin('start', 'name')"}
+      - {send: settle('call'), expect: Whole('call'), effects: note_markup('call')}
+      - {send: "begin('start', 'name')", expect: Withdraw()}
+  a shown call that repeats a native one is withdrawn:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "begin('start', 'name')"}
+      - {send: "finish('call', 'name')", facts: {repeats_native: true}, expect: Withdraw(), effects: note_markup('call')}
+  a native call's start does not end the call that is being shown:
+    options: {stream_arguments: true}
+    steps:
+      - {send: "begin('start', 'name')"}
+      - {send: native_begin('name'), expect: nothing}
+      - {send: "begin('start', 'name')", expect: Withdraw()}

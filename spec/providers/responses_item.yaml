@@ -203,3 +203,31 @@ examples:
   a blank call that is incomplete is closed:
     - {send: "add(0, call, 'f')", facts: {named: true}}
     - {send: item_done(False), expect: "Close(0, 'f')"}
+  a call that never gets a name is lost at the end:
+    - {send: "add(5, 'call', 'item')"}
+    - {send: end_response(), expect: Lost(5)}
+    - {send: "add(3, 'text', 'item')", refused: Mixed}
+  a delta of another kind opens a bare item of that kind:
+    - {send: "add(5, 'text', 'item')"}
+    - {send: "delta(5, 'reasoning', 'words')", expect: "Finish(5, 'item', ''); Open(5, 'reasoning', 'bare(reasoning)'); Push(5, 'words')"}
+  the deltas add up to the body:
+    - {send: "delta(5, 'text', 'words')"}
+    - {send: "delta(3, 'text', 'words')"}
+    - {send: "add(3, 'text', 'item')", expect: "Finish(5, 'bare(text)', 'wordswords'); Open(3, 'text', 'item')"}
+  an item that is announced again is replaced:
+    - {send: "add(5, 'text', 'item')"}
+    - {send: "add(5, 'call', 'item')"}
+    - {send: "add(3, 'call', 'item')", facts: {named: true}, expect: "Open(5, 'call', 'item')"}
+  an incomplete item can still be described:
+    - {send: "add(5, 'text', 'item')"}
+    - {send: item_done(False)}
+    - {send: "describe(3, 'text', 'item')", facts: {same: true}, expect: "Backfill(5, 'item')"}
+  so can one that the response's end has finished:
+    - {send: "add(5, 'text', 'item')"}
+    - {send: end_response()}
+    - {send: "describe(3, 'text', 'item')", facts: {same: true}, expect: "Backfill(5, 'item')"}
+  a nameless call keeps only the latest statement of its arguments:
+    - {send: "add(5, 'call', 'item')"}
+    - {send: extend('words')}
+    - {send: extend('words')}
+    - {send: "add(3, 'call', 'item')", facts: {named: true}, expect: "Open(5, 'call', 'item'); Push(5, 'words')"}

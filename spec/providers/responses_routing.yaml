@@ -89,3 +89,18 @@ examples:
     - {send: "done(None, 'call', True, 0)"}
     - {send: "listed(100, 'call', 0)", facts: {ids: other, agrees: true}, then: chosen == 100}
     - {send: "listed(100, 'other', 1)", facts: {ids: other}, then: chosen == 101}
+  an item with no ids is the announced one only if it agrees:
+    - {send: "added(None, 'item', 0)"}
+    - {send: "added(100, 'item', 0)", facts: {agrees: true}, then: chosen == 100}
+    - {send: "added(100, 'other', 0)", then: chosen == 101}
+  once announced, an item is not taken for another at its index:
+    - {send: content(0)}
+    - {send: "added(100, 'item', 0)"}
+    - {send: "added(100, 'other', 0)", facts: {ids: other}, then: chosen == 101}
+  an item that is no call may be restated with other text:
+    - {send: "done(None, 'message', False, 0)"}
+    - {send: "done(100, 'longer', False, 0)", facts: {ids: same}, then: chosen == 100}
+  the closing event finishes the item that it lists:
+    - {send: "added(None, 'item', 0)"}
+    - {send: "listed(100, 'item', 0)", facts: {ids: same}, then: chosen == 100}
+    - {send: "added(100, 'item', 0)", facts: {ids: same}, expect: Stale}

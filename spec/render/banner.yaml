@@ -224,3 +224,8 @@ examples:
     - {send: call_end(), refused: OutOfOrder}
     - {send: call_start('f')}
     - {text: x, refused: OutOfOrder}
+  a parameter named `text` is special only to the editor:
+    - {send: call_start('name')}
+    - {send: parameter_start('text'), expect: "Break(); Ink('text:\\n')"}
+  a name that only begins like an MCP tool's is shown as it is:
+    - {send: call_start('mcpx'), expect: Break; Ink('🛠️ mcpx ')}

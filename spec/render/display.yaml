@@ -258,3 +258,10 @@ examples:
   think tags do nothing once frozen:
     - {send: freeze(), state: frozen}
     - {send: think_start(), expect: nothing, then: not thinking}
+  a block may follow thinking at once:
+    - {send: think_end()}
+    - {send: block_start(), expect: BlockShown(), then: in_block}
+  a fault after thinking leaves the padding to be trimmed:
+    - {send: think_end()}
+    - {send: "malformed('message', 'raw')"}
+    - {send: text('words'), expect: Prose('without_padding(words)')}

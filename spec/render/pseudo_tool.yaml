@@ -147,3 +147,13 @@ examples:
     - {send: restart(), expect: nothing}
     - {text: "```\nx", expect: Passed}
     - {send: restart(), expect: nothing, then: fence == backticks}
+  a mark of the other kind opens no fence:
+    - {text: '`~', expect: Passed('`~'), state: rest}
+  prose ends the search on its line:
+    - {text: x, expect: Passed('x'), state: rest}
+  a tag that only begins like an invoke is none:
+    - {text: "<invoke<tool_call>\n", expect: Passed('<invoke<tool_call>\n')}
+  two marks and one of the other kind open no fence:
+    - {text: '``~', expect: Passed('``~'), state: rest}
+  a tag inside a fence ends the search on its line:
+    - {text: "```\n<", state: rest}

@@ -203,3 +203,10 @@ examples:
       then: error == 'incomplete DSML tool call'
     - {send: "malformed('bad', '')"}
     - {send: interrupted(), expect: "Notice('tool call stopped: edit old selector failed')"}
+  a call in thinking is malformed, and is the first fault:
+    - {send: "ignored('reason', 'raw')", expect: "Fault('malformed', 'Tool calls are not allowed inside <think></think>; finish thinking before emitting DSML.'); Notice('tool call ignored: reason'); Log('reason', 'raw')"}
+    - {send: "malformed('message', 'raw')", expect: "Notice('invalid tool call: message'); Log('message', 'raw')"}
+  an interrupted call in another format is incomplete:
+    options: {speaks_of_dsml: false}
+    steps:
+      - {send: interrupted(), expect: "Fault('incomplete', 'incomplete tool call'); Notice('tool call interrupted')"}

@@ -281,3 +281,13 @@ examples:
     - {send: history(), facts: {"blank('')": true}, expect: KeepText('So far'), state: reading}
     - {send: reasoning('Hmm')}
     - {send: history(), expect: "KeepParts('So far', 'Hmm', False)", state: reading}
+  a turn that used tools keeps its answer:
+    - {send: tool_call_done('call')}
+    - {send: delta('text')}
+    - {send: done(False)}
+    - {send: outcome(), expect: "UsedTools('text', False)"}
+  and so does its history:
+    - {send: tool_call_done('call')}
+    - {send: delta('text')}
+    - {send: done(False)}
+    - {send: history(), expect: "KeepParts('text', '', True)"}

@@ -112,6 +112,20 @@ class _Decided(terms.Unary):
         return value
 
 
+@dataclass(frozen=True)
+class _Ordered(terms.Compare):
+    """A comparison of numbers. Every sign asks the one question of how the two are ordered."""
+
+    def value(self, run: terms.Machine, scope: Scope) -> Any:
+        left, right = self.left.value(run, scope), self.right.value(run, scope)
+        if _is_unknown(left) or _is_unknown(right):
+            first, second = sorted((left, right), key=repr)
+            choices = (0,) if left == right else (-1, 0, 1)
+            order = cast(Symbols, run.host).ask(("order", first, second), choices)
+            left, right = (order, 0) if first == left else (0, order)
+        return terms.COMPARISONS[self.sign](left, right)
+
+
 def symbolic(spec: Spec, like: tuple[Spec, Spec] | None = None) -> Spec:
     """`like` is a spec that shares states with this one, and its own symbolic form."""
     rewritten = cache(partial(_row, spec=spec))
@@ -165,6 +179,10 @@ def _term(term: Expression, spec: Spec) -> Expression:
             return _Test(BOOL, text, (how, pattern.text), bool(term.test("")))
         case terms.Full(buffer=name):
             return _Test(BOOL, terms.Variable(STR, name), spec.variables[name].limit, False)
+        case terms.Compare(_, left, sign, right) if INT in (left.type, right.type):
+            return _Ordered(BOOL, left, sign, right)
+        case terms.Arithmetic(_, left, sign, right):
+            return terms.Function(INT, sign, (left, right))
         case terms.Escaped(operand=text):
             return terms.Function(STR, "escaped()", (text,))
     return term
