@@ -113,3 +113,26 @@ def test_a_faulty_table_is_reported_as_check_does(cli, variant):
     result = cli("diff", TOYS / "door.yaml", variant("door", ("to: open", "to: opn")))
     assert result.exit_code == 1
     assert "no state 'opn'; did you mean 'open'?" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [("sum >= total", "not sum < total"), ("sum >= total", "total <= sum"), ("paying", "owing")],
+)
+def test_a_rewrite_of_a_spec_that_calculates_is_proved_alike(diff, edit):
+    assert diff("till", edit) == (0, ["They are alike on every input: proved."])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("sum >= total", "sum > total"),
+        ("price < 0", "price == 0"),
+        ("price < 0", "price < 0 or price == 1234"),
+        ("total -= amount", "total += amount"),
+        ("; total = 0", ""),
+    ],
+)
+def test_a_slip_in_numbers_is_a_difference(diff, edit):
+    code, lines = diff("till", edit)
+    assert (code, lines[0]) == (1, "They differ. The shortest input that shows it:")

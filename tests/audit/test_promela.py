@@ -13,6 +13,8 @@ from streamspec.compiler.check.properties import property_faults
 from streamspec.compiler.check.structure import live_rows
 from streamspec.compiler.emit.promela import promela
 from streamspec.compiler.load import load
+from tests.compiler.test_conservation import QUOTES, slipped
+from tests.compiler.toy import write
 
 needs_spin = pytest.mark.skipif(not (which("spin") and which("cc")), reason="needs spin and cc")
 SHIPPED = [
@@ -133,7 +135,47 @@ def test_a_name_cannot_end_a_comment(cli, variant):
     assert "assert(holds_a_b)" in model
 
 
-def test_a_scanner_is_refused(cli, variant):
-    result = cli("export", variant("aside"))
-    assert result.exit_code == 1
-    assert "only an event machine" in result.stderr
+@needs_spin
+def test_spin_sees_a_change_before_a_refusal_inside_a_branch(variant, tmp_path):
+    late = "'if newest is not None: newest = None; seats[seat].sit(name)'"
+    edits = ("streamspec: 1", "streamspec: 2"), ("'seats[seat].sit(name)'", late)
+    spec = load(variant("hall", *edits))
+    assert spins(spec, tmp_path).is_broken
+    assert ours(spec).is_broken
+
+
+SCANNER_CLAIMS = """\
+  false_always: {always: state != quoted}
+  true_always: {always: state != opening}
+  false_reachable: {reachable: state == opening}
+  true_order: {order: (opener Quoted)* opener?}
+  false_whole: {order: (opener Quoted)*, whole: true}
+  true_after: {after: eof, then: state == done}
+  false_after: {after: eof, then: empty(quote)}
+  too_fine: {after: opener, then: state == quoted}
+"""
+
+
+@needs_spin
+def test_spin_judges_a_scanner_by_whole_steps(tmp_path):
+    spec = load(write(tmp_path, QUOTES + SCANNER_CLAIMS))
+    verdict = spins(spec, tmp_path)
+    assert verdict.false == set(re.findall(r"false_\w+", SCANNER_CLAIMS))
+    assert verdict == ours(spec)
+    assert "too_fine is left out" in promela(spec)
+
+
+@needs_spin
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("do: Text(held), ", ""),
+        ("Text(text)}", "Text(text + text)}"),
+        ("opener, peek", "opener, do: Text(text), peek"),
+        ("quote += text; copy", "quote = text; copy"),
+        ("; quote = ''", ""),
+        ("'<<' + quote + held", "held"),
+    ],
+)
+def test_spin_agrees_that_text_is_lost_or_repeated(tmp_path, old, new):
+    assert spins(load(slipped(tmp_path, old, new)), tmp_path).false == {"kept"}

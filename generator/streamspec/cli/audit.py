@@ -71,7 +71,7 @@ def export(
     spec: SpecFile,
     format: Annotated[ExportFormat, typer.Option(case_sensitive=False)] = ExportFormat.promela,
 ) -> None:
-    """Print an event machine and its properties as a model for the Spin checker."""
+    """Print a machine and its properties as a model for the Spin checker."""
     from streamspec.compiler.emit.promela import promela
     from streamspec.compiler.load import load
 

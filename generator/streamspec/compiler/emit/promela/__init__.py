@@ -1,25 +1,29 @@
-"""Writes an event machine, its children and its properties as a model for Spin.
+"""Writes a machine, its children and its properties as a model for Spin.
 
 The model has the spec's rows, with data sliced away as it is for our own checker. Spin then
 explores it for itself: it shares none of our search, our handling of keys, or our proofs.
 """
 
+from dataclasses import replace
+
 from streamspec.compiler.check.slicing import Slice
 from streamspec.compiler.emit.promela.claims import monitor
 from streamspec.compiler.emit.promela.expressions import Keyed, Names, Writer, comment
 from streamspec.compiler.emit.promela.rows import handling
+from streamspec.compiler.emit.promela.scanners import Stepped
 from streamspec.compiler.emit.templating import render
-from streamspec.compiler.faults import Position, fault
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Spec
 
+_LEFT_OUT = "{} is left out: it depends on where in the text a step begins or ends."
+
 
 def promela(spec: Spec) -> str:
-    """Raises `SpecError` for a scanner."""
-    if spec.is_scanner:
-        raise fault(Position(spec.path), "only an event machine can be exported, not a scanner")
-    spec, names = Slice(spec).spec, Names()
-    routed = max(sum(isinstance(s, terms.Send) for s in row.statements) for row in spec.rows())
+    """A scanner's properties are read as version 2 reads them: as a caller sees its steps."""
+    stepped = Stepped(Slice(replace(spec, version=2), notes=True).spec) if spec.is_scanner else None
+    spec, names = stepped.spec if stepped else Slice(spec).spec, Names()
+    may_stop = stepped.may_stop if stepped else None
+    routed = _most(spec, terms.Send)
     tables = {
         name: Keyed(names.of("all", name), one.spec, one.explore, one.explore + routed + 1)
         for name, one in spec.children.items()
@@ -51,7 +55,14 @@ def promela(spec: Spec) -> str:
             if (owner, input) in sent
         },
         inputs={names.of("e", n): list(handling(writer, one)) for n, one in spec.inputs.items()},
-        monitors=[monitor(writer, claim) for claim in spec.properties],
+        offered={
+            names.of("e", input): writer.value(guard)
+            for input, guard in (stepped.offered.items() if stepped else ())
+        },
+        left_out=[
+            comment(_LEFT_OUT.format(name)) for name in (stepped.left_out if stepped else ())
+        ],
+        monitors=[monitor(writer, claim, may_stop) for claim in spec.properties],
         flags=_flags(names),
         most_events=_most_events(spec, tables),
         names=names,
@@ -77,7 +88,9 @@ def _flags(names: Names) -> list[tuple[str, str]]:
 
 
 def _most_events(spec: Spec, tables: dict[str, Keyed]) -> int:
-    def longest(one: Spec) -> int:
-        return max(len(row.statements) for row in one.rows())
+    per_send = (one.size * _most(one.spec, terms.Statement) for one in tables.values())
+    return 1 + _most(spec, terms.Statement) * max([1, *per_send])
 
-    return 1 + longest(spec) * max([1, *(one.size * longest(one.spec) for one in tables.values())])
+
+def _most(spec: Spec, kind: type[terms.Statement]) -> int:
+    return max(sum(isinstance(term, kind) for term in row.terms()) for row in spec.rows())

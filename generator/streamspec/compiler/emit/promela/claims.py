@@ -6,6 +6,7 @@ from streamspec.compiler.check.properties import monitored
 from streamspec.compiler.emit.promela.expressions import Writer, comment, joined
 from streamspec.compiler.emit.promela.rows import selection
 from streamspec.compiler.model.spec import Property
+from streamspec.compiler.model.terms import Expression
 from streamspec.compiler.patterns.automaton import Progress
 
 
@@ -19,7 +20,8 @@ class Monitor:
     """Run at the start, and after each step."""
 
 
-def monitor(writer: Writer, claim: Property) -> Monitor:
+def monitor(writer: Writer, claim: Property, may_stop: Expression | None) -> Monitor:
+    """`may_stop` says where a run is whole, if that is not just in a final state."""
     watcher, names = Monitor(comment(f"{claim.name}: {claim.written}")), writer.names
     if claim.kind == "can_reach":
         watcher.about = comment(f"{claim.name} is left out: Spin cannot state can_reach.")
@@ -37,12 +39,15 @@ def monitor(writer: Writer, claim: Property) -> Monitor:
         sent = joined("||", (f"sent == {names.of('e', input)}" for input in claim.inputs))
         verdict = f"!({applies} && {sent}) || {verdict}"
     elif claim.sequence:
-        watcher.on_event, verdict = _sequence(writer, claim, claim.sequence.watched)
+        is_over = writer.value(may_stop) if may_stop else writer.is_final()
+        watcher.on_event, verdict = _sequence(writer, claim, claim.sequence.watched, is_over)
     watcher.after += [f"{holds} = ({verdict})", f"assert({holds})"]
     return watcher
 
 
-def _sequence(writer: Writer, claim: Property, watched: tuple[str, ...]) -> tuple[list[str], str]:
+def _sequence(
+    writer: Writer, claim: Property, watched: tuple[str, ...], is_over: str
+) -> tuple[list[str], str]:
     """The automaton's moves, and the test that it has seen nothing wrong."""
     at = writer.names.of("at", claim.name)
     numbers = {Progress.of([monitored(claim)]): 0}
@@ -61,5 +66,5 @@ def _sequence(writer: Writer, claim: Property, watched: tuple[str, ...]) -> tupl
     is_dead = joined("||", (f"{at} == {n}" for one, n in numbers.items() if one.is_dead))
     verdict = f"!{accepts}" if claim.kind == "never" else f"!{is_dead}"
     if claim.whole:
-        verdict += f" && (!{writer.is_final()} || {accepts})"
+        verdict += f" && (!({is_over}) || {accepts})"
     return list(selection([*moves, ("else", ())])), verdict

@@ -27,7 +27,8 @@ def handling(writer: Writer, input: Signature) -> Lines:
                 yield f"any_key({writer.names.of('k', name)}, {str(type.optional).lower()})"
     sharing: dict[tuple[Row, ...], list[str]] = {}
     for state in writer.spec.states.values():
-        sharing.setdefault(state.rows[input.name], []).append(state.name)
+        if input.name in state.rows:
+            sharing.setdefault(state.rows[input.name], []).append(state.name)
     given = set(input.fields if writer.owner else ())
     yield from selection(
         (writer.is_in(states), _rows(writer, rows, given)) for rows, states in sharing.items()
@@ -53,15 +54,21 @@ def _row(writer: Writer, row: Row, chosen: set[str]) -> Lines:
     cited = comment(f"{row.at.brief}: {row.label}: {row.result or 'nothing'}")
     yield f"taken = {row.at.line} {cited}"
     yield from writer.choices(row.statements, chosen).values()
-    for number, statement in enumerate(row.statements):
-        lines = list(_statement(writer, statement))
-        yield from _new_keys(writer)
-        yield from ["changed = true"] * (number > 0 and isinstance(statement, terms.Send))
-        yield from lines
+    yield from _statements(writer, row.statements, is_first=True)
     if row.reject:
         yield f"refuse({writer.names.of('e', row.reject)})"
     if row.to:
         yield f"{writer.variable('state')} = {writer.constant(row.to)}"
+
+
+def _statements(writer: Writer, statements: Iterable[Statement], is_first: bool) -> Lines:
+    """`is_first` says that nothing has come before them in their row."""
+    for statement in statements:
+        lines = list(_statement(writer, statement, is_first))
+        yield from _new_keys(writer)
+        yield from ["changed = true"] * (not is_first and isinstance(statement, terms.Send))
+        yield from lines
+        is_first = False
 
 
 def _new_keys(writer: Writer) -> Lines:
@@ -74,7 +81,7 @@ def _demanded(writer: Writer, term: terms.Term) -> Lines:
         yield f"demand({demands})"
 
 
-def _statement(writer: Writer, statement: Statement) -> Lines:
+def _statement(writer: Writer, statement: Statement, is_first: bool) -> Lines:
     match statement:
         case terms.Emit(name, (piece, data)):
             yield from _event(writer, name, piece, data)
@@ -82,11 +89,10 @@ def _statement(writer: Writer, statement: Statement) -> Lines:
             yield from _event(writer, name, terms.TRUE, data)
         case terms.If(guard, then, otherwise):
             yield from _demanded(writer, guard)
-            branches = (
-                [line for one in branch for line in _statement(writer, one)]
-                for branch in (then, otherwise)
-            )
-            yield from selection(zip((writer.value(guard), "else"), branches, strict=True))
+            test = writer.value(guard)
+            yield from _new_keys(writer)
+            branches = (_statements(writer, branch, is_first) for branch in (then, otherwise))
+            yield from selection(zip((test, "else"), branches, strict=True))
         case terms.Assign(name, given):
             yield from _demanded(writer, given)
             yield from _assigned(writer, name, writer.value(given))
