@@ -51,6 +51,8 @@ def _breakages(node, outputs, states, chance):
             yield "a lost output", "pass"
         case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(attr="_host")))):
             yield "a lost effect", "pass"
+        case ast.Expr(call) if ast.unparse(call).startswith(("self._do_", "self._pieces_")):
+            yield "a lost action or append", "pass"
         case ast.Assign([ast.Attribute(attr="state")], ast.Constant(state)):
             other = chance.choice([one for one in states if one != state] or ["WRONG"])
             yield "a wrong target", f"self.state = {other!r}"
@@ -72,6 +74,9 @@ def _lines_by_kind(chance):
                 for node in ast.walk(method):
                     for kind, code in _breakages(node, outputs, get_args(module.State), chance):
                         lines[kind].append(Line(file, node, code))
+                    if isinstance(node, ast.If):
+                        opposite = f"not ({ast.unparse(node.test)})"
+                        lines["a reversed test"].append(Line(file, node.test, opposite))
     return lines
 
 
