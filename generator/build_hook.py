@@ -1,8 +1,9 @@
-"""Compiles the DSML scanner with mypyc into the wheel, if `HATCH_BUILD_HOOK_ENABLE_CUSTOM=1`.
+"""Compiles every scanner with mypyc into the wheel, if `HATCH_BUILD_HOOK_ENABLE_CUSTOM=1`.
 
 It works on a copy, since a binary left in `generated/` would hide the next regeneration.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -14,15 +15,38 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _PACKAGE = "streamspec_machines"
+_SUPPORT = ("_fragments", "_lexer", "_patterns", "_text_events", "_tokens")
+# One library for all, so that a call from one module to another is a call in C.
+_SETUP = f"""
+import sys
+from mypyc.build import mypycify
+from setuptools import setup
+
+modules = mypycify(sys.argv[1:], opt_level="2", debug_level="0", group_name="{_PACKAGE}._scanners")
+setup(ext_modules=modules, script_args=["--quiet", "build_ext", "--inplace"], packages=[])
+"""
+_SCANNER_CLASS = r"(?m)^(?=class \w+.*:\n(?:(?:    .*)?\n)*?    _patterns: ClassVar)"
+# A user's respelling derives from a family. Only mypyc sees this, so nothing more is imported.
+_OPENED = """from typing import TYPE_CHECKING
+if TYPE_CHECKING:
+    from mypy_extensions import mypyc_attr
+@mypyc_attr(allow_interpreted_subclasses=True)
+"""
 
 
 class MypycHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._folder = TemporaryDirectory()
         work = Path(self._folder.name)
-        shutil.copytree(Path(self.root, "generated", _PACKAGE), work / _PACKAGE)
-        subprocess.run([sys.executable, "-m", "mypyc", f"{_PACKAGE}/dsml.py"], cwd=work, check=True)
-        for binary in (work / _PACKAGE).glob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+        package = shutil.copytree(Path(self.root, "generated", _PACKAGE), work / _PACKAGE)
+        compiled = [f"{_PACKAGE}/{name}.py" for name in _SUPPORT]
+        for module in sorted(package.glob("*.py")):
+            source, scanners = re.subn(_SCANNER_CLASS, _OPENED, module.read_text("utf-8"))
+            if scanners:
+                module.write_text(source, "utf-8")
+                compiled.append(f"{_PACKAGE}/{module.name}")
+        subprocess.run([sys.executable, "-c", _SETUP, *compiled], cwd=work, check=True)
+        for binary in package.glob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
             build_data["force_include"][str(binary)] = f"{_PACKAGE}/{binary.name}"
         build_data.update(pure_python=False, infer_tag=True)
 

@@ -8,11 +8,15 @@ from tests.benchmark import breakage, footprint, growth, proxy, speed
 
 PARTS = {
     "text": speed.text,
+    "formats": speed.formats,
     "streams": speed.streams,
+    "recorded": speed.recorded,
     "growth": growth.growth,
+    "awkward": growth.awkward,
     "memory": footprint.memory,
     "proxy": proxy.proxy,
     "start-up": footprint.start_up,
+    "compiler": footprint.compiler,
     "breakage": breakage.breakage,
 }
 

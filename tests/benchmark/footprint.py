@@ -1,22 +1,34 @@
-"""Memory, as `tracemalloc` counts it, and the time to start."""
+"""Memory, as `tracemalloc` counts it, and the CPU time of whole processes."""
 
 import os
+import resource
+import shutil
 import subprocess
 import sys
-import time
 import tracemalloc
+from functools import partial
+from itertools import product
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from streamspec import Parser
 from tests.benchmark import workloads
+from tests.providers.bodies import ROOT
+from tests.text.writers import WRITERS
 
-TIMED = "from time import perf_counter as now; start = now(); {}; print(now() - start)"
+FIRST_REPLY = workloads.Turn("Looking.", calls=[("f", {"a": "b", "n": 1})]).source
 STARTS = {
+    "four standard imports": "import dataclasses, json, re, typing",
     "from streamspec import Parser": "from streamspec import Parser",
-    "and parse a first reply": (
-        "from streamspec import parse; parse(open('docs/samples/reply.txt').read())"
+    "and a first reply": (
+        "from streamspec import Parser\n"
+        "parser = Parser()\n"
+        f"for chunk in {workloads.TOKEN.findall(FIRST_REPLY)}: parser.push(chunk)\n"
+        "parser.finish()\n"
+        "assert parser.result().calls"
     ),
 }
+EDITED = Path("spec/formats/hermes.yaml")
 
 
 def _traced(job):
@@ -27,6 +39,14 @@ def _traced(job):
     tracemalloc.stop()
     del result
     return held, peak
+
+
+def _rehearse(format, megabytes):
+    """One call in thinking, whose string never ends."""
+    parser = Parser(format, begin_in_think=True, keep_text=False)
+    parser.push(WRITERS[format].calls([("f", {"a": "VALUE"})]).partition("VALUE")[0])
+    for number in range(100 * megabytes):
+        parser.push(f"{number:<10}" * 1_000)
 
 
 def _stream(chunks, times):
@@ -46,6 +66,9 @@ def memory():
     for megabytes in (1, 1_000):
         peak = _traced(lambda megabytes=megabytes: _stream(chunks, megabytes))[1]
         yield f"{megabytes:,} MB of prose, not kept", f"{peak:,} bytes at the peak"
+    for format, megabytes in product(["dsml", "hermes", "qwen-xml"], [20, 200]):
+        peak = _traced(partial(_rehearse, format, megabytes))[1]
+        yield f"{megabytes} MB rehearsed in {format}", f"{peak / 1e6:.1f} MB at the peak"
     for make, scale in (
         (workloads.big_write, 1),
         (workloads.big_write, 100),
@@ -62,18 +85,34 @@ def memory():
         )
 
 
+def _process_seconds(*arguments, folder=None, **variables):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command, environment = [sys.executable, *arguments], os.environ | variables
+    subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def start_up():
     with TemporaryDirectory() as cache:
         # As after an installation, bytecode has been written.
-        environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
-        for name, statement in STARTS.items():
-            command = [sys.executable, "-c", TIMED.format(statement)]
-            best = min(float(subprocess.check_output(command, env=environment)) for _ in range(6))
-            yield name, f"{best * 1e3:.0f} ms"
-        times = []
-        for _ in range(3):
-            start = time.perf_counter()
-            command = [sys.executable, "-m", "streamspec", "generate", "--check"]
-            subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-            times.append(time.perf_counter() - start)
-        yield "check and generate all specs", f"{min(times):.1f} s on {os.cpu_count()} cores"
+        run = partial(_process_seconds, "-c", PYTHONPYCACHEPREFIX=cache, PYTHONDONTWRITEBYTECODE="")
+        rounds = [[run(program) for program in STARTS.values()] for _ in range(10)]
+    best = [min(times) for times in zip(*rounds, strict=True)]
+    for name, seconds in zip(STARTS, best, strict=True):
+        yield name, f"{seconds / best[0]:4.1f}x  {seconds * 1e3:.1f} ms a process"
+
+
+def compiler():
+    """On a copy of the specs, with a cache of its own."""
+    with TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "spec", Path(folder, "spec"))
+        shutil.copy(ROOT / "pyproject.toml", folder)
+        cache = str(Path(folder, "cache"))
+        run = partial(_process_seconds, "-m", "streamspec", folder=folder, STREAMSPEC_CACHE=cache)
+        yield "check DSML", f"{run('check', 'spec/formats/dsml.yaml'):.1f} s"
+        yield "generate all", f"{run('generate'):.1f} s"
+        yield "generate with no edit", f"{run('generate'):.1f} s"
+        with Path(folder, EDITED).open("a", encoding="utf-8") as spec:
+            spec.write("# An edit.\n")
+        yield f"generate after an edit of {EDITED.stem}", f"{run('generate'):.1f} s"

@@ -1,87 +1,9 @@
-"""Streams chunks through the DSML parsers of DeepSeek, vLLM and SGLang, and drops the deltas.
-
-The two servers are installed without their dependencies, so all but their parser modules are stubs.
-"""
+"""Streams chunks through the DSML parsers of DeepSeek, vLLM and SGLang, and drops the deltas."""
 
 import json
-import logging
-import sys
-from functools import cache
-from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder
 from types import SimpleNamespace
 
-STUBBED = {
-    "vllm",
-    "sglang",
-    "xgrammar",
-    "transformers",
-    "openai",
-    "meteorjson",
-    "partial_json_parser",
-}
-REAL = (
-    "vllm.envs",
-    "vllm.entrypoints.generate.base.protocol",
-    "vllm.entrypoints.serve.engine.protocol",
-    "vllm.parser.abstract_parser",
-    "vllm.parser.deepseek_v",
-    "vllm.parser.engine.",
-    "vllm.tool_parsers.utils",
-    "sglang.srt.function_call.base_format_detector",
-    "sglang.srt.function_call.core_types",
-    "sglang.srt.function_call.deepseekv",
-    "sglang.srt.parser.inkling_tokenizer",
-    "sglang.srt.parser.reasoning_parser",
-)
-STAND_INS = {"init_logger": logging.getLogger, "make_tool_call_id": lambda **_: "call"}
-
-
-class Anything:
-    def __init__(self, *arguments, **keywords):
-        pass
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source, handler):
-        return {"type": "any"}
-
-
-def stub_attribute(name):
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return STAND_INS.get(name) or type(name, (Anything,), {})
-
-
-class Stubber:
-    def find_spec(self, name, path=None, target=None):
-        if name.partition(".")[0] not in STUBBED or name.startswith(REAL):
-            return None
-        on_disk, spec = PathFinder.find_spec(name, path), ModuleSpec(name, self, is_package=True)
-        spec.submodule_search_locations = list(
-            (on_disk and on_disk.submodule_search_locations) or ()
-        )
-        return spec
-
-    def create_module(self, spec):
-        return None
-
-    def exec_module(self, module):
-        module.__getattr__ = stub_attribute
-
-
-@cache
-def parser_class(module, name):
-    sys.meta_path.insert(0, stubber := Stubber())
-    try:
-        return getattr(import_module(module), name)
-    finally:
-        sys.meta_path.remove(stubber)
-        # The real client is timed later, so its stub must not stay.
-        for stub in [
-            n for n, m in sys.modules.items() if getattr(m, "__loader__", None) is stubber
-        ]:
-            if stub.startswith("openai"):
-                del sys.modules[stub]
+from tests.benchmark.peer_modules import load
 
 
 def recipe(chunks, begin_in_think):
@@ -102,7 +24,7 @@ def recipe(chunks, begin_in_think):
 
 
 def vllm(chunks, begin_in_think):
-    make = parser_class("vllm.parser.deepseek_v4", "DeepSeekV4Parser")
+    make = load("vllm.parser.deepseek_v4", "DeepSeekV4Parser")
     parser = make(
         SimpleNamespace(get_vocab=dict), chat_template_kwargs={"thinking": begin_in_think}
     )
@@ -115,10 +37,10 @@ def vllm(chunks, begin_in_think):
 
 def sglang(chunks, begin_in_think):
     """Its reasoning stage is left out once thinking has ended, which is in its favour."""
-    reasoning = parser_class("sglang.srt.parser.reasoning_parser", "DeepSeekV4Detector")(
+    reasoning = load("sglang.srt.parser.reasoning_parser", "DeepSeekV4Detector")(
         force_reasoning=begin_in_think
     )
-    tools = parser_class("sglang.srt.function_call.deepseekv4_detector", "DeepSeekV4Detector")()
+    tools = load("sglang.srt.function_call.deepseekv4_detector", "DeepSeekV4Detector")()
     step, chunks, schemas = tools.parse_streaming_increment, iter(chunks), []
     for chunk in chunks if begin_in_think else ():
         rest = reasoning.parse_streaming_increment(chunk).normal_text

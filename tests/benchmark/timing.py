@@ -19,3 +19,9 @@ def best_times(jobs, rounds=5):
                 runs += 1
             best[name] = min(best[name], spent / runs)
     return best
+
+
+def once(job):
+    start = time.process_time()
+    job()
+    return time.process_time() - start

@@ -4,9 +4,13 @@ import json
 import random
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import streamspec
 from tests.text.markup import M, block, calls_of, invoke, parameter
+from tests.text.writers import WRITERS, schema_of
+
+READ_SIZE = 16 * 1024
 
 # Roughly where a byte-pair tokenizer cuts. The marker and the think tags are single tokens.
 TOKEN = re.compile(
@@ -98,8 +102,47 @@ def big_json(scale=1):
 TURNS = [prose, agent_turn, big_write, big_json]
 
 
-def parse(chunks, begin_in_think=False):
-    parser = streamspec.Parser(begin_in_think=begin_in_think)
+class Reply(NamedTuple):
+    source: str
+    tools: list
+
+
+def _value(chance, depth=0):
+    match chance.randrange(9 if depth < 2 else 7):
+        case 0:
+            return chance.randrange(1000)
+        case 1:
+            return chance.choice([True, False, 2.5])
+        case 2:
+            return chance.choice(['say "hi"', "C:\\new\\table", "one\ntwo", "<p>Hi</p>", "東京"])
+        case 7:
+            return [_value(chance, 2) for _ in range(chance.randrange(4))]
+        case 8:
+            return {_words(chance, 1): _value(chance, depth + 1)}
+    return _words(chance, chance.randrange(1, 5))
+
+
+def replies(format, count=40):
+    """Short ones, which are mostly markup: perhaps a sentence, and then one to three calls."""
+    chance, writer = random.Random(7), WRITERS[format]
+    for _ in range(count):
+        names = chance.sample(["search", "read_file", "get_weather", "run"], chance.randrange(1, 4))
+        keys = (chance.sample(VOCABULARY.split(), chance.randrange(1, 5)) for _ in names)
+        given = ({key: _value(chance) for key in some} for some in keys)
+        calls = list(zip(names, given, strict=True))
+        words = _words(chance, 8) + "."
+        source = writer.text(words) * (chance.random() < 0.5 and writer.is_marked)
+        source += writer.calls(calls)
+        tools = [
+            {"type": "function", "function": {"name": name, "parameters": schema_of(arguments)}}
+            for name, arguments in calls
+        ]
+        assert calls_of(streamspec.parse(source, format, tools=tools)) == calls, source
+        yield Reply(source, tools)
+
+
+def parse(chunks, begin_in_think=False, format="dsml"):
+    parser = streamspec.Parser(format, begin_in_think=begin_in_think)
     push = parser.push
     for chunk in chunks:
         push(chunk)
@@ -152,6 +195,6 @@ BODIES = {"openai_chat": _chat_body, "anthropic": _anthropic_body}
 
 def reads(wire, events):
     """One call whose arguments come in this many fragments, as a socket would deliver it."""
-    body = pieces(BODIES[wire](['{"text": "', *["word "] * events, '"}']), 16 * 1024)
+    body = pieces(BODIES[wire](['{"text": "', *["word "] * events, '"}']), READ_SIZE)
     assert streamspec.assemble(wire, body).tool_calls()[0].arguments == {"text": "word " * events}
     return body

@@ -67,9 +67,12 @@ def stub(name):
 
 
 class Stubber:
-    def find_spec(self, name, path=None, target=None):
+    def stubs(self, name):
         is_real = name.startswith(REAL) and not name.endswith("structural_tag_registry")
-        if is_real or name.partition(".")[0] not in STUBBED:
+        return name.partition(".")[0] in STUBBED and not is_real
+
+    def find_spec(self, name, path=None, target=None):
+        if not self.stubs(name):
             return None
         found, spec = PathFinder.find_spec(name, path), ModuleSpec(name, self, is_package=True)
         spec.submodule_search_locations = list((found and found.submodule_search_locations) or ())

@@ -1,0 +1,40 @@
+"""Loads the parsers of vLLM and SGLang, and their libraries. The rest of a server is a stub."""
+
+import logging
+import sys
+from functools import cache
+from importlib import import_module
+
+from tests.integrations import servers
+
+STUBBED = ("vllm", "sglang", "xgrammar", "transformers", "torch")
+REAL = ("vllm.parser.", "vllm.entrypoints.openai.parser.harmony_utils")
+
+
+class Stubber(servers.Stubber):
+    def stubs(self, name):
+        is_real = name.startswith(REAL) and name != "vllm.parser.metrics"
+        return name.partition(".")[0] in STUBBED and not is_real and super().stubs(name)
+
+
+@cache
+def _install():
+    """For good, since both servers import lazily."""
+    logging.disable()
+    servers.STAND_INS.update(
+        init_logger=lambda name: Silent(),
+        make_tool_call_id=lambda *_, **__: "call",
+        is_mistral_tokenizer=lambda tokenizer: False,
+    )
+    sys.meta_path.insert(0, Stubber())
+
+
+class Silent:
+    def __getattr__(self, name):
+        return lambda *_, **__: None
+
+
+@cache
+def load(module, name):
+    _install()
+    return getattr(import_module(module), name)
