@@ -32,7 +32,7 @@ class ArgumentsHost(ResultsHost):
         return not self.is_object(json)
 
     def arguments_of(self, json: str) -> dict[str, Any]:
-        arguments = self.object_of(json)
+        arguments: dict[str, Any] = self._taken(json)
         if self._repeats_a_key and _pairs(json, arguments):
             self.repair("repeated_parameter")
         return arguments

@@ -126,7 +126,9 @@ def with_room(guard: Expression, buffers: list[str]) -> Expression:
 def _whenever_it_emits(state: State, row: Row) -> Expression:
     emitting = [g for g, one in terms.guarded(row.statements) if isinstance(one, terms.Emit)]
     emits = with_room(terms.any_of(*emitting), filling(state, row))
-    tests = dict.fromkeys(filter(_is_free_to_ask, _tests(emits)))
+    # A choice between two ways of keeping text is usual either way.
+    choices = {one.guard for one in row.terms() if isinstance(one, terms.If) and one.otherwise}
+    tests = dict.fromkeys(t for t in _tests(emits) if _is_free_to_ask(t) and t not in choices)
     answers = (answer for test in tests for answer in (test, terms.negation(test)))
     return terms.all_of(*(answer for answer in answers if implies(emits, answer)))
 

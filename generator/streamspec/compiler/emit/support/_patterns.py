@@ -113,7 +113,7 @@ def _captured(captures: dict[_Node, str], text: str, marks: _Marks) -> dict[str,
     """A repeated capture keeps its last text. Of several with one name, the first filled counts."""
     texts: dict[str, str] = {}
     for mark, name in captures.items():
-        cuts = [0, 0, *(at for node, at in marks if node is mark)]
+        cuts = [0, 0] + [at for node, at in marks if node is mark]
         texts[name] = texts.get(name) or text[cuts[-2] : cuts[-1]]
     return texts
 
