@@ -4,9 +4,8 @@ family: deepseek-v31.yaml
 about: The tokens of `deepseek-v31`, with the name after the separator and the JSON in a code fence.
 models: ['*deepseek*v3*', '*deepseek-r1*', '*deepseek-r1-distill*', '*deepseek-chat-v3*']
 parsers: [deepseek_v3, deepseekv3]
-markers:
-  filler: ['```json', '```']
 patterns:
+  filler: '```json|```(?=[^j])'
   header: '(?:function{pad})?{stray}{gap}(?P<name>{tool_name})(?=[ \t\r\n`{])'
 examples:
   a call:

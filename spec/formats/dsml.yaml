@@ -6,6 +6,9 @@ about: >-
   ambiguous.
 models: ['*deepseek*v3.2*', '*deepseek*v4*', '*deepseek-chat*', '*deepseek-reasoner*']
 parsers: [deepseek_v32, deepseek_v4, deepseek_v41, deepseekv32, deepseekv4, deepseekv41]
+# A part may give a state further rows. Inputs that share a row are alternatives, and `otherwise`
+# holds where no other row for that input does. `held` is text that may yet become a pattern, and
+# `peek` leaves the text for the next state to read.
 include:
   - ../parts/dsml_tags.yaml
   - {part: ../parts/thinking.yaml, with: {answer_start: line}}

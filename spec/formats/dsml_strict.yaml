@@ -174,7 +174,8 @@ examples:
   each start of a parameter's closer is greedy:
     facts: {is_short: true}
     steps:
-      - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f"><｜DSML｜parameter name="a">x</｜DSML｜p', then: greedy}
+      - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f"><｜DSML｜a>x</｜DSML｜', then: greedy}
+      - {text: p, then: greedy}
       - {text: a, then: greedy}
       - {text: r, then: greedy}
       - {text: a, then: greedy}
@@ -195,3 +196,10 @@ examples:
   the parameter's own tag says whether it is a string:
     - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f"><｜DSML｜parameter a>', facts: {"says_string('<｜DSML｜parameter a>')": true}}
     - {text: 'x</｜DSML｜parameter>', expect: "Value('x'); ParameterEnd(_, 'x', True)"}
+  a repeated wrapper tag may have attributes, and is skipped:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜tool_calls a>', expect: BlockStart, state: between}
+  an element that only begins like `invoke` is a shorthand call:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜invoke0>', expect: BlockStart; CallStart}
+  a parameter's start has its tag:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f">'}
+    - {text: '<｜DSML｜parameter a>', expect: "ParameterStart(_, '<｜DSML｜parameter a>')"}

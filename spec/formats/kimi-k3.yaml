@@ -17,8 +17,9 @@ markers:
   value_close: <|close|>argument<|sep|>
   stop: <|end_of_msg|>
 patterns:
-  header: 'tool="(?P<name>[^"\n]{1,128})"(?: index="[0-9]{1,9}")?<\|sep\|>'
-  parameter: '<\|open\|>argument key="(?P<key>[^"\n]{1,128})"(?: type="(?P<kind>[a-z]{1,16})")?<\|sep\|>'
+  key_name: '(?:[^"<\n]|<[^"|\n]){1,128}'
+  header: 'tool="(?P<name>{key_name})"(?: index="[0-9]{1,9}")?<\|sep\|>'
+  parameter: '<\|open\|>argument key="(?P<key>{key_name})"(?: type="(?P<kind>[a-z]{1,16})")?<\|sep\|>'
   stray: '{parameter}|{value_close}|{filler}|<\|(?:open|close|sep)\|>{more}'
 examples:
   a call:

@@ -9,7 +9,7 @@ markers:
   value_close: </param>
   stop: <|im_end|>
 patterns:
-  header: '["'']?(?P<name>{tool_name})["'']?{loose}>'
+  header: '{quoted_name}'
   parameter: '<param name="(?P<key>{key_name})"{pad}>'
   verbatim_parameter: '{parameter}<!\[CDATA\['
   verbatim_close: '\]\]>{pad}</param>'

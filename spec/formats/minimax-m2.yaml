@@ -14,7 +14,7 @@ markers:
   value_close: </parameter>
   stop: '[e~['
 patterns:
-  header: '["'']?(?P<name>{tool_name})["'']?{loose}>'
+  header: '{quoted_name}'
   parameter: '{parameter_open}(?:"(?P<key>{key_name})"|''?(?P<key>{tool_name})''?){pad}>'
   stray: '{parameter}|{value_close}'
 examples:

@@ -8,15 +8,15 @@ options: {wrapped: true}
 markers:
   token: ']<]minimax[>['
   think_open: <mm:think>
-  think_close: </mm:think>
   first_frame: </mm:think>
   stop: '[e~['
 patterns:
+  think_close: '{token}?</mm:think>'
   block_open: '{token}<tool_call>'
   block_close: '{token}</tool_call>'
   call_open: '{token}<invoke name='
   call_close: '{token}</invoke>'
-  header: '["'']?(?P<name>{tool_name})["'']?{loose}>'
+  header: '{quoted_name}'
   element_open: '{token}<(?P<key>[^<>/\n][^<>\n]{0,127})>'
   element_close: '{token}</(?P<key>[^<>\n]{1,128})>'
   stray: '{element_open}|{element_close}|{token}{more}'

@@ -16,11 +16,13 @@ markers:
 patterns:
   think_open: ' ?to=self<\|message\|>'
   first_hidden_frame: ' ?to=developer<\|message\|>'
-  first_frame: '(?: ?to={tool_name})?<\|message\|>'
+  first_frame: '(?: ?to=(?:user|commentary))?<\|message\|>| ?to={tool_name}<\|message\|>{more}'
+  marked: '<atem:|<\|[a-z]{1,7}\|>| ?to={tool_name}<\|'
   think_again: '<\|start\|>assistant{think_open}'
   hidden_frame: '<\|start\|>assistant{first_hidden_frame}'
   stray: '{parameter}|{value_close}|<\|(?:start|message)\|>{more}'
   frame: '<\|eom\|>|<\|start\|>assistant{first_frame}'
+  last_frames: '<\|eom\|>{stop}?{gap}{no_more}'
 examples:
   a call:
     - text: |2-

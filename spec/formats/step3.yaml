@@ -7,13 +7,14 @@ confirmed: false
 markers:
   block_open: <｜tool_calls_begin｜>
   block_close: <｜tool_calls_end｜>
-  spacer: [<｜tool_call_begin｜>, function<｜tool_sep｜>, <｜tool_call_end｜>]
-  call_open: <steptml:invoke name=
+  spacer: <｜tool_call_end｜>
   call_close: </steptml:invoke>
   parameter_open: <steptml:parameter name=
   value_close: </steptml:parameter>
   stop: []
-patterns: {stray: '{parameter}|{value_close}|{spacer}|<｜tool_sep｜>'}
+patterns:
+  call_open: '(?:<｜tool_call_begin｜>{pad}(?:function{pad}<｜tool_sep｜>{pad})?)?<steptml:invoke name='
+  stray: '{parameter}|{value_close}|{spacer}|<｜tool_(?:call_begin|sep)｜>{more}'
 examples:
   a call:
     - text: '<｜tool_calls_begin｜><｜tool_call_begin｜>function<｜tool_sep｜><steptml:invoke name="weather"><steptml:parameter name="city">Oslo</steptml:parameter></steptml:invoke><｜tool_call_end｜><｜tool_calls_end｜>'

@@ -39,6 +39,13 @@ examples:
   a block with no call:
     - {text: '<calls><calls> ', expect: nothing, effects: repair(repeated_wrapper_tag)}
     - {send: eof(), expect: "Text(' '); Fault(incomplete, _)"}
+  a cut in the name of an unmarked call:
+    - {text: '<calls> nex', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the name of a tool')"}
+  a cut in a tag after the blanks that follow a block:
+    - {text: "<think><calls></calls> ", facts: {full: true}, state: after_block}
+    - {text: '<tool_st', expect: nothing}
+    - {send: eof(), expect: nothing}
   frames part the messages:
     - {text: '<think>a<frame>b', expect: "Thinking('a'); Text('b')"}
     - {text: '<again>c<again>d<hidden>e', expect: "Thinking('cd')", state: hidden}

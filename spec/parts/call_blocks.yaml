@@ -86,6 +86,11 @@ states:
     - {match: next_call, if: otherwise, peek: true, to: after_block}
     - {input: text, if: wrapper == opened, do: open_call(), peek: true, to: unmarked}
     - {match: spacer, do: drop(text); drop(spacing)}
+    - input: eof
+      about: In an open block, a word is held only if it may be a tool's name.
+      if: wrapper != none and not rehearsing and starts(held, name_start)
+      do: drop(spacing); drop(held); fault(incomplete, 'the output ended inside the name of a tool')
+      to: done
     - {use: spare_closer}
 
   in_call: {exit: drop(value)}

@@ -7,7 +7,7 @@ include: [blanks.yaml]
 markers:
   think_open: <think>
   think_close: {text: </think>, fallback_of: [call_close, stop_token, frame]}
-  stop: {text: <stop>, optional: true, about: The token that ends a turn.}
+  stop: {text: [<stop>, <tool_stop>], optional: true, about: The token that ends a turn.}
 
   block_open: {text: <calls>, optional: true}
   block_close: {text: </calls>, optional: true}
@@ -26,12 +26,14 @@ markers:
 
   first_call: {text: <first>, optional: true, fallback_of: [think_open, first_frame], about: An opener that began in the prompt.}
   bare_call: {text: '{"call"', optional: true, about: 'The start of an unmarked call, as far as it commits.'}
-  next_call: {text: ['{"next"', '{"call"'], optional: true, about: The start of an unmarked call after another.}
+  next_call: {text: ['{"next"', '{"call"', 'next!'], optional: true, about: The start of an unmarked call after another.}
 
 patterns:
   tool_name: '[^ \t\n\f\r<>"''`=,()\[\]{}]{1,128}'
+  name_start: '[A-Za-z_]'
   pad: '{blank}{0,4}'
   loose: {regex: '(?P<slack>{gap})', about: Blanks in a header that no template writes.}
+  quoted_name: '(?:["'']{loose})?(?P<name>{tool_name})(?:{loose}["''])?{loose}>'
   stop_token: {regex: '{stop}{gap}{no_more}', fallback_of: [call_close]}
   opener: {regex: '{call_open}|{block_open}', fallback_of: all}
   lone_closer: {regex: '{call_close}|{block_close}', fallback_of: [block_close, stop_token, frame, think_close]}

@@ -24,7 +24,7 @@ patterns:
   label:
     about: What an envelope may hold beside the name and the arguments.
     regex: '"(?:tool_call_)?id"{colon}(?:"(?P<given_id>[^"\\\n]{0,64})"|(?P<given_id>[0-9]{1,9})|null)|"type"{colon}"function"'
-  name_member: '"(?:tool_)?name"{colon}"(?P<name>[^"\\\n]{1,128})"'
+  name_member: '"(?:tool_)?name"{colon}"(?P<name>[^ "\\\n](?:[^"\\\n]{0,126}[^ "\\\n])?)"'
   head:
     about: An envelope up to its arguments, if its name comes first.
     regex: '\{{gap}(?:{label},{gap})?{name_member},{gap}(?:{label},{gap})?"(?:arguments|parameters|args)"{colon}\{'

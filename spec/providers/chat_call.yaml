@@ -156,3 +156,8 @@ examples:
     - {send: push('arguments')}
     - {send: push('arguments')}
     - {send: "push('{}')", expect: "Push(3, '{}')"}
+  a placeholder outlasts an empty piece and a second placeholder:
+    - {send: 'open(3, False)'}
+    - {send: "push('{}')"}
+    - {send: push(''), state: placeholder}
+    - {send: "push('{}')", expect: nothing, state: placeholder}

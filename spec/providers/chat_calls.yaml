@@ -141,3 +141,9 @@ examples:
     - {send: "labelled(None, new_id, 'a', 'f', False, '1')"}
     - {send: "labelled(100, new_id, 'b', '', False, '')", facts: {is_whole: true}}
     - {send: end(), expect: nothing}
+  a call that begins beside another keeps its id:
+    - {send: "labelled(None, new_id, 'a', 'f', False, '1')"}
+    - {send: "labelled(100, new_id, 'b', 'g', False, '2')", expect: "Label(101, 'b', 'g', False); Push(101, '2')"}
+  fragments drift to a call that has had none, whatever its text looks like:
+    - {send: "labelled(None, new_id, 'a', 'f', False, '')"}
+    - {send: "anonymous(None, '1')", facts: {is_whole: true}, expect: "Push(100, '1')"}

@@ -231,3 +231,8 @@ examples:
     - {send: extend('words')}
     - {send: extend('words')}
     - {send: "add(3, 'call', 'item')", facts: {named: true}, expect: "Open(5, 'call', 'item'); Push(5, 'words')"}
+  a nameless call keeps its item:
+    - {send: "add(5, 'call', 'item')", then: held == 'item'}
+  even if it follows another:
+    - {send: "add(5, 'text', 'first')"}
+    - {send: "add(5, 'call', 'item')", then: held == 'item'}

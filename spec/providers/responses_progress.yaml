@@ -19,3 +19,13 @@ properties:
   done_is_remembered:
     about: An item is finished exactly if it has been done.
     always: (state == finished) == seen(done)
+
+examples:
+  content may come before the announcement:
+    - {send: content(), state: unannounced}
+    - {send: content(), state: unannounced}
+    - {send: added(), state: announced}
+  nothing after the announcement undoes it:
+    - {send: added(), state: announced}
+    - {send: content(), state: announced}
+    - {send: added(), state: announced}

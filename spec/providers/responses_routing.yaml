@@ -104,3 +104,12 @@ examples:
     - {send: "added(None, 'item', 0)"}
     - {send: "listed(100, 'item', 0)", facts: {ids: same}, then: chosen == 100}
     - {send: "added(100, 'item', 0)", facts: {ids: same}, expect: Stale}
+  an item that is not the latest can be done:
+    - {send: content(0)}
+    - {send: content(1)}
+    - {send: "done(100, 'item', False, 0)", then: chosen == 100}
+    - {send: "added(100, 'item', 0)", facts: {ids: same}, expect: Stale}
+  or listed:
+    - {send: content(0)}
+    - {send: content(1)}
+    - {send: "listed(100, 'item', 0)", then: chosen == 100}

@@ -93,7 +93,9 @@ def with_lexer(texts):
 def test_a_generated_lexer_reads_as_the_interpreter_does(texts):
     patterns, lexer = with_lexer(texts)
     for subject, ending in product(TEXTS[:120], [False, True]):
-        token = lexer.read(subject, 0, ending)
+        token = lexer.first(subject)
+        if ending and not token.name:
+            token = lexer.last(subject)
         text = token.text[:1] if token.name == "text" else token.text
         read = (token.name, {"text": text, **token.captures}) if token.name else None
         assert read == next_input(patterns, subject, 0, ending)

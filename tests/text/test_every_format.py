@@ -38,6 +38,25 @@ def test_no_cut_changes_a_call_or_hides_its_loss(format):
 
 
 @every_marked_format
+def test_a_cut_after_a_later_calls_name_is_incomplete(format):
+    text = written(format, OTHER, ("weather", {"a": "x"}))
+    for end in range(text.index("weather") + 1, len(text)):
+        result = parse(text[:end], format, tools=TOOLS)
+        is_short_of_a_marker = result.text and "<atem".startswith(result.text)
+        assert len(result.calls) == 2 or kind_of(result) == "incomplete" or is_short_of_a_marker
+
+
+# In these, a call is a message of its own, which ends thinking.
+@pytest.mark.parametrize("format", sorted(WRITERS.keys() - {"harmony", "inkling", "muse", "solar"}))
+def test_a_half_written_rehearsal_cannot_swallow_the_answer(format):
+    opener, closer = WRITERS[format].think
+    text = written(format, CALL)
+    for end in range(len(text)):
+        result = parse(f"{opener}Hm.{text[:end]}{closer}ok", format, tools=TOOLS)
+        assert (result.text, result.calls, result.error) == ("ok", [], None), text[:end]
+
+
+@every_marked_format
 @pytest.mark.parametrize("quote", ["````\n{}\n````", "~~~\n{}\n~~~", "As in ``{}``."])
 def test_a_quoted_call_stays_text_and_a_later_one_runs(format, quote):
     quoted = quote.format(written(format, CALL))

@@ -39,6 +39,8 @@ QWEN = "<function=f>\n<parameter=a>\n1\n</parameter>\n</function>"
         ("hermes", hermes('{\r\n "name" : "f" ,\r\n "arguments" : {"a": 1}\r\n}'), []),
         ("hermes", hermes('{"name": "f", "arguments": "{\\"a\\": 1}"}'), ["arguments_as_string"]),
         ("hermes", hermes('<tool_call>{"name": "f", "arguments": {"a": 1}}'), ["repeated_tag"]),
+        ("hermes", hermes('{"name": " f ", "arguments": {"a": 1}}'), ["loose_blanks"]),
+        ("minicpm5", '<function name=" f "><param name="a">1</param></function>', ["loose_blanks"]),
         ("kimi-k2", kimi("f:0"), []),
         ("kimi-k2", kimi(" functions.f:0"), ["loose_blanks"]),
         ("kimi-k2", kimi("functions.f:0\n"), ["loose_blanks"]),

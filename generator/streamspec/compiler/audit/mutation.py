@@ -94,7 +94,9 @@ class Mutation:
     def __init__(self, specs: Sequence[Spec], every_target: bool = False) -> None:
         self.own: dict[Spec, list[Mutant]] = {spec: [] for spec in specs}
         self._copies: dict[Hashable, list[tuple[Spec, Mutant]]] = defaultdict(list)
-        self._trial, self._file = cache(_Trial), cache(Path.resolve)
+        self._file = cache(Path.resolve)
+        children = {self._file(one.spec.path) for spec in specs for one in spec.children.values()}
+        self._trial = cache(lambda spec: _Trial(spec, self._file(spec.path) in children))
         owners: dict[Hashable, Spec] = {}
         for spec in sorted(specs, key=lambda one: (bool(_family(one)), -len(one.examples))):
             for mutant in mutants(spec, every_target):
@@ -131,8 +133,9 @@ def _family(spec: Spec) -> Spec | None:
 class _Trial:
     """What all the mutants of one spec are judged by. Each part is made only if one needs it."""
 
-    def __init__(self, spec: Spec) -> None:
-        self.spec, self.observer = spec, Observer(spec, spec)
+    def __init__(self, spec: Spec, is_child: bool) -> None:
+        # A parent may read its child's state and variables.
+        self.spec, self.observer = spec, Observer(spec, spec, internals=is_child)
         self.examples = sorted(((one, set[Row]()) for one in spec.examples), key=_length)
         if not _family(spec):
             self.graph = prove(spec)

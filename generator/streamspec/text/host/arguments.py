@@ -51,7 +51,10 @@ class ArgumentsHost(ResultsHost):
         return "flawed"
 
     def name_in(self, json: str) -> str:
-        return str(*_given(self._decoded(json), _NAME_KEYS)).strip()
+        name = str(*_given(self._decoded(json), _NAME_KEYS))
+        if name != name.strip():
+            self.repair("loose_blanks")
+        return name.strip()
 
     def id_in(self, json: str) -> str:
         return str(*_given(self._decoded(json), _ID_KEYS)[:1])
