@@ -20,7 +20,7 @@ needs_spin = pytest.mark.skipif(not (which("spin") and which("cc")), reason="nee
 SHIPPED = [
     file
     for file in sorted((Path(__file__).parents[2] / "spec").rglob("*.yaml"))
-    if re.search("^machine:", file.read_text("utf-8"), re.MULTILINE)
+    if re.search("^machine:|^scanner: dsml_block", file.read_text("utf-8"), re.MULTILINE)
 ]
 
 

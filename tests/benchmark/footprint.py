@@ -108,8 +108,18 @@ def compiler():
     with TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "spec", Path(folder, "spec"))
         shutil.copy(ROOT / "pyproject.toml", folder)
-        cache = str(Path(folder, "cache"))
-        run = partial(_process_seconds, "-m", "streamspec", folder=folder, STREAMSPEC_CACHE=cache)
+        caches = {name: f"{folder}/{name}" for name in ("STREAMSPEC_CACHE", "PYTHONPYCACHEPREFIX")}
+        run = partial(
+            _process_seconds,
+            "-m",
+            "streamspec",
+            folder=folder,
+            PYTHONDONTWRITEBYTECODE="",
+            **caches,
+        )
+        # As after an installation, bytecode has been written.
+        run("check", "spec/render/loose_marker.yaml")
+        yield f"check {EDITED.stem}", f"{run('check', str(EDITED)):.1f} s"
         yield "check DSML", f"{run('check', 'spec/formats/dsml.yaml'):.1f} s"
         yield "generate all", f"{run('generate'):.1f} s"
         yield "generate with no edit", f"{run('generate'):.1f} s"

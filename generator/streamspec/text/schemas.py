@@ -66,13 +66,13 @@ def _functions(tool: Tool) -> Iterator[tuple[str, Schema]]:
     if isinstance(tool, str | bytes):
         raise TypeError(f"tools= takes a list of definitions, and {tool!r:.80} is none")
     fields = _as_mapping(tool)
-    if any(key in fields for key in _LIST_KEYS):
+    if not fields.keys().isdisjoint(_LIST_KEYS):
         for inner in (inner for key in _LIST_KEYS for inner in _listed(fields.get(key))):
             yield from _functions(inner)
         return
-    function = _as_mapping(fields.get("function")) or fields
+    function = _as_mapping(fields.get("function", {})) or fields
     if isinstance(name := function.get("name"), str):
-        schemas = (_as_mapping(function.get(key)) for key in _SCHEMA_KEYS)
+        schemas = (_as_mapping(function[key]) for key in _SCHEMA_KEYS if key in function)
         schema = next(filter(None, schemas), {})
         if schema or not any(
             isinstance(part, Mapping) and "properties" in part for part in function.values()
@@ -94,6 +94,8 @@ def _is_built_in(tool: Schema) -> bool:
 
 
 def _as_mapping(thing: Any) -> Schema:
+    if type(thing) is dict and None not in thing.values():
+        return thing
     if hasattr(thing, "model_dump"):
         thing = thing.model_dump(mode="json", by_alias=True, exclude_none=True)
     fields = thing if isinstance(thing, Mapping) else getattr(thing, "__dict__", {})
