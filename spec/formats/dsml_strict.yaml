@@ -189,6 +189,8 @@ examples:
     - {text: '<｜DSML｜tool_calls><｜DSML｜invoke name="f">', facts: {has_name: true}, state: between}
   a shorthand's opener leads there too, whatever its element holds:
     - {text: '<｜DSML｜tool_calls><｜DSML｜read_2>', expect: BlockStart; CallStart, state: between}
+  an element of more than 64 characters is no shorthand:
+    - {text: '<｜DSML｜tool_calls><｜DSML｜read_the_file_read_the_file_read_the_file_read_the_file_read_thex>', expect: BlockStart; Malformed}
   a wrapper tag with more after its name is no shorthand:
     - {text: '<｜DSML｜tool_calls><｜DSML｜tool_calls/>', expect: BlockStart; Malformed}
   nor is a parameter tag:

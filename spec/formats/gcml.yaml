@@ -18,3 +18,9 @@ examples:
         </｜GCML｜invoke>
         </｜GCML｜tool_calls>
       expect: CallStart; Arguments; CallEnd
+  the start of a marker is greedy, with or without its first bar:
+    - {text: 'a <', then: not greedy}
+    - {text: ｜, then: greedy}
+    - {text: ' b <G', then: greedy}
+  both stop tokens are dropped:
+    - {text: 'a<|message_sep|>b</s>', expect: Text('ab')}

@@ -5,7 +5,7 @@ examples:
   a call between two pieces of prose:
     - {text: 'Look. ', expect: "Text('Look. ')", then: not greedy}
     - {text: '<｜DS', expect: nothing, then: greedy}
-    - {text: "ML｜tool_calls>\n", expect: nothing, effects: inspect, state: block, then: greedy}
+    - {text: "ML｜tool_calls>\n", expect: nothing, effects: inspect('<｜DSML｜tool_calls>'), state: block, then: greedy}
     - {text: '<｜DSML｜invoke name="f">', facts: {name_of: f}, expect: "CallStart(0, 'f')", effects: inspect, then: greedy}
     - text: "\n<｜DSML｜parameter name=\"a\" string=\"true\">x\n\"y"
       facts: {name_of: a}
@@ -27,6 +27,13 @@ examples:
     - {text: "\nDone.", expect: Text('\nDone.')}
     - {send: eof(), expect: nothing, effects: nothing, then: "answer == 'Look. \\nDone.'"}
     - {text: late, refused: AlreadyFinished}
+  each tag may be spelled in its own way:
+    - {text: '<｜DSML｜ calls id="1">', expect: nothing, state: block}
+    - {text: '＜ ｜｜ DSML ｜｜invoke  name="f"＞', facts: {name_of: f}, expect: "CallStart(0, 'f')"}
+    - {text: "〈DSML|parameter name=\"a\"〉x</｜DSML｜ parameter\n", facts: {name_of: a}, expect: "Arguments(0, '{\"a\": \"x')"}
+    - {text: '</‖DSML‖invoke‖>', expect: "Arguments(0, '\"}'); CallEnd"}
+    - {text: '</｜DSML｜function_calls', expect: nothing}
+    - {send: eof(), expect: nothing, effects: inspect}
 
   text need not be kept:
     options: {keep_text: false}
@@ -41,11 +48,17 @@ examples:
     - {text: '<thi', expect: nothing}
     - {send: eof(), expect: Text('<thi'), then: not thinking}
   a tail at the start of a line is text:
-    - {text: "a\n~~", expect: Text('a\n')}
+    - {text: "a\n~~", expect: Text('a\n'), then: not greedy}
     - {send: eof(), expect: Text('~~')}
   a tail that holds a marker is a cut:
     - {text: 'a<｜DSML｜tool_c', expect: Text('a')}
     - &cut {send: eof(), expect: "Fault(incomplete, _)", effects: "report(incomplete, _)"}
+  even if it holds nothing else:
+    - {text: '<｜DSML｜'}
+    - *cut
+  a lone bar is a marker there once a name begins:
+    - {text: '<DSML| inv'}
+    - *cut
   the end-of-sentence token is dropped:
     - {text: 'a<｜end▁of▁sentence｜>b `c<｜end▁of▁sentence｜>`d', facts: {same: true}, expect: Text('ab `c`d'), state: prose}
 
@@ -85,11 +98,16 @@ examples:
     - {text: '<', expect: nothing}
     - {send: eof(), expect: Text('<'), effects: nothing}
   a closer with no opener shows that a call was lost:
-    - {text: 'a</｜DSML｜invoke>b', expect: "Text('a'); Fault(malformed, _); Text('b')", effects: "report(malformed, _)"}
-    - {text: '</｜DSML｜tool_calls>', expect: "Fault(malformed, _)", effects: report, then: not greedy}
+    - {text: 'a</｜DSML｜invoke>b', expect: "Text('a'); Fault(malformed, '</｜DSML｜invoke> closes nothing'); Text('b')", effects: "report(malformed, _)"}
+    - {text: '</｜DSML｜tool_calls>', expect: "Fault(malformed, '</｜DSML｜tool_calls> closes nothing')", effects: report, then: not greedy}
     - {text: ' c', expect: Text(' c')}
   any other tag in prose is dropped:
     - {text: 'a<｜DSML｜parameter name="x">b', expect: "Text('a'); Fault(malformed, _); Text('b')", effects: report}
+    - {text: '<｜ DSML｜br>', expect: "Fault(malformed, '<｜ DSML｜br> is not valid outside a tool call')"}
+    - {text: '< DSML ｜br>', expect: Fault}
+    - {text: '<DSML||br>', expect: Fault}
+  of an unfinished one, only the marker and a word are dropped:
+    - {text: '<｜DSML｜note, and so on', expect: "Fault(malformed, _); Text(', and so on')"}
 
   the next invoke or the wrapper's closer closes an invoke:
     - *wrapper
@@ -102,7 +120,7 @@ examples:
     - {send: eof(), expect: "Arguments(1, '{}'); CallEnd(1, Call('g', {}))"}
   the end of the input closes no invoke:
     - *invoke
-    - *cut
+    - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')", effects: report}
   the end of the input closes no value:
     - *invoke
     - &parameter {text: '<｜DSML｜parameter name="a">x', facts: {name_of: a}, state: value}
@@ -116,6 +134,9 @@ examples:
     - {text: '<｜DSML｜cwd>/</｜DSML｜invoke>', expect: "Arguments(0, ', \"cwd\": \"/\"')", state: call}
     - {text: '<｜DSML｜parameter name="a"></｜DSML｜invoke>', facts: {name_of: a}, state: value}
     - {text: '</｜DSML｜parameter></｜DSML｜bash>', facts: {same: true}, expect: Arguments; CallEnd, effects: put_string; inspect; inspect; deliver, state: block}
+  a shorthand name may begin like a wrapper's:
+    - *wrapper
+    - {text: '<｜DSML｜calls_log></｜DSML｜calls_log>', facts: {same: true}, expect: "CallStart(0, 'calls_log'); Arguments; CallEnd", state: block}
   a named tag is no shorthand:
     - *wrapper
     - {text: '<｜DSML｜invok name="f">', facts: {has_name: true}, expect: "Fault(malformed, _)", state: call}
@@ -125,13 +146,17 @@ examples:
       expect: CallStart(_, 'g'); Arguments(_, '{}'); CallEnd(_, Call('g', {}))
   a parameter outside an invoke is skipped as a value:
     - *wrapper
-    - {text: '<｜DSML｜parameter name="a">x</｜DSML｜parameter>', facts: {name_of: a}, expect: "Fault(malformed, _)"}
+    - {text: '<｜DSML｜parameter name="a">x</｜DSML｜parameter>', facts: {name_of: a}, expect: "Fault(malformed, _)", effects: report; put_string}
     - *skipped_to_next
   a tool needs a name:
     - {text: '<｜DSML｜invoke>', facts: {name_of: ''}, then: not greedy, expect: "Fault(malformed, 'a tool call has no name; write name=\"TOOL\" in its invoke tag')"}
     - *skipped_to_next
+    - {text: '<｜DSML｜invoke/>', facts: {name_of: ''}, expect: Fault}
+    - &next_call {text: '<｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: CallStart; Arguments; CallEnd}
   a placeholder is no tool:
-    - {text: '<｜DSML｜invoke name="$TOOL_NAME">', facts: {name_of: $TOOL_NAME}, expect: "Fault(malformed, _)"}
+    - text: '<｜DSML｜invoke name="$TOOL_NAME">'
+      facts: {name_of: $TOOL_NAME}
+      expect: Fault(malformed, '$TOOL_NAME is a placeholder from the prompt; write the name of a real tool')
     - *skipped_to_next
   a parameter needs a name:
     - *invoke
@@ -146,10 +171,14 @@ examples:
     - {text: '<｜DSML｜parameter name="$PARAMETER_NAME">', facts: {name_of: $PARAMETER_NAME}, expect: "Fault(malformed, _)", then: value == ''}
     - {text: 'x</｜DSML｜parameter>', expect: nothing}
     - *skipped_to_next
+    - *invoke
+    - text: '<｜DSML｜parameter name="$PARAMETER_VALUE">'
+      facts: {name_of: $PARAMETER_VALUE}
+      expect: Fault(malformed, '$PARAMETER_VALUE is a placeholder from the prompt; write the name of a real parameter')
 
   text between parameters loses the call:
     - *invoke
-    - {text: 'a {', expect: "Fault(malformed, _)"}
+    - {text: 'a {', expect: "Fault(malformed, 'the call to f has text between its parameters')"}
     - *skipped_to_next
     - {send: eof(), expect: nothing}
   text that no tag follows was prose:
@@ -171,6 +200,9 @@ examples:
     - {text: b, facts: {full: true}, expect: Text('</think>b'), state: prose}
   a malformed call's body is skipped as a body:
     - {text: '<｜DSML｜invoke>{"<｜DSML｜invoke/>"}', facts: {name_of: ''}, expect: Fault, state: body}
+  even if its tag is misspelled, and whatever the call before it held:
+    - {text: '<｜DSML｜invoke name="f">{}</｜DSML｜invoke>', facts: {is_object: true}}
+    - {text: '<｜DSML｜invok name="g">{"<｜DSML｜invoke/>"}', facts: {has_name: true}, expect: Fault, state: body}
   but a brace after stray text opens none:
     - *invoke
     - {text: 'a<｜DSML｜b c>{', state: aside}
@@ -194,7 +226,7 @@ examples:
     - {send: eof(), expect: nothing}
   so does any other tag:
     - *invoke
-    - {text: '<｜DSML｜a b>', expect: "Fault(malformed, _)"}
+    - {text: '<｜DSML｜a b>', expect: "Fault(malformed, 'the call to f holds an unexpected tag, <｜DSML｜a b>')"}
     - *skipped_to_next
     - *invoke
     - {text: '<｜DSML｜param name="a">', facts: {has_name: true}, expect: "Fault(malformed, _)"}
@@ -209,6 +241,16 @@ examples:
       expect: Arguments(0, '\\n", "b":' ' "')
       effects: repair(missing_parameter_closer); put_string(_, 'a', 'x<b></think></｜DSML｜b>\n'); inspect
     - {text: '</｜DSML｜paramter>', effects: "put_string(_, 'b', ''); inspect", state: call}
+  only a parameter's opener stands for a forgotten closer, and it takes one line end:
+    - *invoke
+    - *parameter
+    - text: "<｜DSML｜parameters>\r\n<｜DSML｜parameter name=\"b\">"
+      facts: {name_of: b}
+      effects: repair(missing_parameter_closer); put_string(_, 'a', 'x<｜DSML｜parameters>'); inspect
+  a broken opener is never taken for content:
+    - *invoke
+    - *parameter
+    - {text: '<｜DSML｜parameter name="b"</｜DSML｜parameter>', expect: "Arguments(0, '\"'); Fault(malformed, _)"}
   a quoted tag does no harm to the next value:
     - *invoke
     - *parameter
@@ -227,6 +269,12 @@ examples:
     - {text: '</｜DSML｜invoke>', expect: Arguments}
     - {text: '<｜DSML｜parameter name="b"></｜DSML｜parameter>', facts: {name_of: b}, expect: "Fault(malformed, _)"}
     - *never_again
+  or past the wrapper's, even one with no bracket:
+    - *invoke
+    - *parameter
+    - {text: "</｜DSML｜ calls\ny", expect: Arguments}
+    - text: '<｜DSML｜parameter name="b">'
+      expect: Fault(malformed, 'the value of a holds another call, or lacks its closing tag')
   a value has a limit:
     - *invoke
     - *parameter
@@ -236,8 +284,20 @@ examples:
   JSON must parse:
     - *invoke
     - {text: '<｜DSML｜parameter name="a">[', facts: {name_of: a, form_of: json}}
-    - {text: '</｜DSML｜parameter>', expect: "Fault(malformed, _)", state: call}
+    - text: '</｜DSML｜parameter>'
+      expect: Fault(malformed, 'the value of a is not valid JSON; for plain text, write string="true"')
+      state: call
     - *skipped_to_next
+  the tool, the parameter and the tag decide how a value is read:
+    - *invoke
+    - text: '<｜DSML｜parameter name="n">1'
+      facts: {name_of: n, "form_of(Call('f', {}, None), 'n', '<｜DSML｜parameter name=\"n\">')": json}
+      expect: Arguments(0, '{"n":' ' 1')
+  a parameter's name is escaped:
+    - *invoke
+    - {text: '<｜DSML｜parameter name="a\b">', facts: {name_of: 'a\b'}, expect: 'Arguments(0, ''{"a\\\\b": "'')'}
+    - {text: '</｜DSML｜parameter>'}
+    - {text: '<｜DSML｜parameter name="c\d">', facts: {name_of: 'c\d', form_of: json}, expect: 'Arguments(0, '', "c\\\\d": '')'}
   a value of undecided type waits for its closer:
     - *invoke
     - {text: '<｜DSML｜parameter name="a">1</think>', facts: {name_of: a, form_of: either}, expect: "Arguments(0, '{\"a\": ')"}
@@ -252,7 +312,10 @@ examples:
       facts: {name_of: a, form_of: repeat, agrees: true}
       expect: nothing
       effects: inspect; repair(repeated_parameter); inspect
-    - {text: '<｜DSML｜parameter name="a">y</｜DSML｜parameter>', facts: {name_of: a, form_of: repeat}, expect: "Fault(malformed, _)", state: call}
+    - text: '<｜DSML｜parameter name="a">y</｜DSML｜parameter>'
+      facts: {name_of: a, form_of: repeat}
+      expect: Fault(malformed, 'the call to f gives a two different values')
+      state: call
     - *skipped_to_next
 
   a JSON object may stand for the parameters:
@@ -271,10 +334,17 @@ examples:
     - *skipped_to_next
     - *invoke
     - {text: '{}<｜DSML｜parameter name="a">x', facts: {name_of: a}, expect: "Arguments; Fault(malformed, _)", state: value}
+  an escaped backslash does not escape the quote after it:
+    - *invoke
+    - text: '{"dir":"C:\\"}</｜DSML｜invoke>'
+      facts: {is_object: true, object_of: parsed}
+      effects: inspect; deliver(Call('f', 'parsed'))
   a broken body costs one call:
     - *invoke
-    - {text: "{</think>\"\n</｜DSML｜invoke>", expect: "Arguments(0, '{</think>\"\\n'); Fault(malformed, _)", state: block}
-    - &next_call {text: '<｜DSML｜invoke name="g"/>', facts: {name_of: g}, expect: CallStart; Arguments; CallEnd}
+    - text: "{</think>\"\n</｜DSML｜invoke>"
+      expect: Arguments(0, '{</think>"\n'); Fault(malformed, 'the body of the call to f is not one valid JSON object')
+      state: block
+    - *next_call
   a broken body may be quoting the next invoke:
     - *invoke
     - {text: "{\"\n<｜DSML｜invoke name=\"g\">", facts: {name_of: g}, expect: "Arguments; Fault(malformed, _)"}
@@ -292,6 +362,7 @@ examples:
     - {text: 'a ``<｜DSML｜invoke>`<｜DSML｜invoke>', expect: Text('a ``<｜DSML｜invoke>`<｜DSML｜invoke>'), state: span}
     - {text: '`` b', facts: {"same('``', '``')": true}, expect: Text('`` b'), state: prose}
     - {text: "`</｜DSML｜invoke>\n", expect: Text('`</｜DSML｜invoke>\n'), state: line}
+    - {text: "`<｜DSML｜invok>\n", state: line}
     - {text: "~~~\n", state: fence_line}
     - *end
   a span in which a call or a block opens runs on over lines:
@@ -312,7 +383,7 @@ examples:
     - {text: "a ```b`\n", expect: Text('a ```b`\n'), state: fence_line}
   tildes open a fence only before a language:
     - {text: "~~~~^^\n", expect: Text('~~~~^^\n'), state: line}
-    - {text: "~~~ c++\n", expect: Text('~~~ c++\n'), state: fence_line, then: opener == '~~~'}
+    - {text: "~~~ c++ \n", expect: Text('~~~ c++ \n'), state: fence_line, then: opener == '~~~'}
   a call may follow a closing fence directly:
     - {text: "```\n```<｜DSML｜invoke name=\"f\"/>", facts: {closes_fence: true}, expect: Text('```\n```'); CallStart; Arguments; CallEnd}
     - {text: "a```\n```<｜DSML｜calls>", facts: {closes_fence: true}, expect: Text('a```\n```'), state: block}
@@ -329,6 +400,7 @@ examples:
       expect: Text(' ``` \n')
       state: line
     - {text: "> ~~~~ \n", expect: Text('> ~~~~ \n'), state: fence_line, then: opener == '~~~~' and opener_margin == '> '}
+    - {text: "> ~~~~\n", facts: {"closes_fence('~~~~', '> ', '~~~~', '> ')": true}, state: line}
     - *end
   a fence may close at the very end:
     - {text: "~~~\n<｜DSML｜invoke>\n~~~<", facts: {closes_fence: true}, state: fence_end}
@@ -348,7 +420,7 @@ examples:
   thinking opens only at the start, and ends once:
     - {text: ' <think>a<think>`', expect: Text(' '); Thinking('a<think>`'), then: not greedy}
     - {text: '<｜', then: greedy}
-    - {text: '</think><think></think>', expect: Thinking('<｜'); Text('<think></think>')}
+    - {text: '</think><think></think>', expect: Thinking('<｜'); Text('<think></think>'), effects: nothing}
     - {send: eof(), then: "not thinking and thoughts == 'a<think>`<｜'"}
   output that ends while thinking stays thinking:
     options: {begin_in_think: true}
@@ -367,6 +439,11 @@ examples:
     - {text: ' a</｜DSML｜invoke>', expect: Thinking(' a')}
     - *whole_call
     - {text: '</｜DSML｜tool_calls> b', expect: Thinking(' b')}
+    - *end
+  a closer does not bring back a rehearsal that thinking has interrupted:
+    - *think
+    - *whole_call
+    - {text: ' a</｜DSML｜tool_calls>', expect: Thinking(' a')}
     - *end
   a rehearsal leaves no trace on the answer:
     - *think
@@ -435,6 +512,13 @@ examples:
     - *whole_call
     - {text: ' '}
     - {send: eof(), facts: {name_of: f}, expect: Thinking(' '); CallStart; Arguments; CallEnd}
+  or with a closer that lost its marker, and an outline shows the block once:
+    options: {outline: true}
+    steps:
+      - {text: '<think><｜DSML｜invoke name="f"/></ calls>', expect: ThinkStart; Markup}
+      - send: eof()
+        expect: CallStart; CallEnd
+        effects: repair(missing_think_closer); repair(missing_wrapper); inspect; deliver; inspect('</ calls>')
   but not if anything follows it:
     - *think
     - *whole_call
@@ -471,7 +555,8 @@ examples:
   even if it has no name:
     options: {thinking_tool_calls: true}
     steps:
-      - {text: '<think><｜DSML｜invoke></think>b', facts: {name_of: ''}, expect: Fault; Text('b')}
+      - {text: '<think><｜DSML｜invoke></think>', facts: {name_of: ''}, expect: Fault, state: line}
+      - {text: b, expect: Text('b')}
   or the thinking:
     options: {thinking_tool_calls: true}
     steps:
@@ -484,6 +569,11 @@ examples:
     steps:
       - {text: '<think><｜DSML｜inv'}
       - *cut
+  so is a wrapper that only thinking follows:
+    options: {thinking_tool_calls: true}
+    steps:
+      - {text: '<think><｜DSML｜tool_calls>a', expect: Thinking('a')}
+      - *cut
 
   an outline shows structure and raw values:
     options: {outline: true}
@@ -492,6 +582,9 @@ examples:
       - text: '<｜DSML｜parameter name="a">"</think></｜DSML｜parameter>'
         facts: {name_of: a}
         expect: ParameterStart('a', True); Value('"</think>'); ParameterEnd('"</think>')
+      - text: '<｜DSML｜parameter name="a">"</think></｜DSML｜parameter>'
+        facts: {name_of: a, form_of: repeat, agrees: true}
+        expect: ParameterStart; Value; ParameterEnd('"</think>')
       - text: '<｜DSML｜parameter name="b">1</｜DSML｜parameter></｜DSML｜tool_calls>'
         facts: {name_of: b, form_of: json, is_json: true}
         expect: ParameterStart('b', False); Value('1'); ParameterEnd('1'); CallEnd
@@ -513,7 +606,7 @@ examples:
     steps: [{send: eof(), expect: ThinkStart}]
   or that allows calls:
     options: {outline: true, thinking_tool_calls: true}
-    steps: [{text: '<think></think>', expect: ThinkStart; ThinkEnd}]
+    steps: [{text: '<think></think>', expect: ThinkStart; ThinkEnd, state: line}]
 
   a prompt that opened thinking makes calls rehearsals:
     options: {begin_in_think: true}
@@ -560,6 +653,7 @@ examples:
     - {text: 'a<｜DSML｜b>', state: prose}
     - {text: '</｜DSML｜b>', state: prose}
     - {text: '<｜end▁of▁sentence｜>', state: prose}
+    - {text: "```\n```<｜DSML｜invoked>", facts: {closes_fence: true}, state: prose}
   stray text that a tag follows was markup:
     - *invoke
     - {text: 'a</｜DSML｜b>', state: call}
@@ -567,6 +661,7 @@ examples:
     - {text: 'a<｜DSML｜parameter>x</｜DSML｜par></｜DSML｜invoke>b', expect: Text('b')}
   each line has its own margin:
     - {text: " a\n", then: margin == ''}
+    - {text: " \n", then: margin == ''}
     - {text: " `\n", then: margin == ''}
     - {text: " ```\n", then: margin == ''}
     - {text: " a", state: fence}
@@ -579,6 +674,10 @@ examples:
     - {text: 'a<｜DSML｜invoke name="f"<｜DSML｜invoke name="f"</｜DSML｜invoke>', expect: "Text('a'); Fault(malformed, _)", state: block}
     - {text: '<｜DSML｜b c></｜DSML｜invoke>', expect: "Fault(malformed, _)"}
     - {text: '</｜DSML｜b>', expect: "Fault(malformed, _)", state: block}
+    - {send: eof(), expect: nothing, effects: repair(missing_wrapper_closer)}
+  so is one with more than 32 blanks in a row:
+    - text: '<｜DSML｜invoke                                 name="f"></｜DSML｜invoke>'
+      expect: Fault(malformed, 'a call must begin with a whole invoke tag, of at most 500 characters')
   a body is closed like any call:
     - *wrapper
     - {text: '<｜DSML｜f>{}<｜DSML｜invoke>{}</｜DSML｜calls>', facts: {is_object: true}, expect: CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd}
@@ -599,19 +698,24 @@ examples:
     steps:
       - {text: "< calls>\n", expect: nothing}
       - {text: '<｜DSML｜invoke name="f"/>', expect: Markup; CallStart; CallEnd, effects: repair(nonstandard_tag); inspect; deliver}
-      - {text: "\n</ calls>", expect: nothing, effects: inspect}
+      - {text: "\n</ calls>", expect: nothing, effects: inspect, then: not greedy}
       - *end
   and is text before anything else:
     - {text: "<tool> a", expect: Text('<tool> a')}
+    - {text: '<tool><｜DSML｜f/>', expect: "Text('<tool>'); Fault(malformed, _)"}
     - {text: '<tool>'}
     - {text: ' ', facts: {full: true}, expect: Text('<tool> ')}
     - {text: '<｜DSML｜calls></calls>', expect: Text('</calls>')}
   a lone bar marks only the format's own elements:
     - {text: 'Array<SSML | string> a', expect: Text('Array<SSML | string> a')}
     - {text: '<DSML|parameter>', expect: "Fault(malformed, _)"}
+    - {text: '<DSML| parameter name="a">', expect: Fault}
+    - {text: '</DSML|invoke|>', expect: Fault}
+    - {text: '<DSML|parameter, or <DSML|tools>', expect: "Fault; Text(', or <DSML|tools>')"}
   a name may not hold a line end:
     - {text: "<｜DSML｜invoke name=\"a\nb\">", facts: {name_of: "a\nb"}, expect: "Fault(malformed, _)"}
     - *skipped_to_next
+    - {text: "<｜DSML｜invoke name=\"a\rb\">", facts: {name_of: "a\rb"}, expect: "Fault(malformed, _)"}
   an opener that is spelled unlike the value's own is content:
     - *invoke
     - *parameter
@@ -619,17 +723,24 @@ examples:
   an opener that the schema does not declare loses the call:
     - *invoke
     - *parameter
-    - {text: '<｜DSML｜parameter name="b">', facts: {is_undeclared: true}, expect: "Fault(malformed, _)", state: value}
+    - text: '<｜DSML｜parameter name="b">'
+      facts: {"is_undeclared('f', '<｜DSML｜parameter name=\"b\">')": true}
+      expect: Fault(malformed, 'the value of a holds a parameter tag that f does not declare')
+      state: value
     - {text: '</｜DSML｜parameter>', expect: nothing}
     - *skipped_to_next
   a parameter closer after prose shows that a value was cut short:
     - *whole_call
-    - {text: "</｜DSML｜calls>\n</｜DSML｜parameter>", expect: Text('\n')}
-    - {text: 'a</｜DSML｜parameter>', expect: "Text('a'); Fault(malformed, _)"}
+    - {text: "</｜DSML｜calls>\r\n</｜DSML｜parameter>", expect: Text('\r\n')}
+    - text: 'a</｜DSML｜parameter>'
+      expect: Text('a'); Fault(malformed, '</｜DSML｜parameter> closes nothing, so a value was cut short')
+      state: prose
   a parameter closer after an empty block is a lost call:
-    - {text: '<｜DSML｜calls></｜DSML｜calls></｜DSML｜parameter>', expect: "Fault(malformed, _)"}
+    - {text: '<｜DSML｜calls></｜DSML｜calls></｜DSML｜parameter>', expect: "Fault(malformed, '</｜DSML｜parameter> closes nothing')"}
   a think closer with no opener is noted once:
-    - {text: 'a</think>b</think>', expect: Text('a</think>b</think>'), effects: note_lone_think_closer()}
+    - {text: 'a</think>b</think>', expect: Text('a</think>b</think>'), effects: note_lone_think_closer(), state: prose}
+  a fence may directly follow one that starts a line:
+    - {text: "a\n</think>~~~\n", expect: Text('a\n</think>~~~\n'), state: fence_line}
   think tags may be text:
     options: {think_tags: false}
     steps: [{text: '<think>a</think>', expect: Text('<think>a</think>'), effects: nothing}]
