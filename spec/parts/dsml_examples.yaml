@@ -400,8 +400,10 @@ examples:
       expect: Text(' ``` \n')
       state: line
     - {text: "> ~~~~ \n", expect: Text('> ~~~~ \n'), state: fence_line, then: opener == '~~~~' and opener_margin == '> '}
-    - {text: "> ~~~~\n", facts: {"closes_fence('~~~~', '> ', '~~~~', '> ')": true}, state: line}
     - *end
+  a run that words follow closes no fence:
+    - {text: "> ~~~~\n> ~~~~ a\n", facts: {closes_fence: true}, state: fence_line}
+    - {text: "> ~~~~\n", facts: {"closes_fence('~~~~', '> ', '~~~~', '> ')": true}, state: line}
   a fence may close at the very end:
     - {text: "~~~\n<｜DSML｜invoke>\n~~~<", facts: {closes_fence: true}, state: fence_end}
     - {send: eof(), expect: Text('<')}
