@@ -5,6 +5,8 @@ more runs than there really are, so a proof is sound while a failure means nothi
 
 Specs with the same states and variables can only part at a row that differs. So their pairs are
 followed from those rows, in each configuration that the checker reaches, until they meet again.
+If those rows are tried in every configuration, it is enough that the old spec cannot tell the two
+places that they lead to apart, which takes far fewer pairs.
 
 It assumes that a host's answer depends only on the arguments and on the effects before it.
 """
@@ -63,7 +65,7 @@ class Prover:
             if places is None:
                 proof.from_the_start()
             elif touched is None or not places:
-                proof.from_places((state, inputs, None) for state, inputs in places.items())
+                proof.from_everywhere(places)
             else:
                 proof.from_places(_reached(self._graph(touched), places))
         except (Unproved, Broken, SpecError):
@@ -138,10 +140,10 @@ class _Proof:
         self._specs, self._observer = specs, observer
         self._steps_left, self._host, self._peeks = steps, Symbols(), Peeks(specs[0])
         self._abstraction = Abstraction(self._host, remembered)
-        self._dead = [dead_variables(_watching(spec, observer.variable_names)) for spec in specs]
+        self._dead = {one: dead_variables(_watching(one, observer.variable_names)) for one in specs}
         self._pending: list[tuple[Run, Run, Peeked | None]] = []
         self._seen: set[Hashable] = set()
-        self._stops_on_meeting = False
+        self._stops_on_meeting = self._goes_on_as_old = False
 
     def from_the_start(self) -> None:
         self._host.begin()
@@ -149,6 +151,10 @@ class _Proof:
         old, new = (Run(spec, self._host, options) for spec in self._specs)
         self._reach(old, new, None)
         self._complete()
+
+    def from_everywhere(self, places: ChangedRows) -> None:
+        self._goes_on_as_old = True
+        self.from_places((state, inputs, None) for state, inputs in places.items())
 
     def from_places(self, starts: Iterator[tuple[str, list[str], Run | None]]) -> None:
         """Each start has a state, inputs, and what the checker knows of the variables there."""
@@ -223,6 +229,8 @@ class _Proof:
         return row, (row.peek, run.log.outputs(run.spec), run.log.effects(run.spec))
 
     def _reach(self, old: Run, new: Run, peeked: Peeked | None) -> None:
+        if self._goes_on_as_old:
+            new.spec = old.spec
         self._abstract(old, new)
         if self._observer.variables(old) != self._observer.variables(new):
             raise Unproved
@@ -233,4 +241,5 @@ class _Proof:
             self._pending.append((old.copy(), new.copy(), peeked))
 
     def _abstract(self, old: Run, new: Run) -> None:
-        self._abstraction.apply(old, new, self._dead[0][old.state] & self._dead[1][new.state])
+        dead = self._dead[old.spec][old.state] & self._dead[new.spec][new.state]
+        self._abstraction.apply(old, new, dead)

@@ -22,9 +22,9 @@ export function machineHeading(machine) {
       related("For each key it keeps one", machine.children),
       related("One is kept for each key by", ownersOf(machine)),
       formats && [
-        " ",
-        link({ machine: machine.id, at: "respellings" }, `${counted(formats, "format")}`),
-        " spell it in their own way.",
+        " It is respelled by ",
+        link({ machine: machine.id, at: "respellings" }, counted(formats, "format")),
+        ".",
       ],
     ),
   ];
