@@ -52,19 +52,69 @@ properties:
 examples:
   a header names the tool:
     - {text: '<call>f#1:{"a": 1}', expect: "CallStart(0, 'f', '1'); Arguments(0, '{\"a\": 1}')"}
-    - {text: '</call>', expect: "CallEnd(0, _)"}
+    - {text: '</call>', expect: "CallEnd(0, Call('f', 'arguments_of({\"a\": 1})', '1'))"}
+  a header needs an opener:
+    - {text: '<calls>next!', expect: "Fault(malformed, _)"}
+  blanks round the name are a repair:
+    - {text: '<call>get :', expect: "CallStart(0, 'get')", effects: repair(loose_blanks), then: greedy}
+    - {text: '{}</call><call> f:', effects: deliver; repair(loose_blanks)}
+    - {text: '{}</call><call>f:', effects: deliver}
+  arguments as a string wait for its end:
+    - {text: '<call>f:"{}', expect: CallStart}
+    - text: '"'
+      facts: {"unquoted('\"{}\"')": '{}'}
+      expect: Arguments(0, '{}')
+      effects: repair(arguments_as_string)
+    - {text: '</call>', expect: "CallEnd(0, Call('f', 'arguments_of({})'))", state: block}
   a header with no arguments after it:
     - {text: '<call>f:<stop>', state: json_start}
     - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')"}
   a closer straight after the header:
-    - {text: '<call>f:</call>', expect: "CallStart; Arguments(0, '{}'); CallEnd"}
+    - {text: '<call>f:</call>', expect: "CallStart; Arguments(0, '{}'); CallEnd(0, Call('f', 'arguments_of({})'))", state: block}
   a call with no closer ends with its JSON:
     options: {closed_by: body}
-    steps: [{text: '<call>f:{} Done.', expect: "CallStart; Arguments; CallEnd; Text(' Done.')"}]
+    steps:
+      - {text: '<call>f:{} Done.', expect: "CallStart; Arguments; CallEnd; Text(' Done.')"}
+      - {text: '<call>f:"{}"', expect: CallStart; Arguments; CallEnd}
+      - {text: '<call>{"name": "f", "args": {}}', expect: CallStart; Arguments; CallEnd}
+  but in a list it waits for the list to go on or end:
+    options: {closed_by: body}
+    steps:
+      - {text: '<call>[{"name": "f", "args": {}}', expect: CallStart; Arguments}
+      - {text: ', {"args": {}, "name": "g"}', expect: CallEnd; CallStart; Arguments}
+      - {text: ', ', expect: nothing}
+      - {text: '{', expect: CallEnd}
+      - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to a tool')"}
+  where calls have no closer, the next one follows JSON that is not closed:
+    options: {closed_by: body}
+    steps:
+      - {text: '<call>f:{<call>g:{}', expect: "CallStart; Arguments; Fault(malformed, _); CallStart(1, 'g'); Arguments; CallEnd"}
+      - {text: '<calls><call>f:{</calls>', expect: "CallStart; Arguments; Fault(malformed, _)", state: block}
   the server has removed the closer:
     options: {closed_by: stop}
     steps:
-      - {text: '<call>f:{}', expect: CallStart; Arguments}
-      - {send: eof(), expect: CallEnd}
+      - {text: '<calls><call>f:{}', expect: CallStart; Arguments}
+      - {send: eof(), expect: CallEnd, effects: deliver; repair(missing_wrapper_closer), state: done}
   plain text becomes one argument:
-    - {text: '<call>f!1 + 1</call>', expect: "CallStart; Arguments(0, '{\"input\": \"1 + 1\"}'); CallEnd"}
+    - text: '<call>run!say("</think>")'
+      expect: |-
+        CallStart(0, 'run'); Arguments(0, r'{"input": "say(\"</think>\")')
+    - text: '</call>'
+      expect: |-
+        Arguments(0, '"}'); CallEnd(0, Call('run', r'arguments_of({"input": "say(\"</think>\")"})'))
+      state: block
+  plain text that is too long loses the call:
+    - {text: '<call>f!1', expect: CallStart; Arguments}
+    - {text: '2', facts: {full: true}, expect: "Fault(malformed, _)", state: raw_body}
+  a block that opens in another shows that its closer is missing:
+    - {text: '<calls><call>f:{}</call><calls>', effects: deliver; repair(missing_wrapper_closer)}
+  blocks after thinking that is never closed are read again whole:
+    options: {wrapped: true}
+    steps:
+      - {text: '<think><calls><call>f:{}</call></calls><calls><call>g:{}</call></calls>', expect: nothing}
+      - send: eof()
+        expect: CallStart(0, 'f'); Arguments; CallEnd; CallStart(1, 'g'); Arguments; CallEnd
+        effects: repair(missing_think_closer); deliver; deliver
+  and so are calls that lack a closer:
+    - {text: '<think><call>f:{}<call>g:{}</call>', expect: nothing}
+    - {send: eof(), expect: "CallStart(0, 'f'); Arguments; CallEnd; CallStart(1, 'g'); Arguments; CallEnd"}

@@ -129,9 +129,90 @@ properties:
 examples:
   a string streams as JSON:
     - {text: "<call>f(a='x)", expect: "CallStart(0, 'f'); Arguments(0, '{\"a\": \"x)')", state: in_quotes}
-    - {text: "')</call>", facts: {same: true}, expect: "Arguments(0, '\"}'); CallEnd(0, _)"}
+    - {text: "')</call>", facts: {same: true}, expect: "Arguments(0, '\"}'); CallEnd(0, Call('f', 'arguments_of({\"a\": \"x)\"})'))"}
+  only the quotes that opened a string close it:
+    facts:
+      same('"""', '"""'): true
+      same("'''", "'''"): true
+    steps:
+      - text: '<call>f(a="""say "hi" </think>"""'
+        expect: |-
+          CallStart; Arguments(0, r'{"a": "say \"hi\" </think>"')
+      - {text: ", b=u'''it's''')", expect: "Arguments(0, ', \"b\": \"it\\'s\"}')"}
+  an escape is read whole, and never takes the start of a tag:
+    - {text: '<call>f(a="x', state: in_quotes}
+    - text: '\xe9\u00e9\U000000e9\N{em dash}\101\"\<b'
+      facts:
+        json_escape(r'\xe9'): é
+        json_escape(r'\u00e9'): é
+        json_escape(r'\U000000e9'): é
+        json_escape(r'\N{em dash}'): —
+        json_escape(r'\101'): A
+        json_escape(r'\"'): \"
+      expect: Arguments(0, r'ééé—A\"\\<b')
+  a raw string keeps its backslashes:
+    - text: '<call>f(a=r"\d+'
+      expect: |-
+        CallStart; Arguments(0, r'{"a": "\\d+')
+      state: in_quotes
+  words and brackets are put into JSON, and a last comma is dropped:
+    facts:
+      json_word('True'): 'true'
+      json_word('null'): 'null'
+      json_word('('): '['
+      json_word(')'): ']'
+      json_word('{'): '{'
+      json_word('}'): '}'
+    steps:
+      - text: '<call>get (on=(True, null,), b=(), c={})'
+        expect: |-
+          CallStart(0, 'get'); Arguments(0, '{"on": [true, null], "b": [], "c": {}}')
+        effects: repair(loose_blanks)
+        then: state == closing and brackets == '(,,),,{}'
+      - {text: '</call><call>g()', then: state == closing and brackets == ''}
+  brackets that do not match lose a call of literals:
+    - text: '<call>f(a=[1))</call>'
+      facts: {"is_misnested('[)')": true}
+      expect: CallStart; Arguments; Fault(malformed, 'the brackets in the call to f do not match, or hold no tuple')
+    - {text: '<call>f(]</call>', expect: "CallStart; Arguments; Fault(malformed, _)"}
+  a call with no closer ends with its bracket, unless it is in a list:
+    options: {closed_by: body}
+    steps:
+      - {text: '<call>f()', expect: CallStart; Arguments; CallEnd, state: block}
+      - {text: '<call>[g()', expect: CallStart; Arguments}
+  a string between delimiters has no escapes:
+    - text: '<call>f(key:<">a\b<">)'
+      expect: |-
+        CallStart; Arguments(0, r'{"key": "a\\b"}')
+      effects: nothing
+  the schema types a delimited argument, but not what is nested:
+    facts:
+      raw_form('f', 'a', 'delimited'): typed
+      typed('f', 'a', 'delimited', '42'): '42'
+      json_word('{'): '{'
+    steps:
+      - {text: '<call>f(a:<?>42<?>', expect: "CallStart; Arguments(0, '{\"a\": 42')"}
+      - {text: ',b:{a:<?>42<?>', expect: "Arguments(0, ',\"b\": {\"a\": \"42\"')"}
+  a bare value ends at the next key or the last brace:
+    facts: {"json_word('1')": '1', "json_word('2')": '2', "json_word('{')": '{', "json_word('}')": '}'}
+    steps:
+      - {text: '<call>f(a:{b:1,c:2},', expect: "CallStart; Arguments(0, '{\"a\": {\"b\": 1,\"c\": 2}')"}
+  a think closer among literals is content:
+    - {text: '<call>f(</think>', expect: "CallStart; Arguments(0, '{</think>')", state: literal}
+    - {text: 'a:</think>x</think><">', expect: "Arguments(0, '\"a\": \"</think>x</think>\"')"}
+  literals that are too long lose the call:
+    - {text: '<call>f(', state: literal}
+    - {text: ' ', facts: {full: true}, expect: "Fault(malformed, _)", state: literal}
+    - {text: ')</call><call>f(a:1', expect: CallStart; Arguments}
+    - {text: '2', facts: {full: true}, expect: "Fault(malformed, _)", then: state == bare_value and raw == ''}
+    - {text: '</call><call>f(a="1', expect: CallStart; Arguments}
+    - {text: '2', facts: {full: true}, expect: "Fault(malformed, _)", state: in_quotes}
   a string that lacks its first delimiter:
-    - {text: '<call>f(a:x, y<">)', expect: "CallStart; Arguments(0, '{\"a\": \"x, y\"}')", effects: repair(missing_opener)}
+    - text: '<call>f(a:x} "y", w<">'
+      expect: |-
+        CallStart; Arguments(0, r'{"a": "x} \"y\", w"')
+      effects: repair(missing_opener)
+    - {text: ',b:z<">', expect: "Arguments(0, ',\"b\": \"z\"')"}
   a stop token among literals:
     - {text: '<call>f(a=<stop>', state: literal}
     - &cut {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')"}

@@ -92,11 +92,74 @@ properties:
 
 examples:
   an element holds a string:
-    - {text: '<call>f:<a>x</a></call>', expect: "CallStart(0, 'f'); Arguments(0, '{\"a\": \"x\"}'); CallEnd", facts: {inside: a, outside: ''}}
+    - text: '<call>f:<a>x</a></call>'
+      facts: {inside: a, outside: ''}
+      expect: |-
+        CallStart(0, 'f'); Arguments(0, '{"a": "x"}'); CallEnd(0, Call('f', 'arguments_of({"a": "x"})'))
+      state: block
+  a string keeps its blanks and other tags:
+    - {text: '<call>f :<a> ', expect: "CallStart; Arguments(0, '{\"a\": \" ')", effects: repair(loose_blanks), state: element}
+    - {text: '</think>', expect: "Arguments(0, '</think>')", state: leaf}
+  a value that may be a string streams if no JSON begins as it does:
+    - {text: '<call>f:<a>Oslo', facts: {raw_form: either}, expect: "CallStart; Arguments(0, '{\"a\": \"Oslo')"}
+  an element holds an object:
+    facts:
+      inside('', 'a', False): a
+      inside('a', 'b', False): a/b
+      outside('a/b'): a
+      raw_form('f', 'a', 'element'): typed
+      raw_form('f', 'a/b', 'element'): typed
+      typed('f', 'a/b', 'element', '12'): '12'
+      mismatches: true
+      mismatches('a/b', 'b'): false
+      mismatches('a', 'a'): false
+    steps:
+      - {text: '<call>f:<a> <b>12</b>', expect: "CallStart; Arguments(0, '{\"a\": {\"b\": 12')", then: greedy}
+      - {text: '<b>12</b></a>', expect: "Arguments(0, ', \"b\": 12}')", state: members}
   an element holds a list:
-    - {text: '<call>f:<a>', facts: {raw_form: typed}, expect: "CallStart; Arguments(0, '{\"a\": ')"}
-    - {text: '<item>x</item>', facts: {is_item: true, ends_in_item: true}, expect: "Arguments(0, '[\"x\"')"}
-    - {text: '</a>', expect: "Arguments(0, ']')"}
+    facts:
+      inside('', 'a', False): a
+      inside('a', 'item', True): a/item
+      outside('a/item'): a
+      outside('a'): ''
+      raw_form('f', 'a', 'element'): typed
+      is_item('f', 'a', 'item'): true
+      ends_in_item('a/item'): true
+    steps:
+      - {text: '<call>f:<a>', expect: "CallStart; Arguments(0, '{\"a\": ')"}
+      - {text: '<item>x</item>', expect: "Arguments(0, '[\"x\"')"}
+      - {text: '</a>', expect: "Arguments(0, ']')"}
+      - {text: '<a><item>x</item>', expect: "Arguments(0, ', \"a\": [\"x\"')"}
+      - {text: '<b>', expect: "Fault(malformed, 'a list in the call to f holds b')"}
+  an object after another member starts with its brace:
+    - {text: '<call>f:<a>x</a>', expect: CallStart; Arguments}
+    - {text: '<b><c>', facts: {raw_form: typed}, expect: "Arguments(0, ', \"b\": {\"c\": ')"}
+  the next call closes one that lacks its closer:
+    - text: '<calls><call>f:<call>g:'
+      expect: CallStart; Arguments(0, '{}'); CallEnd; CallStart(1, 'g')
+      effects: repair(missing_invoke_closer); deliver
+    - {text: '</calls>', expect: Arguments; CallEnd, state: block}
+  an element that is not closed loses its call, and not the next:
+    - text: '<call>f:<a>x</call>'
+      expect: &open CallStart; Arguments; Fault(malformed, 'an element of the call to f is not closed')
+      state: block
+    - {text: '<call>f:<a><item>1</item></call>', facts: {raw_form: typed, is_item: true, ends_in_item: true}, expect: *open}
+    - {text: '<call>g:<a>x</a></call>', facts: {outside: ''}, expect: "CallStart; Arguments(2, '{\"a\": \"x\"}'); CallEnd"}
+    - {text: '<call>f:<a>x</call><call>g:</call>', expect: CallStart; Arguments; Fault; CallStart; Arguments; CallEnd}
+  elements must be closed in order:
+    - text: '<call>f:<a>x</b>'
+      facts: {mismatches: true}
+      expect: CallStart; Arguments; Fault(malformed, 'the elements of the call to f are not closed in order')
+  elements that nest too deeply:
+    - {text: '<call>f:<a>', facts: {inside: ''}, expect: "CallStart; Arguments; Fault(malformed, 'the elements of the call to f nest too deeply')"}
+  a string cannot hold an element:
+    - {text: '<call>f:<a><b>', expect: "CallStart; Arguments; Fault(malformed, 'a string in the call to f holds an element')", state: element}
+  a value that quotes an element cannot smuggle a call in:
+    - {text: '<call>f:<a>x<b>', expect: "CallStart; Arguments; Fault(malformed, 'a value in the call to f holds an element')", state: leaf}
+    - {text: '</call><call>g:</call>', expect: nothing}
+  blanks that are too long lose the call:
+    - {text: '<call>f:<a>', state: element}
+    - {text: ' ', facts: {"full('raw')": true}, expect: "Fault(malformed, _)", state: leaf}
   a stop token after an element:
     - {text: '<call>f:<a>x</a><stop>', state: members}
     - {send: eof(), expect: "Fault(incomplete, _)"}

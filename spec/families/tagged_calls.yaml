@@ -97,12 +97,85 @@ properties:
 examples:
   a string streams, and only its own closer ends it:
     - {text: '<call>f:<value a>x</call>', expect: "CallStart(0, 'f'); Arguments(0, '{\"a\": \"x</call>')"}
-    - {text: '</value></call>', expect: "Arguments(0, '\"}'); CallEnd(0, _)"}
+    - {text: '</value></call>', expect: "Arguments(0, '\"}'); CallEnd(0, Call('f', 'arguments_of({\"a\": \"x</call>\"})'))", state: block}
+  a string may hold quotes and other tags:
+    - text: '<call>f:<value a></think>"<value b></value>'
+      expect: |-
+        CallStart; Arguments(0, r'{"a": "</think>\"<value b>"')
+      effects: nothing
+    - {text: '<value b><call></value>', expect: "Arguments(0, ', \"b\": \"<call>\"')"}
+    - {text: '<value c><value d></value>', expect: "Arguments(0, ', \"c\": \"<value d>\"')", then: greedy}
   another type waits for its closer:
-    - {text: '<call>f:<value a>[1]', facts: {raw_form: typed}, expect: "CallStart; Arguments(0, '{\"a\": ')"}
-    - {text: '</value>', facts: {typed: '[1]'}, expect: "Arguments(0, '[1]')"}
+    - {text: '<call>f:<value a>[1]', facts: {"raw_form('f', 'a', '')": typed}, expect: "CallStart; Arguments(0, '{\"a\": ')"}
+    - {text: '</value>', facts: {"typed('f', 'a', '', '[1]')": '[1]'}, expect: "Arguments(0, '[1]')", effects: nothing}
+  a tag may state the type, and then its key may have entities:
+    - text: '<call>f:<value key int>1</value>'
+      facts:
+        unescaped('key'): k"y
+        raw_form('f', 'k"y', 'int'): typed
+        typed('f', 'k"y', 'int', '1'): '1'
+      expect: |-
+        CallStart; Arguments(0, r'{"k\"y": 1')
+  a value of the wrong type loses the call:
+    - text: '<call>f:<value a>x</value>'
+      facts: {raw_form: typed, typed: ''}
+      expect: CallStart; Arguments; Fault(malformed, 'the value of a does not have the type that f declares')
+  a value that may be a string streams if no JSON begins as it does:
+    facts: {raw_form: either}
+    steps:
+      - {text: '<call>f:<value a>Oslo', expect: "CallStart; Arguments(0, '{\"a\": \"Oslo')", effects: repair(guessed_type)}
+      - {text: '</value><value b>two', expect: "Arguments(0, '\", \"b\": \"two')"}
+      - {text: '</value><value c>four', expect: "Arguments(0, '\", \"c\": \"four')"}
+      - {text: '</value><value d>nine', expect: "Arguments(0, '\", \"d\": \"nine')"}
+  otherwise it waits for its closer:
+    facts:
+      raw_form: either
+      typed('f', 'a', '', 'true'): 'true'
+      typed('f', 'b', '', 'false'): 'false'
+      typed('f', 'c', '', 'null'): 'null'
+      typed('f', 'd', '', '12'): '12'
+    steps:
+      - {text: '<call>f:<value a>true', expect: "CallStart; Arguments(0, '{\"a\": ')"}
+      - {text: '</value>', expect: "Arguments(0, 'true')", effects: repair(guessed_type)}
+      - text: '<value b>false</value><value c>null</value><value d>12</value>'
+        expect: |-
+          Arguments(0, ', "b": false, "c": null, "d": 12')
+  a value that is too long loses the call:
+    facts: {raw_form: typed}
+    steps:
+      - {text: '<call>f:<value a>1', expect: CallStart; Arguments}
+      - {text: '2', facts: {full: true}, expect: &too_long "Fault(malformed, 'a value is longer than 16777216 characters')", then: state == raw_value and raw == ''}
+      - {text: '</value></call><call>f:<value a>1', expect: CallStart; Arguments}
+      - {text: '</value>', facts: {full: true}, expect: *too_long}
+  blanks round a name or a key are a repair:
+    - {text: '<call>get :', expect: "CallStart(0, 'get')", effects: repair(loose_blanks)}
+    - {text: '<value a >', effects: repair(loose_blanks)}
+  a value that lacks its opener is read, unless it runs into the next:
+    - {text: '<call>f:<value key=x', expect: "CallStart; Arguments(0, '{\"key\": \"=x')", effects: repair(missing_opener)}
+    - {text: '<value b>x', expect: "Fault(malformed, 'the value of key holds another call, or lacks its closing tag')", state: raw_value}
+  a verbatim string may hold the usual closer:
+    - text: '<call>f:<value key><![1</value>]]></value>'
+      facts: {"unescaped('key')": key, raw_form: typed, "raw_form('f', 'key', 'string')": string}
+      expect: |-
+        CallStart; Arguments(0, '{"key": "1</value>"')
+      state: parameters
+      effects: nothing
+    - {text: '</call>', expect: Arguments; CallEnd}
+  a call may have JSON in place of parameters, but not beside them:
+    - {text: '<call>f:{"a": 1}</call>', expect: "CallStart; Arguments(0, '{\"a\": 1}'); CallEnd"}
+    - text: '<call>g:<value a>x</value>{"b": "</call>'
+      expect: CallStart; Arguments; Fault(malformed, 'the call to g has both parameters and JSON')
+      state: json_string
+    - {text: '"}', expect: nothing, state: closing}
+  a value after stray text is skipped as a value:
+    - {text: '<call>f:?<value a></call>', expect: "CallStart; Fault(malformed, _)", state: raw_value}
+    - {text: '</value></call>b', expect: "Text('b')"}
   the next call closes one that lacks its closer:
-    - {text: '<call>f:<call>g:', expect: "CallStart; Arguments(0, '{}'); CallEnd; CallStart(1, 'g')"}
+    - {text: '<calls><call>f:<call>g:', expect: "CallStart; Arguments(0, '{}'); CallEnd; CallStart(1, 'g')", effects: repair(missing_invoke_closer); deliver}
+    - {text: '</calls>', expect: Arguments; CallEnd, state: block}
+  also after thinking that is never closed:
+    - {text: '<think><call>f:<call>g:</call>', expect: nothing}
+    - {send: eof(), expect: "CallStart(0, 'f'); Arguments; CallEnd; CallStart(1, 'g'); Arguments; CallEnd"}
   a stop token after a value:
     - {text: '<call>f:<value a>x</value><stop>', state: parameters}
     - {send: eof(), expect: "Fault(incomplete, 'the output ended inside the call to f')"}
