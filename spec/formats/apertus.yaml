@@ -19,3 +19,9 @@ examples:
     - text: '<|tools_prefix|>[{"weather": {"city": "Oslo"}}]<|tools_suffix|>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<|inner_prefix|>Hm.<|inner_suffix|>Hi.<|assistant_end|>', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  further calls may follow the list, in a list or not:
+    - text: '<|tools_prefix|>[{"f": {}}] [{"f": {}}] {"f": {}}<|tools_suffix|>'
+      expect: CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd

@@ -21,3 +21,16 @@ examples:
         ]<|END_ACTION|>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - text: '<|START_THINKING|>Hm.<|END_THINKING|><|START_RESPONSE|>Hi.<|END_RESPONSE|><|END_OF_TURN_TOKEN|>'
+      expect: Thinking('Hm.'); Text('Hi.')
+    - {send: eof(), expect: nothing}
+  later models' tags round the answer:
+    - {text: '<|START_TEXT|>Hi.<|END_TEXT|>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  further calls may follow the list, in a list or not:
+    - text: '<|START_ACTION|>[{"tool_name": "f", "parameters": {}}] [{"tool_name": "f", "parameters": {}}] {"tool_name": "f", "parameters": {}}<|END_ACTION|>'
+      expect: CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd
+  a cut in a tag is a fault:
+    - {text: '<|START_ACTION', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, _)"}

@@ -16,3 +16,5 @@ examples:
         ```<｜tool▁call▁end｜><｜tool▁calls▁end｜>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a name ends at a blank, a fence or a brace:
+    - {text: '<｜tool▁call▁begin｜>function<｜tool▁sep｜>f(a=1)<｜tool▁call▁end｜>', expect: "Fault(malformed, _)"}

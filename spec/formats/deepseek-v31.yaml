@@ -19,3 +19,6 @@ examples:
     - text: '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>weather<｜tool▁sep｜>{"city": "Oslo"}<｜tool▁call▁end｜><｜tool▁calls▁end｜>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.<｜end▁of▁sentence｜>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}

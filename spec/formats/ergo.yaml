@@ -10,3 +10,6 @@ examples:
     - text: '<ctrl3>{"name": "weather", "arguments": {"city": "Oslo"}}<ctrl4>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<ctrl1>Hm.<ctrl2>Hi.<ctrl100>', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}

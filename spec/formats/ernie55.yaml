@@ -20,3 +20,6 @@ examples:
         </ernie:tool_call>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<ernie:think>Hm.</ernie:think>Hi.<|ernie:im_end|>', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}

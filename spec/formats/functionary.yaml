@@ -14,3 +14,7 @@ examples:
     - text: '<function=weather>{"city": "Oslo"}</function>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|eom_id|>', expect: Text('Hi.')}
+    - {text: '<|eot_id|>', expect: Text('<|eom_id|>')}
+    - {send: eof(), expect: nothing}

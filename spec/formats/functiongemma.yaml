@@ -14,3 +14,7 @@ examples:
     - text: '<start_function_call>call:weather{city:<escape>Oslo<escape>}<end_function_call>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<end_of_turn>', expect: Text('Hi.')}
+    - {text: '<start_function_response>', expect: Text('<end_of_turn>')}
+    - {send: eof(), expect: nothing}

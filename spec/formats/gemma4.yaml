@@ -20,3 +20,20 @@ examples:
     - text: '<|tool_call>call:weather{city:<|"|>Oslo<|"|>}<tool_call|>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the channel's name is markup:
+    - {text: "<|channel>thought\nHm.<channel|>Hi.", expect: Thinking('Hm.'); Text('Hi.')}
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|tool_response>', expect: Text('Hi.')}
+    - {text: '<turn|>', expect: Text('<|tool_response>')}
+    - {send: eof(), expect: nothing}
+  a bare value ends at the next key, or at a brace that a tag follows:
+    - text: '<|tool_call>call:f{a:1, b :2}<tool_call|>'
+      facts: {"json_word('1')": 1, "json_word('2')": 2}
+      expect: |-
+        CallStart; Arguments(0, '{"a": 1, "b": 2}'); CallEnd
+    - {text: '<|tool_call>call:g{a:1}<|tool_call>', expect: CallStart; Arguments; CallEnd}
+  a key may hold blanks and backslashes:
+    - text: '<|tool_call>call:f{a:1,b c\d:<|"|>x<|"|>}<tool_call|>'
+      facts: {json_word: 1}
+      expect: |-
+        CallStart; Arguments(0, r'{"a": 1,"b c\\d": "x"}'); CallEnd

@@ -12,3 +12,10 @@ examples:
     - text: '<|function_call|>{"name": "weather", "arguments": {"city": "Oslo"}}'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a call in a message of its own:
+    - text: "<|message_sep|>\n\nfunction call<|role_sep|>\n{\"name\": \"f\", \"arguments\": {}}"
+      expect: CallStart; Arguments; CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.</s>', expect: Text('Hi.')}
+    - {text: '<|message_sep|>', expect: Text('</s>')}
+    - {send: eof(), expect: nothing}

@@ -23,3 +23,28 @@ examples:
     - text: '<tool_call>weather<arg_key>city</arg_key><arg_value>Oslo</arg_value></tool_call>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|observation|>', expect: Text('Hi.')}
+    - {text: '<|user|>', expect: Text('<|observation|>')}
+    - {text: '<|endoftext|>', expect: Text('<|user|>')}
+    - {text: '</assistant>', expect: Text('<|endoftext|>')}
+    - {text: '<|role_end|>', expect: Text('</assistant>')}
+    - {text: '<｜end▁of▁sentence｜>', expect: Text('<|role_end|>')}
+    - {send: eof(), expect: nothing}
+  prose after the opener is no name:
+    - {text: '<tool_call>is a tag', expect: "Fault(malformed, _)"}
+  a pair with a tag too few or too many is repaired:
+    - text: "<tool_call>f<arg_key>a</arg_key>\nx</arg_value>"
+      expect: |-
+        CallStart; Arguments(0, '{"a": "x"')
+      effects: repair(missing_opener)
+    - text: '<arg_key>b</arg_key></arg_key><arg_value>y</arg_value>'
+      expect: |-
+        Arguments(0, ', "b": "y"')
+    - text: '<tool_call>c</arg_key><arg_value>z</arg_value>'
+      expect: |-
+        Arguments(0, ', "c": "z"')
+  a key with no value loses the call:
+    - {text: '<tool_call>f<arg_key>a</arg_key></tool_call>', expect: "CallStart; Fault(malformed, _)"}
+  a call's tags are dropped from prose, as faults:
+    - {text: 'a<arg_key></arg_key><arg_value></arg_value>b', expect: Text('a'); Fault; Fault; Fault; Fault; Text('b')}

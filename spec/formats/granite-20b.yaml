@@ -12,3 +12,6 @@ examples:
     - text: '<function_call> {"name": "weather", "arguments": {"city": "Oslo"}}'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.<|endoftext|>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}

@@ -15,3 +15,11 @@ examples:
     - text: '<|tool_call|>[{"name": "weather", "arguments": {"city": "Oslo"}}]'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - text: 'Here is my thought process:Hm.Here is my response:Hi.<|end_of_text|>'
+      expect: Thinking('Hm.'); Text('Hi.')
+    - {send: eof(), expect: nothing}
+  the words may be contracted:
+    - {text: "Here's my thought process:Hm.Here's my response:Hi.", expect: Thinking('Hm.'); Text('Hi.')}
+  the tag of Granite 3.1:
+    - {text: '<tool_call>[{"name": "f", "arguments": {}}]', expect: CallStart; Arguments; CallEnd}

@@ -19,3 +19,13 @@ examples:
         </tool_call>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|im_end|>', expect: Text('Hi.')}
+    - {text: '<|end_of_text|>', expect: Text('<|im_end|>')}
+    - {text: '<sep>', expect: Text('<|end_of_text|>')}
+    - {send: eof(), expect: nothing}
+  tags round the answer are markup:
+    - {text: "<response>\nHi.</response>", expect: Text('Hi.')}
+  the opener may have an attribute:
+    - {text: '<tool_call call_id="1">{"name": "f", "arguments": {}}</tool_call>', expect: CallStart; Arguments; CallEnd}
+    - {text: "<tool_call id=\n>", expect: Text('<tool_call id=\n>')}

@@ -30,3 +30,6 @@ examples:
         </tool_calls>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<think:opensource>Hm.</think:opensource>Hi.<｜hy_eos:opensource｜>', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}

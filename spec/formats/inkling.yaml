@@ -20,3 +20,17 @@ examples:
     - text: '<|message_model|>weather<|content_invoke_tool_json|>{"name": "weather", "args": {"city": "Oslo"}}<|end_message|>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  messages come in any order:
+    - {text: '<|content_thinking|>Hm.<|end_message|>', expect: Thinking('Hm.')}
+    - {text: '<|message_model|><|content_text|>Hi.<|end_message|>', expect: Text('Hi.')}
+    - {text: '<|message_model|><|content_thinking|>Ah.<|end_message|>', expect: Thinking('Ah.')}
+    - {text: '<|content_model_end_sampling|>', expect: nothing}
+    - {send: eof(), expect: nothing}
+  the prompt may have opened the answer:
+    - {text: '<|content_text|>Hi.', expect: Text('Hi.')}
+  or a call:
+    - text: 'f<|content_invoke_tool_json|>{"name": "f", "args": {}}<|end_message|>'
+      expect: CallStart; Arguments; CallEnd
+  the end of the message ends a rehearsal, even in a value:
+    - text: '<|content_thinking|><|content_invoke_tool_json|>{"a": "x<|end_message|>Hi.'
+      expect: Thinking; Text('Hi.')

@@ -17,3 +17,11 @@ examples:
         {"name": "weather", "arguments": {"city": "Oslo"}}<|action_end|>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.<|im_end|>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  a call's tag is dropped from prose, as a fault:
+    - {text: 'a<|plugin|>b', expect: Text('a'); Fault; Text('b')}
+  a cut in a tag is a fault:
+    - {text: '<|action', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, _)"}

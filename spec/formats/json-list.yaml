@@ -18,3 +18,20 @@ examples:
     - text: '<tool_calls>[{"name": "weather", "arguments": {"city": "Oslo"}}]</tool_calls>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  Hunyuan's tags round the answer:
+    - {text: "<think>Hm.</think><answer>\nHi.</answer>", expect: Thinking('Hm.'); Text('Hi.')}
+  Apriel's end of thinking:
+    - {text: '<think>Hm.[BEGIN FINAL RESPONSE]Hi.', expect: Thinking('Hm.'); Text('Hi.')}
+  Nemotron's tags:
+    - text: '<TOOLCALL>[{"name": "f", "arguments": {}}]</TOOLCALL>Done.'
+      expect: CallStart; Arguments; CallEnd; Text('Done.')
+  further calls may follow the list, in a list or not:
+    - text: '<tool_calls>[{"name": "f", "arguments": {}}] [{"name": "f", "arguments": {}}] {"name": "f", "arguments": {}}</tool_calls>'
+      expect: CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|end|>', expect: Text('Hi.')}
+    - {text: '<SPECIAL_12>', expect: Text('<|end|>')}
+    - {send: eof(), expect: nothing}
+  a cut in a tag is a fault:
+    - {text: '<TOOL', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, _)"}

@@ -31,3 +31,16 @@ examples:
         </ifm|tool_calls>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<ifm|think>Hm.</ifm|think>Hi.<|ifm|im_end|>', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  fast thinking:
+    - {text: '<ifm|think_fast>Hm.</ifm|think_fast>Hi.', expect: Thinking('Hm.'); Text('Hi.')}
+  faster thinking:
+    - {text: '<ifm|think_faster>Hm.</ifm|think_faster>Hi.', expect: Thinking('Hm.'); Text('Hi.')}
+  a key may be followed by its type:
+    - text: '<ifm|tool_call>f<ifm|arg_key>a</ifm|arg_key><ifm|arg_type>string</ifm|arg_type><ifm|arg_value>1</ifm|arg_value>'
+      facts: {unescaped: a}
+      expect: |-
+        CallStart; Arguments(0, '{"a": "1"')
+      then: stated_type == 'string'

@@ -19,3 +19,12 @@ examples:
     - text: '<|tool_calls_section_begin|><|tool_call_begin|>functions.weather:0<|tool_call_argument_begin|>{"city": "Oslo"}<|tool_call_end|><|tool_calls_section_end|>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the section may be spelled in the singular:
+    - text: '<|tool_call_section_begin|><|tool_call_begin|>f:12<|tool_call_argument_begin|>{}<|tool_call_end|><|tool_call_section_end|><|im_end|>'
+      expect: CallStart(0, 'f', 'f:12'); Arguments; CallEnd
+    - {send: eof(), expect: nothing}
+  the number and the separator may be missing:
+    - text: '<|tool_call_begin|>functions.f{}<|tool_call_end|>'
+      expect: CallStart(0, 'f', 'functions.f'); Arguments; CallEnd
+  a name needs the separator or the JSON after it:
+    - {text: '<|tool_call_begin|>f:0 is next<|tool_call_end|>', expect: "Fault(malformed, _)"}

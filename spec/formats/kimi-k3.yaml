@@ -27,3 +27,16 @@ examples:
       facts: {unescaped: city}
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - text: '<|open|>think<|sep|>Hm.<|close|>think<|sep|><|open|>response<|sep|>Hi.<|close|>response<|sep|><|close|>message<|sep|><|end_of_msg|>'
+      expect: Thinking('Hm.'); Text('Hi.')
+    - {send: eof(), expect: nothing}
+  a call may have a JSON body:
+    - text: '<|open|>tools<|sep|><|open|>call tool="a<b" index="10"<|sep|><|open|>json type="object"<|sep|>{}<|close|>json<|sep|><|close|>call<|sep|>'
+      expect: CallStart(0, 'a<b'); Arguments; CallEnd
+      effects: deliver
+  a name does not run over a token:
+    - {text: '<|open|>call tool="f<|sep|>"<|sep|>', expect: "Fault(malformed, _)"}
+  a call's tags are dropped from prose, as faults:
+    - text: 'a<|open|>argument key="a"<|sep|><|close|>argument<|sep|><|close|>json<|sep|><|sep|><|open|><|close|>b'
+      expect: Text('a'); Fault; Fault; Fault; Fault; Fault; Fault; Text('b')

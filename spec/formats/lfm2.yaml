@@ -15,3 +15,6 @@ examples:
       facts: {same: true}
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.<|im_end|>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}

@@ -19,3 +19,22 @@ examples:
     - text: '{"name": "weather", "parameters": {"city": "Oslo"}}'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|eot_id|>', expect: Text('Hi.')}
+    - {text: '<|eom_id|>', expect: Text('<|eot_id|>')}
+    - {text: '<|eot|>', expect: Text('<|eom_id|>')}
+    - {text: '<|eom|>', expect: Text('<|eot|>')}
+    - {send: eof(), expect: nothing}
+  a semicolon or a comma may part calls, and prose may follow:
+    - {text: '{"name": "f", "arguments": {}}; ', expect: CallStart; Arguments; CallEnd}
+    - {text: '{"name": "g", "id": "1", "parameters": {}}, ', expect: "CallStart(1, 'g', '1'); Arguments; CallEnd"}
+    - {text: '{"name": "f", "arguments": {}}, I hope.', expect: "CallStart; Arguments; CallEnd; Text(', I hope.')"}
+  other JSON is text:
+    - text: '{"name": "f", "parameters_used": 1}'
+      expect: |-
+        Text('{"name": "f", "parameters_used": 1}')
+  a built-in tool:
+    - text: '<|python_tag|>brave_search.call(query="Oslo")'
+      facts: {same: true}
+      expect: |-
+        CallStart(0, 'brave_search'); Arguments(0, '{"query": "Oslo"}'); CallEnd

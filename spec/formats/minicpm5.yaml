@@ -18,3 +18,9 @@ examples:
     - text: '<function name="weather"><param name="city">Oslo</param></function>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  CDATA may hold the closer:
+    - text: "<function name='f'><param name=\"a\"><![CDATA[</param>]]></param></function><|im_end|>"
+      facts: {unescaped: a}
+      expect: |-
+        CallStart(0, 'f'); Arguments(0, '{"a": "</param>"}'); CallEnd
+    - {send: eof(), expect: nothing}

@@ -17,3 +17,6 @@ examples:
         </tool_calls>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.<end_of_sentence>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}

@@ -27,3 +27,12 @@ examples:
         </minimax:tool_call>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.[e~[', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  names may have single quotes, or none:
+    - text: "<invoke name='f'><parameter name='a'>x</parameter><parameter name=b>y</parameter></invoke>"
+      expect: |-
+        CallStart(0, 'f'); Arguments(0, '{"a": "x", "b": "y"}'); CallEnd
+  a call's tags are dropped from prose, as faults:
+    - {text: 'a<parameter name="city"></parameter>b', expect: Text('a'); Fault; Fault; Text('b')}

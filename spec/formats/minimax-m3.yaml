@@ -29,3 +29,22 @@ examples:
       facts: {outside: ''}
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<mm:think>Hm.</mm:think>Hi.[e~[', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  the token may stand before the think closer:
+    - {text: '<mm:think>Hm.]<]minimax[>[</mm:think>Hi.', expect: Thinking('Hm.'); Text('Hi.')}
+  a lone think closer at the start is dropped:
+    - {text: '</mm:think>Hi.', expect: Text('Hi.')}
+  a name may have single quotes:
+    - {text: "]<]minimax[>[<invoke name='f'>]<]minimax[>[</invoke>", expect: "CallStart(0, 'f'); Arguments; CallEnd"}
+  a call's tags are dropped from prose, as faults:
+    - text: 'a]<]minimax[>[<city>]<]minimax[>[</city>]<]minimax[>[b'
+      expect: Text('a'); Fault; Fault; Fault; Text('b')
+  a cut in a tag is a fault:
+    - {text: ']<]minimax[>[<invoke', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, _)"}
+  a key is escaped for JSON:
+    - text: ']<]minimax[>[<invoke name="f">]<]minimax[>[<a"b>x'
+      expect: |-
+        CallStart; Arguments(0, r'{"a\"b": "x')

@@ -14,3 +14,14 @@ examples:
     - text: '[TOOL_CALLS]weather[ARGS]{"city": "Oslo"}'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking:
+    - {text: '[THINK]Hm.[/THINK]Hi.', expect: Thinking('Hm.'); Text('Hi.')}
+  thinking in plain tags:
+    - {text: '<think>Hm.</think>Hi.', expect: Thinking('Hm.'); Text('Hi.')}
+  an id may follow the name:
+    - {text: '[TOOL_CALLS]f[CALL_ID]a1B2c3D4e[ARGS]{}', expect: "CallStart(0, 'f', 'a1B2c3D4e'); Arguments; CallEnd"}
+  a brace ends the name where the token was dropped, but prose does not:
+    - {text: '[TOOL_CALLS]f{}', expect: "CallStart(0, 'f'); Arguments; CallEnd"}
+    - {text: '[TOOL_CALLS]is a token', expect: "Fault(malformed, _)"}
+  a call's tags are dropped from prose, as faults:
+    - {text: 'a[CALL_ID][ARGS]b', expect: Text('a'); Fault; Fault; Text('b')}

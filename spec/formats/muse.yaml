@@ -33,3 +33,34 @@ examples:
         </atem:function_calls>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the recipient tells thinking from text:
+    - {text: ' to=self<|message|>Hm.<|eom|>', expect: Thinking('Hm.')}
+    - {text: '<|start|>assistant to=commentary<|message|>So.<|eom|>', expect: Text('So.')}
+    - {text: '<|start|>assistant to=developer<|message|>Psst.<|eom|>', expect: nothing}
+    - {text: '<|start|>assistant<|message|>Well.<|eom|>', expect: Text('Well.')}
+    - {text: '<|start|>assistant to=user<|message|>Hi.<|eot|>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  an empty answer is no cut:
+    - {text: ' to=user<|message|>', expect: nothing}
+    - {send: eof(), expect: nothing}
+  nor is an empty preamble:
+    - {text: ' to=commentary<|message|>', expect: nothing}
+    - {send: eof(), expect: nothing}
+  a cut in a call's header:
+    - {text: 'to=weather<|mess', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, 'the output ended inside a tag')"}
+  a cut in a later header:
+    - {text: '<|start|>assistant to=wea', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, 'the output ended inside a tag')"}
+  a cut in a call's tag:
+    - {text: '<atem:func', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, 'the output ended inside a tag')"}
+  code that is left open does not keep the last tokens:
+    - {text: '`a<|eom|><|eot|>', expect: Text('`a')}
+    - {send: eof(), expect: nothing}
+  a call's tags are dropped from prose, as faults:
+    - text: 'a<atem:parameter name="city"></atem:parameter><|message|><|start|>b'
+      expect: Text('a'); Fault; Fault; Fault; Fault; Text('b')
+  the end of the message ends a rehearsal, even in a value:
+    - text: 'to=self<|message|><atem:invoke name="f"><atem:parameter name="a">x<|eom|>Hi.'
+      expect: Thinking; Text('Hi.')

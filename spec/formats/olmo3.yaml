@@ -16,3 +16,10 @@ examples:
       facts: {same: true}
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|endoftext|>', expect: Text('Hi.')}
+    - {text: '<|im_end|>', expect: Text('<|endoftext|>')}
+    - {send: eof(), expect: nothing}
+  each line is a call, and words with no bracket are prose:
+    - text: "<function_calls>f()\ng()\nDone!"
+      expect: CallStart; Arguments; CallEnd; CallStart; Arguments; CallEnd; Text('\nDone!')

@@ -13,3 +13,6 @@ examples:
     - text: 'functools[{"name": "weather", "arguments": {"city": "Oslo"}}]'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the word alone is prose:
+    - {text: 'Use functools.<|end|>', expect: Text('Use functools.')}
+    - {send: eof(), expect: nothing}

@@ -22,3 +22,9 @@ examples:
     - text: '<|plamo:begin_tool_requests:plamo|><|plamo:begin_tool_request:plamo|><|plamo:begin_tool_name:plamo|>weather<|plamo:end_tool_name:plamo|><|plamo:begin_tool_arguments:plamo|><|plamo:constrain|>json<|plamo:msg|>{"city": "Oslo"}<|plamo:end_tool_arguments:plamo|><|plamo:end_tool_request:plamo|><|plamo:end_tool_requests:plamo|>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - text: '<|plamo:begin_think:plamo|>Hm.<|plamo:end_think:plamo|>Hi.<|plamo:tag|>'
+      expect: Thinking('Hm.'); Text('Hi.')
+    - {send: eof(), expect: nothing}
+  a call's tags are dropped from prose, as faults:
+    - {text: 'a<|plamo:begin_tool_name:plamo|><|plamo:msg|>b', expect: Text('a'); Fault; Fault; Text('b')}

@@ -20,3 +20,15 @@ examples:
       facts: {same: true}
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a stop token is dropped only at the end:
+    - {text: 'Hi.<|eot_id|>', expect: Text('Hi.')}
+    - {text: '<|eom_id|>', expect: Text('<|eot_id|>')}
+    - {text: '<|eot|>', expect: Text('<|eom_id|>')}
+    - {text: '<|eom|>', expect: Text('<|eot|>')}
+    - {send: eof(), expect: nothing}
+  the list may stand between tokens:
+    - {text: '<|python_start|>[f()]<|python_end|>Done.', expect: CallStart; Arguments; CallEnd; Text('Done.')}
+  a call may have no arguments, and its name any letters:
+    - {text: '[météo.état()]', expect: "CallStart(0, 'météo.état'); Arguments; CallEnd"}
+  a list with no keyword is text:
+    - {text: '[f(x)] says', expect: "Text('[f(x)] says')"}

@@ -28,3 +28,15 @@ examples:
         </tool_call>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  the stop token is dropped:
+    - {text: 'Hi.<|im_end|>', expect: Text('Hi.')}
+    - {send: eof(), expect: nothing}
+  in mid-line, a closer counts only before another tag:
+    - text: "<tool_call><function=f><parameter=a>Use </parameter> here.</parameter>\n</function>"
+      expect: |-
+        CallStart; Arguments(0, '{"a": "Use </parameter> here."}'); CallEnd
+  a call's tags are dropped from prose, as faults:
+    - {text: 'a<parameter=city></parameter>b', expect: Text('a'); Fault; Fault; Text('b')}
+  a cut in a tag is a fault:
+    - {text: '<function', expect: nothing}
+    - {send: eof(), expect: "Fault(incomplete, _)"}

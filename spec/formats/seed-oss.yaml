@@ -23,3 +23,6 @@ examples:
         </seed:tool_call>
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  thinking, an answer and the stop token:
+    - {text: '<seed:think>Hm.</seed:think>Hi.<seed:eos>', expect: Thinking('Hm.'); Text('Hi.')}
+    - {send: eof(), expect: nothing}

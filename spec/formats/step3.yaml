@@ -20,3 +20,6 @@ examples:
     - text: '<｜tool_calls_begin｜><｜tool_call_begin｜>function<｜tool_sep｜><steptml:invoke name="weather"><steptml:parameter name="city">Oslo</steptml:parameter></steptml:invoke><｜tool_call_end｜><｜tool_calls_end｜>'
       expect: |-
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
+  a call's tags are dropped from prose, as faults:
+    - text: 'a<steptml:parameter name="city"></steptml:parameter><｜tool_call_end｜><｜tool_sep｜><｜tool_call_begin｜>b'
+      expect: Text('a'); Fault; Fault; Fault; Fault; Fault; Text('b')
