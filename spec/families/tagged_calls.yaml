@@ -108,6 +108,11 @@ examples:
   another type waits for its closer:
     - {text: '<call>f:<value a>[1]', facts: {"raw_form('f', 'a', '')": typed}, expect: "CallStart; Arguments(0, '{\"a\": ')"}
     - {text: '</value>', facts: {"typed('f', 'a', '', '[1]')": '[1]'}, expect: "Arguments(0, '[1]')", effects: nothing}
+  a half-written rehearsal leaves nothing in the next value:
+    facts: {raw_form: typed, "typed('f', 'a', '', '2')": '2'}
+    steps:
+      - {text: '<think><call>f:<value a>1</think>', state: answer_start}
+      - {text: '<call>f:<value a>2</value>', expect: "CallStart; Arguments(0, '{\"a\": 2')"}
   a tag may state the type, and then its key may have entities:
     - text: '<call>f:<value key int>1</value>'
       facts:

@@ -18,3 +18,6 @@ examples:
         CallStart(0, 'weather', _); Arguments(0, '{"city": "Oslo"}'); CallEnd
   a name ends at a blank, a fence or a brace:
     - {text: '<｜tool▁call▁begin｜>function<｜tool▁sep｜>f(a=1)<｜tool▁call▁end｜>', expect: "Fault(malformed, _)"}
+  a fence of another language is no markup:
+    - {text: '<｜tool▁call▁begin｜>```js f()', expect: "Fault(malformed, _)"}
+    - {send: eof(), expect: Text('```js f()')}

@@ -29,6 +29,6 @@ examples:
   the list may stand between tokens:
     - {text: '<|python_start|>[f()]<|python_end|>Done.', expect: CallStart; Arguments; CallEnd; Text('Done.')}
   a call may have no arguments, and its name any letters:
-    - {text: '[météo.état()]', expect: "CallStart(0, 'météo.état'); Arguments; CallEnd"}
+    - {text: '[état.météo()]', expect: "CallStart(0, 'état.météo'); Arguments; CallEnd"}
   a list with no keyword is text:
     - {text: '[f(x)] says', expect: "Text('[f(x)] says')"}

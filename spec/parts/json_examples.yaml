@@ -29,7 +29,7 @@ examples:
       facts: {envelope_form: flawed}
       expect: &no_envelope Fault(malformed, 'a tool call must be one valid JSON object, with only a name and arguments')
     - {text: '<call>{"args": {}, "name": "f"', expect: nothing}
-    - {text: '}', facts: {"full('value')": true}, expect: *no_envelope}
+    - {text: '}', facts: {"full('value')": true}, expect: *no_envelope, then: value == ''}
   an id and a type may stand before or after the name:
     - {text: '<call>{"tool_call_id": 10, "tool_name": "f", "parameters": {', expect: "CallStart(0, 'f', '10'); Arguments"}
     - {text: '}, "type": "function"}</call>', expect: Arguments; CallEnd}
@@ -46,6 +46,9 @@ examples:
     - {text: '{"name": "g", "args": {}}', expect: "CallEnd(0, Call('f', _, 'x')); CallStart(1, 'g', None); Arguments"}
     - {text: ', ]', expect: "CallEnd(1, _)", state: block}
     - {text: '</calls><call>[]', expect: nothing}
+  a lost call leaves nothing in the next of its list:
+    - {text: '<call>[{"name": "f", "args": {"a": }}', facts: {is_flawed: true}, expect: "CallStart; Arguments; Fault(malformed, _)"}
+    - {text: ', {"name": "g", "args": {}}]', expect: "CallStart; Arguments; CallEnd(1, Call('g', 'arguments_of({})'))"}
   a key after the envelope's last brace does not deliver the call:
     - {text: '<call>{"name": "f", "args": {}}, "a": 1}</call>', expect: "CallStart; Arguments; Fault(malformed, _)"}
   brackets that do not match lose the call:
@@ -119,10 +122,13 @@ examples:
     - {text: '<call>{"name": "f", "args": {', state: json}
     - {text: '1', facts: {full: true}, expect: "Fault(malformed, 'a value is longer than 16777216 characters')", state: json}
     - {text: '}}</call><call>{"name": "g", "args": {', expect: "CallStart(1, 'g'); Arguments"}
-    - {text: '}', facts: {full: true}, expect: "Arguments; Fault(malformed, 'the arguments of g are longer than 16777216 characters')"}
+    - text: '}'
+      facts: {full: true}
+      expect: Arguments; Fault(malformed, 'the arguments of g are longer than 16777216 characters')
+      then: value == ''
   JSON after stray text is skipped as JSON:
     - {text: '<call>? {"a</call>": {}', expect: "Fault(malformed, _)", state: json}
-    - {text: '}', state: closing}
+    - {text: '}', then: state == closing and value == ''}
     - {text: '</call>b', expect: "Text('b')"}
   a brace in stray text is prose:
     - {text: '<call>? {a}', expect: "Fault(malformed, _)"}
@@ -138,6 +144,8 @@ examples:
     - {text: '<call>{"name": "g", "args": {}}</call>', expect: nothing, then: calls_blocked}
   a rehearsed call does not run:
     - {text: '<think>a<call>{"name": "f", "args": {}}</call></think>b', expect: "Thinking('a'); Text('b')", then: "arguments == {}"}
+  nor is a rehearsed envelope read:
+    - {text: '<think><call>{"args": {}, "name": "f"}', expect: nothing, then: tool == 'a tool' and value == ''}
   a call after thinking that is never closed:
     - {text: '<think>a<call>{"name": "f", "args": {}}</call><stop>', expect: Thinking('a')}
     - {send: eof(), expect: "CallStart(0, 'f'); Arguments(0, '{}'); CallEnd(0, _)"}
