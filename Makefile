@@ -4,7 +4,7 @@ BIN := .venv/bin
 PEERS := .venv/peers
 COMPILED := .venv/compiled
 
-.PHONY: demo test peers bench test-compiled bench-compiled $(COMPILED)
+.PHONY: demo test mutate peers bench test-compiled bench-compiled $(COMPILED)
 
 demo: .venv/installed
 	$(BIN)/streamspec generate
@@ -19,6 +19,9 @@ test: .venv/installed
 	$(BIN)/pytest -q -n auto tests/generated --cov
 	$(BIN)/pytest -q -n auto --ignore tests/generated
 
+mutate: .venv/installed
+	$(BIN)/streamspec mutate --table --survivors tests/survivors.yaml
+
 # With these, `make test` also runs the plug-ins in vLLM's and SGLang's classes.
 peers: $(PEERS)
 
@@ -30,7 +33,7 @@ test-compiled: $(COMPILED)
 	PYTHONPATH=$(CURDIR)/$(COMPILED) $(BIN)/pytest -q -n auto -p streamspec_machines
 
 bench-compiled: $(COMPILED) $(PEERS)
-	PYTHONPATH=$(COMPILED):$(PEERS) $(BIN)/python -m tests.benchmark text
+	PYTHONPATH=$(COMPILED):$(PEERS) $(BIN)/python -m tests.benchmark text formats
 
 $(COMPILED): .venv/installed
 	HATCH_BUILD_HOOK_ENABLE_CUSTOM=1 $(BIN)/pip install --quiet --no-deps --upgrade --target $@ .

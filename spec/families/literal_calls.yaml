@@ -18,7 +18,7 @@ patterns:
   header: {regex: '(?P<name>[a-z]{1,8}){loose}\(', fallback_of: [call_open, filler, stop_token, think_close]}
   identifier: '[A-Za-z_À-힣][A-Za-z0-9_À-힣.-]{0,127}'
   keyword: {regex: '(?P<key>[a-z]{1,8})=', optional: true}
-  bare_key: {regex: '(?P<key>[a-z]{1,8}):', optional: true, about: A key whose string may lack its first delimiter.}
+  bare_key: {regex: '(?P<key>[a-z\\]{1,8}):', optional: true, about: A key whose string may lack its first delimiter.}
   next_bare_key: ',(?:{gap}{identifier}{pad}:|(?:{bare_key}))'
   last_brace: {regex: '\}{gap}(?:{call_close}|{opener}|(?=[,}\]]))', about: Any other brace may be in a string.}
   word: {regex: '[A-Za-z0-9_.+-]{1,400}', fallback_of: [keyword, bare_key, opening_quote]}
@@ -222,3 +222,8 @@ examples:
   a stop token after a bare value:
     - {text: '<call>f(a:1<stop>', state: bare_value}
     - *cut
+  a key is escaped:
+    - text: '<call>f(a\b:'
+      facts: {raw_form: typed}
+      expect: |-
+        CallStart; Arguments(0, r'{"a\\b": ')

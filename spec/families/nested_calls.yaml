@@ -9,7 +9,7 @@ initial: opening
 
 patterns:
   header: {regex: '(?:(?P<name>[a-z][a-z\n]{0,7}){loose})?:', fallback_of: [call_open, filler, stop_token, think_close]}
-  element_open: {regex: '<(?P<key>[a-z]{1,8})>', fallback_of: [opener, filler, stop_token]}
+  element_open: {regex: '<(?P<key>[a-z\\]{1,8})>', fallback_of: [opener, filler, stop_token]}
   element_close: {regex: '</(?P<key>[a-z]{1,8})>', fallback_of: [call_close, block_close, think_close]}
 registers:
   in_list: {type: bool, about: The open container is a list.}
@@ -168,3 +168,8 @@ examples:
   a block that holds only markup:
     - {text: '<calls><filler> <stop>', state: unmarked}
     - {send: eof(), expect: "Fault(incomplete, _)"}
+  a key is escaped:
+    - text: '<call>f:<a\b>'
+      facts: {raw_form: typed}
+      expect: |-
+        CallStart; Arguments(0, r'{"a\\b": ')

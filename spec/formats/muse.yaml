@@ -17,7 +17,7 @@ patterns:
   think_open: ' ?to=self<\|message\|>'
   first_hidden_frame: ' ?to=developer<\|message\|>'
   first_frame: '(?: ?to=(?:user|commentary))?<\|message\|>| ?to={tool_name}<\|message\|>{more}'
-  marked: '<atem:|<\|[a-z]{1,7}\|>| ?to={tool_name}<\|'
+  marked: '<atem:|<\|[a-z]{1,7}\|>|to={tool_name}<\|'
   think_again: '<\|start\|>assistant{think_open}'
   hidden_frame: '<\|start\|>assistant{first_hidden_frame}'
   stray: '{parameter}|{value_close}|<\|(?:start|message)\|>{more}'

@@ -36,7 +36,7 @@ patterns:
   wrapper_opener: '{opens}{wrapper_name}(?: {word}={attribute_text}{gt}|{wrapper_end})'
   wrapper_closer:
     about: At the very end, only a name that cannot have been cut short makes a closer.
-    regex: '{closes}(?:{wrapper_name}{wrapper_end}|(?:(?:tool|function)[_ -]?)?calls{gap}(?:{bars}{gap})?{no_more})'
+    regex: '{closes}(?:{wrapper_name}{wrapper_end}|(?:(?:tool|function)[_ -]?)?calls{no_more})'
   repeated_wrapper: {regex: '{opens}{compound}{wrapper_end}', about: 'In an invoke, `tool` and `calls` name parameters.'}
   unmarked_wrapper: '{lt} ?{wrapper_name}{gt}'
   unmarked_closer: '{lt}/ ?{wrapper_name}{gt}'

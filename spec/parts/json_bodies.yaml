@@ -122,7 +122,7 @@ states:
       - {match: [call_close, opener, block_close], do: "refuse(f'the call to {tool} lacks its last brace')", peek: true, to: aside}
       - input: text
         about: The rest of the envelope is still skipped as JSON.
-        do: refuse(f'the call to {tool} holds more than a name and arguments'); depth = 1
+        do: refuse(f'the call to {tool} holds more than a name and arguments')
         peek: true
         to: json
   broken:

@@ -3,7 +3,6 @@
 import re
 import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 from shutil import which
 
 import pytest
@@ -13,15 +12,12 @@ from streamspec.compiler.check.properties import property_faults
 from streamspec.compiler.check.structure import live_rows
 from streamspec.compiler.emit.promela import promela
 from streamspec.compiler.load import load
+from tests.compiler.shipped import declaring
 from tests.compiler.test_conservation import QUOTES, slipped
 from tests.compiler.toy import write
 
 needs_spin = pytest.mark.skipif(not (which("spin") and which("cc")), reason="needs spin and cc")
-SHIPPED = [
-    file
-    for file in sorted((Path(__file__).parents[2] / "spec").rglob("*.yaml"))
-    if re.search("^machine:|^scanner: dsml_block", file.read_text("utf-8"), re.MULTILINE)
-]
+SHIPPED = declaring("machine:|scanner: dsml_block")
 
 
 @dataclass

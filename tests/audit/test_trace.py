@@ -4,16 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from streamspec.cli.specs import spec_files
 from streamspec.compiler.audit.listing import Listing
 from streamspec.compiler.audit.trace import Tracer
 from streamspec.compiler.load import load
 from streamspec.compiler.model.spec import Step
 from streamspec.compiler.run.interpreter import Run, joined
 from streamspec.compiler.run.stubs import Stub
+from tests.compiler.shipped import OWN_ROWS, SPECS
 
 TOYS = Path(__file__).parent / "specs"
-SPECS = Path(__file__).parents[2] / "spec"
 
 
 def squeezed(text):
@@ -121,7 +120,9 @@ def test_the_tracing_function_is_put_back():
     assert sys.gettrace() is before
 
 
-@pytest.mark.parametrize("file", spec_files([SPECS]), ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", [*OWN_ROWS, SPECS / "formats/harmony.yaml"], ids=lambda file: file.stem
+)
 def test_a_trace_of_each_example_has_the_rows_text_and_events_of_the_interpreter(file):
     listing = Listing(spec := load(file))
     for example in spec.examples:

@@ -1,22 +1,19 @@
 """What every shipped spec must claim, and that DSML's claim to lose no text has teeth."""
 
 from dataclasses import replace
-from pathlib import Path
 from shutil import copytree
 
 import pytest
 
-from streamspec.compiler.build.finding import find_specs
 from streamspec.compiler.check import prove
 from streamspec.compiler.faults import SpecError
 from streamspec.compiler.load import load
-
-SPEC = Path(__file__).parents[2] / "spec"
+from tests.compiler.shipped import OWN_ROWS, SPECS
 
 
 @pytest.fixture(scope="module")
 def shipped():
-    return [load(file) for file in find_specs(SPEC).specs]
+    return [load(file) for file in OWN_ROWS]
 
 
 def test_every_property_has_a_sentence(shipped):
@@ -47,7 +44,7 @@ def test_every_scanner_conserves_its_text(shipped):
     ids=["overwritten", "dropped", "dropped held", "doubled", "not cleared", "not peeked"],
 )
 def test_dsml_with_a_slip_is_refused_with_no_examples(tmp_path, file, old, new, problem):
-    part = copytree(SPEC, tmp_path / "spec") / f"parts/{file}.yaml"
+    part = copytree(SPECS, tmp_path / "spec") / f"parts/{file}.yaml"
     text = part.read_text("utf-8")
     assert old in text
     part.write_text(text.replace(old, new, 1), "utf-8")

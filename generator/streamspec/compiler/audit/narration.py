@@ -73,7 +73,7 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
 
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
-    yield f"{verdict.mutant.at}: {verdict.fate}: {verdict.mutant.change}"
+    yield f"{verdict.mutant.at}: {verdict.fate}: {verdict.mutant.numbered_change}"
     if verdict.difference:
         is_own = verdict.mutant.at.file == verdict.spec_file
         yield from [f"    in {verdict.spec_file}"] * (not is_own)

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from streamspec.compiler.faults import Faults, fault
@@ -47,7 +48,9 @@ def definitions(table: Table) -> Iterator[Definition]:
         yield Definition("action", str(name), name.at, written_code(body))
     for name, state in table["states"].items():
         for kind in ("entry", "exit", "reading"):
-            if body := state.get(kind):
+            # Each of several files may add to it.
+            for _, texts in groupby(state.get(kind, ()), key=lambda text: text.at.file):
+                body = list(texts)
                 yield Definition(kind, str(name), body[0].at, written_code(body))
 
 

@@ -25,8 +25,11 @@ class Mutant:
     @property
     def name(self) -> str:
         """It has no line number, so that it outlasts edits elsewhere in the file."""
-        name = ": ".join(filter(None, [self.at.file.name, self.state, self.change]))
-        return name + f" ({self.repeat})" * (self.repeat > 1)
+        return ": ".join(filter(None, [self.at.file.name, self.state, self.numbered_change]))
+
+    @property
+    def numbered_change(self) -> str:
+        return self.change + f" ({self.repeat})" * (self.repeat > 1)
 
 
 def with_tables(spec: Spec, states: Iterable[str], edit: Callable[[Rows], Rows]) -> Spec:

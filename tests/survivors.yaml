@@ -1,4 +1,28 @@
-# The mutants of the four families, their parts and their formats that are left to survive.
+# The mutants of the shipped specs that are left to survive. `make mutate` fails on any other.
+
+- reason: >-
+    Not equivalent, but no example can show it. Only the host adds to `arguments` while a call has
+    parameters, and examples run with no host, so there it is always `{}`.
+  mutants:
+    - "parameters.yaml: begin_value(): {} for arguments in `form = form_of(Call(tool, arguments), parameter, tag)`"
+    - "parameters.yaml: close_value(): {} for arguments in `put_string(Call(tool, arguments), parameter, value)`"
+    - "parameters.yaml: close_value(): {} for arguments in `put_json(Call(tool, arguments), parameter, value)`"
+    - "parameters.yaml: close_value(): {} for arguments in `settled = put_either(Call(tool, arguments), parameter, tag, value)`"
+
+- reason: DSML has no call ids, so `call_id` is always `None` in it.
+  mutants:
+    - "tool_calls.yaml: begin_call(named): drop `call_id = None`"
+    - "tool_calls.yaml: end_call(): None for call_id in `CallEnd(index, Call(tool, arguments, call_id))`"
+    - "tool_calls.yaml: end_call(): None for call_id in `deliver(Call(tool, arguments, call_id))`"
+
+- reason: The pattern is only tried on one matched tag, which has no closing bracket before its end.
+  mutants:
+    - "dsml_tags.yaml: whole_tag: any character for `[^>〉＞]`"
+    - "dsml_tags.yaml: self_closing: any character for `[^>〉＞]`"
+
+- reason: Only `starts` uses the pattern, and a name that has any line end in reach has a first one.
+  mutants:
+    - "tool_calls.yaml: several_lines: any character for `[^\\n\\r]`"
 
 - reason: >-
     It changes only a stand-in spelling. A format that has this marker spells it itself.
@@ -16,13 +40,6 @@
     - "json_calls.yaml: raw_body: think_close if not rehearsing: no escaped() in `write(escaped(text))`"
 
 - reason: >-
-    No stand-in key holds a character that JSON escapes, and a row's mutant is tried only in its
-    family. Real keys can, and an example of gemma4 and one of minimax-m3 pin that they are escaped.
-  mutants:
-    - "literal_calls.yaml: write_key(named): no escaped() in `write(f'\"{escaped(named)}\": ')`"
-    - "nested_calls.yaml: open_element(named): no escaped() in `write(f'{separator}\"{escaped(named)}\": ')`"
-
-- reason: >-
     The other state hands the text straight on to the same row or state, and emits nothing on the way.
   mutants:
     - "call_blocks.yaml: heading: text if rehearsing: go to after_block"
@@ -37,13 +54,8 @@
 - reason: >-
     The layer is set whenever JSON opens. The reset on leaving a call only spares the checker states.
   mutants:
-    - "json_bodies.yaml: take_envelope(): drop `layer = bare`"
-    - "json_bodies.yaml: take_envelope(): quoted for bare in `layer = bare`"
-
-- reason: >-
-    The depth is still 1, because the brace that closed the arguments was not counted.
-  mutants:
-    - "json_bodies.yaml: envelope_end: text: drop `depth = 1`"
+    - "json_bodies.yaml: in_call exit: drop `layer = bare`"
+    - "json_bodies.yaml: in_call exit: quoted for bare in `layer = bare`"
 
 - reason: >-
     The value was too long, so its call is lost and emits nothing more. Leaving the call drops it too.
@@ -65,7 +77,7 @@
     - "call_markers.yaml: marked: drop the last character of `\\[TOOL`"
     - "muse.yaml: marked: drop the last character of `<atem:`"
     - "muse.yaml: marked: drop the last character of `<\\|[a-z]{1,7}\\|>`"
-    - "muse.yaml: marked: drop the last character of ` ?to={tool_name}<\\|`"
+    - "muse.yaml: marked: drop the last character of `to={tool_name}<\\|`"
 
 - reason: >-
     It shows only in a half-written tag that has such a word after a blank, as a stray
@@ -78,9 +90,3 @@
     character is read differently.
   mutants:
     - "muse.yaml: first_hidden_frame: drop the last character of ` ?to=developer<\\|message\\|>`"
-
-- reason: >-
-    The blank is never part of the held text when this is asked: at the end of the output, it is
-    first read as a leading blank.
-  mutants:
-    - "muse.yaml: marked: drop ` ?`"
