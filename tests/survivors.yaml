@@ -9,12 +9,6 @@
     - "parameters.yaml: close_value(): {} for arguments in `put_json(Call(tool, arguments), parameter, value)`"
     - "parameters.yaml: close_value(): {} for arguments in `settled = put_either(Call(tool, arguments), parameter, tag, value)`"
 
-- reason: DSML has no call ids, so `call_id` is always `None` in it.
-  mutants:
-    - "tool_calls.yaml: begin_call(named): drop `call_id = None`"
-    - "tool_calls.yaml: end_call(): None for call_id in `CallEnd(index, Call(tool, arguments, call_id))`"
-    - "tool_calls.yaml: end_call(): None for call_id in `deliver(Call(tool, arguments, call_id))`"
-
 - reason: The pattern is only tried on one matched tag, which has no closing bracket before its end.
   mutants:
     - "dsml_tags.yaml: whole_tag: any character for `[^>〉＞]`"
@@ -60,7 +54,7 @@
 - reason: >-
     The value was too long, so its call is lost and emits nothing more. Leaving the call drops it too.
   mutants:
-    - "raw_values.yaml: end_raw(): drop `drop(raw)` (2)"
+    - "raw_values.yaml: end_raw(): drop `drop(raw)`"
 
 - reason: >-
     A half-written tag counts as markup one character sooner: for `greedy`, and for whether an output
@@ -90,3 +84,7 @@
     character is read differently.
   mutants:
     - "muse.yaml: first_hidden_frame: drop the last character of ` ?to=developer<\\|message\\|>`"
+
+- reason: The draft is cleared whenever a rehearsal begins. Clearing it here only frees its memory.
+  mutants:
+    - "thinking.yaml: stop_thinking(): drop `draft = ''`"

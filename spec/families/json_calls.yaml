@@ -118,3 +118,6 @@ examples:
   and so are calls that lack a closer:
     - {text: '<think><call>f:{}<call>g:{}</call>', expect: nothing}
     - {send: eof(), expect: "CallStart(0, 'f'); Arguments; CallEnd; CallStart(1, 'g'); Arguments; CallEnd"}
+  the host gets the call with its id:
+    - {text: '<call>f#1:{}', facts: {arguments_of: parsed}}
+    - {text: '</call>', effects: "deliver(Call('f', 'parsed', '1'))"}

@@ -227,3 +227,6 @@ examples:
       facts: {raw_form: typed}
       expect: |-
         CallStart; Arguments(0, r'{"a\\b": ')
+  a later call's string streams too:
+    - {text: "<call>f()</call>"}
+    - {text: "<call>g(a='x", expect: "CallStart; Arguments(1, '{\"a\": \"x')"}

@@ -1,6 +1,6 @@
 import pytest
 
-from streamspec import Assembler, TurnRunner, assemble, check_call
+from streamspec import Assembler, TurnRunner, assemble, check_call, format_for, next_messages
 from streamspec.reply import Content, ToolFunction
 from streamspec.text.events import Call
 from streamspec.turn import ToolCall
@@ -137,3 +137,16 @@ def test_the_deepest_arguments_fit_a_schema_that_refers_to_itself():
         arguments = {"next": arguments}
     schema = {"properties": {"next": {"anyOf": [{"$ref": "#"}, {"type": "null"}]}}}
     assert problems(arguments, with_schema(schema)) is None
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: check_call({"name": "f", "arguments": {}}, []),
+        lambda: next_messages(None, {}),
+        lambda: format_for(None),
+    ],
+)
+def test_a_value_of_another_type_is_named(mistake):
+    with pytest.raises(TypeError, match=r"expected .*, not (dict|NoneType)"):
+        mistake()

@@ -63,7 +63,7 @@ def memory():
     )
     chunks = workloads.pieces((workloads.prose(60).text * 2)[:1_000_000], 1_000)
     _stream(chunks, 1)
-    for megabytes in (1, 1_000):
+    for megabytes in (1, 100):
         peak = _traced(lambda megabytes=megabytes: _stream(chunks, megabytes))[1]
         yield f"{megabytes:,} MB of prose, not kept", f"{peak:,} bytes at the peak"
     for format, megabytes in product(["dsml", "hermes", "qwen-xml"], [20, 200]):

@@ -14,6 +14,7 @@ from streamspec import (
     WireStreamEvent,
     assemble,
 )
+from streamspec_machines._tokens import _TOKENS_BY_CLASS
 from tests.benchmark import workloads
 from tests.benchmark.timing import best_times
 from tests.text.markup import M, block, invoke, parameter
@@ -110,7 +111,12 @@ def _awkward_times(format, text, rounds):
     def chunks(scale):
         return workloads.pieces(text(WRITERS[format], 11_000 * scale), 4)
 
-    return _timed(partial(workloads.parse, format=format), chunks, rounds)
+    def parse(chunks):
+        # Or else only the smaller input would be remembered whole from the round before.
+        _TOKENS_BY_CLASS.clear()
+        workloads.parse(chunks, format=format)
+
+    return _timed(parse, chunks, rounds)
 
 
 def awkward():

@@ -87,6 +87,7 @@ def test_a_shipped_spec_can_be_named_in_any_folder():
     assert run("diagram", "streamspec:out-writer").stdout == run("diagram", shipped).stdout != ""
     assert run("check", "streamspec:out_writer").stdout.startswith("out_writer: ")
     assert run("diff", "streamspec:out_writer", shipped).exit_code == 0
+    assert run("check", "streamspec:qwen-xml").stdout.startswith("qwen_xml: ")
 
 
 @pytest.mark.parametrize(

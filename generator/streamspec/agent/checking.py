@@ -32,6 +32,8 @@ def check_call(call: Call, tools: Iterable[Tool]) -> str | None:
     """
     from streamspec.agent.validation import violations  # Only this needs jsonschema.
 
+    if not hasattr(call, "arguments"):
+        raise TypeError(f"expected a call with a name and arguments, not {type(call).__name__}")
     schemas = Schemas(tools).by_tool
     if call.name not in schemas:
         return _no_such_tool(call.name, schemas)
@@ -61,7 +63,6 @@ def _sound_arguments(call: Call) -> dict[str, Any] | None:
     if getattr(call, "invalid_arguments", None) is not None:
         return None
     if isinstance(call.arguments, str):
-        # In turn events, blank text is a call that was cut before its arguments.
         return strict_json.as_object(call.arguments)
     return call.arguments if isinstance(call.arguments, dict) else None
 

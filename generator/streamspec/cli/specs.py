@@ -28,8 +28,7 @@ def spec_path(given: str) -> Path:
             return shipped_file(given)
         except ValueError as error:
             raise typer.BadParameter(str(error)) from None
-    ships = is_shipped_name(given.replace("-", "_"))
-    advice = f"; the spec that ships is {PREFIX}{given}" if ships else ""
+    advice = f"; the spec that ships is {PREFIX}{given}" if is_shipped_name(given) else ""
     raise typer.BadParameter(f"{given!r} does not exist{advice}")
 
 

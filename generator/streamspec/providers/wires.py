@@ -62,7 +62,7 @@ def assistant_messages(reply: Reply) -> list[Any]:
     That is one message, or for `openai_responses` one input item a block. Signatures and encrypted
     reasoning are kept. They are dicts, typed as `Any` so that they fit each client's own types.
     """
-    messages: list[Any] = copied(wire_named(reply.provider).messages(reply))
+    messages: list[Any] = copied(_wire_of(reply).messages(reply))
     return messages
 
 
@@ -72,5 +72,11 @@ def next_messages(reply: Reply, results: Mapping[str, Any]) -> list[Any]:
     `results` has text, JSON data or an exception for each call's id. A call whose arguments are
     invalid needs none: the model is told so, as it is of a call that was lost.
     """
-    answers = wire_named(reply.provider).answers(reply, results_for(reply, results), loss_in(reply))
+    answers = _wire_of(reply).answers(reply, results_for(reply, results), loss_in(reply))
     return [*assistant_messages(reply), *copied(answers)]
+
+
+def _wire_of(reply: Reply) -> Wire:
+    if not isinstance(reply, Reply):
+        raise TypeError(f"expected a Reply, as `assemble` gives, not {type(reply).__name__}")
+    return wire_named(reply.provider)

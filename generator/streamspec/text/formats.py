@@ -42,6 +42,8 @@ def format_for(model: str) -> str | None:
     """The format that a model writes, or `None` if the model is not known."""
     from fnmatch import fnmatchcase
 
+    if not isinstance(model, str):
+        raise TypeError(f"expected a model's name, not {type(model).__name__}")
     spelled = model.lower().replace("_", "-").replace(" ", "-")
     # The pattern that says most wins: `qwen3-coder` over `qwen3`.
     matches = (

@@ -19,7 +19,7 @@ def is_shipped(path: Path) -> bool:
 
 
 def is_shipped_name(name: str) -> bool:
-    return name in _by_stem()
+    return name.replace("-", "_") in _by_stem()
 
 
 def located(name: Text) -> Path:
@@ -42,4 +42,4 @@ def shipped_file(name: str) -> Path:
 
 @cache
 def _by_stem() -> dict[str, Path]:
-    return {path.stem: path for path in _FOLDER.rglob("*.yaml")}
+    return {path.stem.replace("-", "_"): path for path in _FOLDER.rglob("*.yaml")}
