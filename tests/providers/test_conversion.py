@@ -1,6 +1,6 @@
 import pytest
 
-from streamspec import Assembler, StreamEvent, WireError, WireStreamEvent
+from streamspec import Assembler, StreamEvent, WireError, WireStreamEvent, check_call
 from streamspec.turn import TokenUsage, ToolCall
 from streamspec.wire import Usage
 from tests.providers import bodies
@@ -61,16 +61,17 @@ def test_a_cut_call_is_sent_with_its_raw_text(cut):
 def test_a_call_cut_before_its_arguments_is_not_sent_as_one_that_has_none(reason, stream_arguments):
     events = call_chunk(0, "c", "f"), chunk(reason)
     options = {"stream_arguments": stream_arguments}
-    assert WireStreamEvent.ToolCallEnd("c", "f", "{") in to_wire("openai_chat", *events, **options)
-    done = StreamEvent.ToolCallDone(ToolCall("c", "f", "{"))
-    assert done in to_turn("openai_chat", *events, **options)
+    assert WireStreamEvent.ToolCallEnd("c", "f", "") in to_wire("openai_chat", *events, **options)
+    call = ToolCall("c", "f", "")
+    assert StreamEvent.ToolCallDone(call) in to_turn("openai_chat", *events, **options)
+    assert "JSON" in check_call(call, [{"name": "f", "input_schema": {"type": "object"}}])
 
 
 def test_nor_is_a_recovered_call_that_was_shown_and_then_lost():
     events = chunk(content='<｜DSML｜invoke name="f">'), chunk("stop")
     sent = to_turn("openai_chat", *events, recover="dsml", stream_arguments=True)
     ends = [event for event in sent if isinstance(event, StreamEvent.ToolCallDone)]
-    assert [end.call.arguments for end in ends] == ["{"]
+    assert [end.call.arguments for end in ends] == [""]
 
 
 def test_calls_keep_their_order_when_an_earlier_one_ends_later():

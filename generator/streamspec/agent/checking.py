@@ -63,6 +63,7 @@ def _sound_arguments(call: Call) -> dict[str, Any] | None:
     if getattr(call, "invalid_arguments", None) is not None:
         return None
     if isinstance(call.arguments, str):
+        # In turn events, blank text is a call that was cut before its arguments.
         return strict_json.as_object(call.arguments)
     return call.arguments if isinstance(call.arguments, dict) else None
 

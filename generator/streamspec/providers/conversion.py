@@ -212,7 +212,5 @@ def _raw_text(call: Content.ToolCall) -> str:
     text = call.invalid_arguments
     if text is None:
         return argument_text(call)
-    if not text.strip():
-        return "{"  # A receiver reads blank text as no arguments.
     parses = ToolFunction.parse(call.name, text).invalid_arguments is None
     return text.rstrip()[:-1] if parses else text
