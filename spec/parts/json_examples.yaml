@@ -149,3 +149,6 @@ examples:
   a call after thinking that is never closed:
     - {text: '<think>a<call>{"name": "f", "args": {}}</call><stop>', expect: Thinking('a')}
     - {send: eof(), expect: "CallStart(0, 'f'); Arguments(0, '{}'); CallEnd(0, _)"}
+  a rehearsal that breaks off in stray text stays thinking:
+    - {text: '<think><call>]<stop>', expect: nothing}
+    - {send: eof(), expect: "Thinking(']')"}

@@ -42,6 +42,30 @@ def test_each_mutant_meets_the_fate_that_it_should():
     assert {change: found[change] for change in expected} == expected
 
 
+GATE = """
+streamspec: 2
+machine: gate
+initial: shut
+inputs: {knock: {}}
+outputs: {Opened: {}, Ignored: {}}
+options: {staffed: bool, by_day: bool}
+states:
+  shut:
+    - {input: knock, if: staffed and by_day, do: Opened()}
+    - {input: knock, if: otherwise, do: Ignored()}
+examples:
+  nobody is there:
+    options: {staffed: false, by_day: true}
+    steps: [{send: knock(), expect: Ignored()}]
+"""
+
+
+def test_a_slip_in_a_guard_is_killed_by_an_example_of_the_row_that_it_robs(tmp_path):
+    (tmp_path / "gate.yaml").write_text(GATE)
+    found = fates(tmp_path / "gate.yaml")
+    assert found["knock if staffed and by_day: negate `staffed`"] == Fate.example
+
+
 def test_a_mutant_that_loops_for_ever_is_invalid():
     assert fates(TOYS / "aside.yaml")["text: drop `to: inside`"] == Fate.invalid
 

@@ -36,7 +36,7 @@ from streamspec.compiler.check.witnesses import Target, Witness, find_witnesses
 from streamspec.compiler.faults import Fault, Faults, SpecError
 from streamspec.compiler.load.patterns import check_reads_something
 from streamspec.compiler.load.table import pattern_faults, table_faults
-from streamspec.compiler.model.spec import Example, Row, Spec
+from streamspec.compiler.model.spec import Example, Row, Spec, State
 from streamspec.compiler.run.loop_limit import EndlessLoop, LoopLimitedRun
 
 _QUICK_SEARCH_STEPS = 200
@@ -163,6 +163,14 @@ def _length(pair: tuple[Example, set[Row]]) -> int:
     return sum(len(str(one.step)) for one in pair[0].steps)
 
 
+def _affected_rows(old: State, new: State) -> Iterator[Row]:
+    """Those that were replaced, and those whose inputs a changed guard may take."""
+    for input, rows in old.rows.items():
+        new_rows = new.rows[input]
+        has_same_guards = [row.guard for row in rows] == [row.guard for row in new_rows]
+        yield from (row for row in rows if not has_same_guards or row not in new_rows)
+
+
 class _Case:
     """One mutant in one spec."""
 
@@ -173,9 +181,9 @@ class _Case:
             name for name, state in old.states.items() if spec.states[name] is not state
         }
         self._rows: set[Row] = set()
-        """The original's that were replaced. With none, the slip may show in any step."""
+        """The original's in which the slip can first show. With none, it may show in any step."""
         for name in () if self._is_respelled else self._states:
-            self._rows |= set(old.states[name].all_rows()).difference(spec.states[name].all_rows())
+            self._rows |= set(_affected_rows(old.states[name], spec.states[name]))
         examples = (one for one, rows in trial.examples if not self._rows or rows & self._rows)
         self.spec = replace(spec, examples=tuple(examples))
 
