@@ -36,7 +36,6 @@
 - reason: >-
     The other state hands the text straight on to the same row or state, and emits nothing on the way.
   mutants:
-    - "call_blocks.yaml: heading: text if rehearsing: go to after_block"
     - "frames.yaml: hidden: frame: go to prose"
     - "json_bodies.yaml: closing: list_close otherwise: go to unmarked"
 
