@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 PEERS := .venv/peers
+PEER_LIBRARIES := .venv/peer-libraries-installed
 COMPILED := .venv/compiled
 
 .PHONY: demo test mutate peers bench test-compiled bench-compiled $(COMPILED)
@@ -25,14 +26,14 @@ mutate: .venv/installed
 # With these, `make test` also runs the plug-ins in vLLM's and SGLang's classes.
 peers: $(PEERS)
 
-bench: $(PEERS)
+bench: $(PEERS) $(PEER_LIBRARIES)
 	PYTHONPATH=$(PEERS) $(BIN)/python -m tests.benchmark $(PARTS)
 
 # `-p` imports the compiled machines before any test can put generated/ first on the path.
 test-compiled: $(COMPILED)
 	PYTHONPATH=$(CURDIR)/$(COMPILED) $(BIN)/pytest -q -n auto -p streamspec_machines
 
-bench-compiled: $(COMPILED) $(PEERS)
+bench-compiled: $(COMPILED) $(PEERS) $(PEER_LIBRARIES)
 	PYTHONPATH=$(COMPILED):$(PEERS) $(BIN)/python -m tests.benchmark text formats
 
 $(COMPILED): .venv/installed
@@ -42,6 +43,12 @@ $(COMPILED): .venv/installed
 $(PEERS): | .venv/installed
 	$(BIN)/pip install --quiet --only-binary :all: --no-deps --no-compile --target $@ \
 		deepseek-recipe==0.2.0 vllm==0.35.0 sglang==1.0.1 numpy regex
+
+# What the servers' own parsers import. Only the benchmark runs those.
+$(PEER_LIBRARIES): | .venv/installed
+	$(BIN)/pip install --quiet --only-binary :all: \
+		partial-json-parser ijson orjson meteorjson json-repair mistral-common openai-harmony
+	touch $@
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
