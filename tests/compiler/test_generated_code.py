@@ -93,6 +93,38 @@ def test_plain_text_passes_in_one_piece(tmp_path):
     assert toy.Markup().push("word " * 1000) == [toy.Plain("word " * 1000)]
 
 
+COPIER = """
+streamspec: 2
+scanner: copier
+initial: reading
+patterns: {stop: '!'}
+buffers: {copy: {limit: 3}}
+outputs: {Plain: {text: fragment}}
+states:
+  reading:
+    - {input: text, do: [Plain(text), "KEEPING"]}
+    - {match: stop}
+    - {input: eof, to: done}
+  done: {final: true, rows: [{input: any}]}
+"""
+
+
+def test_text_passes_in_one_piece_once_a_buffer_is_full(tmp_path):
+    keeping = "if not full(copy): copy += text"
+    toy = compiled(write(tmp_path, COPIER.replace("KEEPING", keeping)), tmp_path)
+    copier = toy.Copier()
+    assert copier.push("abcdefgh") == [toy.Plain("abc"), toy.Plain("defgh")]
+    assert copier.copy == "abc"
+
+
+def test_a_buffer_that_is_emptied_when_full_still_cuts_the_text(tmp_path):
+    keeping = "if not full(copy): copy += text\\nelse: copy = ''"
+    toy = compiled(write(tmp_path, COPIER.replace("KEEPING", keeping)), tmp_path)
+    copier = toy.Copier()
+    copier.push("abcdefghij")
+    assert copier.copy == "ij"
+
+
 def test_a_shipped_scanner_and_its_events_can_be_pickled():
     from streamspec import Parser
 

@@ -56,6 +56,17 @@ def filling(state: State, row: Row) -> list[str]:
     return [buffer for buffer in grown if buffer in asked]
 
 
+def runs_on_when_full(state: State, row: Row, buffer: str) -> bool:
+    """Whether the row is also taken once the buffer is full, which then need not cut a run."""
+    if implies(condition(row, state.rows["text"]), terms.negation(terms.Full(BOOL, buffer))):
+        return False
+    assigned = [one.variable for one in row.terms() if isinstance(one, terms.Assign)]
+    changed = assigned + [one.variable for one in row.terms() if isinstance(one, terms.Append)]
+    steady = [terms.Full(BOOL, name) for name in filling(state, row) if name not in assigned]
+    parts = (part for guard in _guards(state, row) for part in guard.walk())
+    return not any(_varies(part, changed) for part in parts if part not in steady)
+
+
 def growth(row: Row, buffer: str) -> int:
     """The most that one character of a run adds to the buffer."""
     appended = (one for one in row.terms() if isinstance(one, terms.Append))

@@ -10,7 +10,7 @@ from streamspec.compiler.emit.python.shortcuts import Shortcuts, shortcuts
 from streamspec.compiler.emit.python.statements import appending
 from streamspec.compiler.model import terms
 from streamspec.compiler.model.spec import Row, State
-from streamspec.compiler.model.types import STR
+from streamspec.compiler.model.types import BOOL, STR
 from streamspec.compiler.patterns.pattern import Pattern
 
 _OF_A_RUN: dict[terms.Expression, str] = {bulk.ESCAPED_TEXT: "_escaped(text)"}
@@ -55,7 +55,7 @@ def _reader(writer: Writer, state: State) -> StateReader:
         if not bulk.takes_runs(state, row):
             return appending(writer, row, "return at" if row.peek else "return at + 1")
         buffers = bulk.filling(state, row)
-        rooms = [_room(writer, row, buffer) for buffer in buffers]
+        rooms = [_room(writer, state, row, buffer) for buffer in buffers]
         most = f"min({', '.join(rooms)})" if rooms[1:] else [*rooms, "len(source)"][0]
         run = f"self._lexers[{literal(state.name)}].run(source, at, {most})"
         fits = bulk.fitting(writer, row, buffers, "token.size", "_escaped(token.text)")
@@ -69,10 +69,14 @@ def _reader(writer: Writer, state: State) -> StateReader:
     return StateReader(state, switch("token.name", {"text": otherwise, **bodies}))
 
 
-def _room(writer: Writer, row: Row, buffer: str) -> str:
+def _room(writer: Writer, state: State, row: Row, buffer: str) -> str:
     """How many characters of a run the buffer surely takes."""
     room, growth = f"self.{buffer}_limit - {writer.size(buffer)}", bulk.growth(row, buffer)
-    return room if growth == 1 else f"({room}) // {growth}"
+    if growth > 1:
+        room = f"({room}) // {growth}"
+    if bulk.runs_on_when_full(state, row, buffer):
+        return f"len(source) if {writer.test(terms.Full(BOOL, buffer))} else {room}"
+    return room
 
 
 def _matched(writer: Writer, state: State, pattern: Pattern) -> Body:
