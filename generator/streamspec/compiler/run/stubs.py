@@ -48,6 +48,12 @@ class TypedStub(Stub):
         super().__init__()
         self._spec = spec
 
+    def function(self, name: str, arguments: tuple[Any, ...], gives: Type) -> Any:
+        result = super().function(name, arguments, gives)
+        # An example may answer with a word that only stands for an object.
+        is_a_word = gives.kind == "object" and isinstance(result, str)
+        return self.result(result, gives) if is_a_word else result
+
     def result(self, call: str, gives: Type) -> Any:
         return sample(self._spec, gives, call)
 
