@@ -1,6 +1,7 @@
 """`formats`, and `--format` with a format from the user's own folder."""
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 from streamspec import formats
 from tests.cli.commands import COMMAND, edit, run, save
+from tests.compiler.toy import ROOT
 from tests.providers.bodies import saying, sse
 
 ACME = """
@@ -62,6 +64,24 @@ def test_its_generated_class_is_read_where_there_is_no_spec(own):
     assert run("generate", "--out", ".").exit_code == 0
     arguments = ["parse", "reply.txt", "--json", "--format", "acme:Acme"]
     assert thinking_and_calls(subprocess.check_output(COMMAND + arguments)) == ("Hm.", ["now"])
+
+
+def test_a_shipped_spec_and_a_copy_of_it_emit_the_librarys_events():
+    shutil.copytree(ROOT / "spec", "clone")
+    save("reply.txt", 'Hi.<tool_call>{"name": "now", "arguments": {}}</tool_call>')
+    shown = run("render", "reply.txt", "--format", "hermes").stdout
+    assert "Hi." in shown
+    for folder in (ROOT / "spec", "clone"):
+        spec = f"{folder}/formats/hermes.yaml"
+        assert run("render", "reply.txt", "--format", spec).stdout == shown
+
+
+def test_a_class_with_its_own_copy_of_the_events_is_refused():
+    assert run("generate", "streamspec:hermes", "--out", ".").exit_code == 0
+    arguments = ["render", "reply.txt", "--format", "hermes:Hermes"]
+    refused = subprocess.run(COMMAND + arguments, capture_output=True, text=True, check=False)
+    said = " ".join(refused.stderr.replace("│", "").split())
+    assert (refused.returncode, "its own copy of the text events" in said) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -66,8 +66,9 @@ def format_named(name: str, option: str = "--format") -> Format:
         raise typer.BadParameter(str(no_such_format(name, own)), param_hint=option)
     try:
         scanner_of(found)
-    except (TypeError, ValueError):
-        raise typer.BadParameter(f"{name} is not a format", param_hint=option) from None
+    except (TypeError, ValueError) as error:
+        cause = f": {error}" * isinstance(found, type)
+        raise typer.BadParameter(f"{name} is not a format{cause}", param_hint=option) from None
     return cast("Format", found)
 
 

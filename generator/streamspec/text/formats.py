@@ -1,11 +1,13 @@
 """Finds a format's scanner by the format's name, and the format by a model's name."""
 
+import sys
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, Protocol, TypeAlias
 
 from streamspec_machines._formats import FORMATS
+from streamspec_machines._text_events import Text
 
 STRICT = "dsml-strict"
 """`Parser` and `StreamRenderer` read this too, by other machines than a format's."""
@@ -63,7 +65,17 @@ def scanner_of(format: Format) -> Any:
         raise TypeError(
             f"a format is a name, or the class generated from a format's spec; not {format!r:.80}"
         )
+    if any(_has_its_own_events(one) for one in format.__mro__ if "_patterns" in vars(one)):
+        raise ValueError(
+            f"{format.__name__} has its own copy of the text events, which the library cannot read;"
+            " generate it from a spec of your own that names `streamspec:text_events`"
+            " or a `streamspec:` family"
+        )
     return format
+
+
+def _has_its_own_events(scanner: type) -> bool:
+    return getattr(sys.modules.get(scanner.__module__), "Text", Text) is not Text
 
 
 def own_name(name: str) -> str | None:

@@ -60,7 +60,7 @@ def build_all(
 
 def built_class(file: Path) -> object:
     """Proves a spec and gives its generated class, without writing a module."""
-    layout = Layout.flat(file.parent)
+    layout = replace(Layout.flat(file.parent), for_library=True)
     [built] = build_all([file], layout)
     module = ModuleType(f"<{built.listing.module}>")
     sys.modules[module.__name__] = module  # `dataclass` looks its module up.

@@ -29,6 +29,8 @@ class Layout:
     is_guest: bool = False
     """A project with no name adds its modules to the shipped package. So that they hide nothing
     there, each stands alone, and there is no registry of formats."""
+    for_library: bool = False
+    """The class goes straight to the library, so it must emit the library's events."""
 
     @classmethod
     def flat(cls, folder: Path) -> "Layout":
@@ -75,7 +77,7 @@ class Layout:
         name = f"{self.package}.{spec.module_name}".removeprefix(".")
         found = origins(spec, self._shared_in)
         written = [checked if one is spec else check(one) for one in found.written]
-        code = modules(spec, self._shared_in, written)
+        code = modules(spec, self._shared_in, written, for_library=self.for_library)
         files = {self.code / file: text for file, text in code.items()}
         files[self.tests / f"test_{spec.name}.py"] = tests(
             spec, written, name, *(path.as_posix() for path in paths)

@@ -18,6 +18,12 @@ def is_shipped(path: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(_FOLDER)
 
 
+def reads_as_shipped(path: Path) -> bool:
+    """Whether it is a shipped file or an unchanged copy of one, as in a clone."""
+    shipped = _by_stem().get(path.stem)
+    return shipped is not None and path.read_text("utf-8-sig") == shipped.read_text("utf-8")
+
+
 def is_shipped_name(name: str) -> bool:
     return name.replace("-", "_") in _by_stem()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from streamspec.compiler.emit.python.linking import Import
-from streamspec.compiler.load.shipped import is_shipped
+from streamspec.compiler.load.shipped import is_shipped, reads_as_shipped
 from streamspec.compiler.model.spec import Spec
 
 SHIPPED_PACKAGE = "streamspec_machines"
@@ -22,8 +22,14 @@ class Origins:
     """The shared parts that are."""
 
 
-def origins(spec: Spec, package: str, *, with_family: bool = False) -> Origins:
-    """Without a package, the module stands alone. `with_family` writes out even a shipped one."""
+def origins(
+    spec: Spec, package: str, *, with_family: bool = False, for_library: bool = False
+) -> Origins:
+    """Without a package, the module stands alone.
+
+    `with_family` writes out even a shipped family. `for_library` takes the library's events even
+    for a shipped spec, or a copy of one.
+    """
     found = Origins()
     family = spec.format and spec.format.family
     base = family or spec
@@ -37,7 +43,9 @@ def origins(spec: Spec, package: str, *, with_family: bool = False) -> Origins:
         return found
     for member in base.machines:
         for name, part in member.shared.items():
-            if home := _home(spec, package, part, part_module(part)):
+            if for_library and reads_as_shipped(part):
+                _import(found, f"{SHIPPED_PACKAGE}.{part_module(part)}", {name})
+            elif home := _home(spec, package, part, part_module(part)):
                 _import(found, home, {name})
                 found.parts += [part] * (home.startswith(".") and part not in found.parts)
     children = base.machines[1:]
