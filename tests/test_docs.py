@@ -43,6 +43,12 @@ def test_the_examples_run(page, monkeypatch, tmp_path):
         exec(compile(block, page.name, "exec"), namespace)
 
 
+def test_the_readme_prints_what_its_comments_say(capsys):
+    [block] = blocks(ROOT / "README.md")
+    exec(block, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", block)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
