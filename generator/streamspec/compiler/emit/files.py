@@ -75,9 +75,9 @@ class Layout:
         spec = checked.spec
         paths = (Path(os.path.relpath(path, self.tests)) for path in (spec.path, self.import_root))
         name = f"{self.package}.{spec.module_name}".removeprefix(".")
-        found = origins(spec, self._shared_in)
+        found = origins(spec, self._shared_in, for_library=self.for_library)
         written = [checked if one is spec else check(one) for one in found.written]
-        code = modules(spec, self._shared_in, written, for_library=self.for_library)
+        code = modules(spec, self._shared_in, found, written)
         files = {self.code / file: text for file, text in code.items()}
         files[self.tests / f"test_{spec.name}.py"] = tests(
             spec, written, name, *(path.as_posix() for path in paths)

@@ -17,6 +17,7 @@ from streamspec.compiler.check import Checked, check
 from streamspec.compiler.check.witnesses import Witness
 from streamspec.compiler.emit import catalog
 from streamspec.compiler.emit.python import modules
+from streamspec.compiler.emit.python.origins import origins
 from streamspec.compiler.faults import Fault, SpecError
 from streamspec.compiler.load import load
 from streamspec.compiler.model.spec import Spec
@@ -67,7 +68,8 @@ def _machine(checked: Checked) -> Entry:
     spec, sources = checked.spec, Sources()
     children = spec.machines[1:]
     file_name = f"{spec.module_name}.py"
-    listing = Listing(spec, modules(spec, "", [*map(check, children), checked])[file_name])
+    code = modules(spec, "", origins(spec, ""), [*map(check, children), checked])
+    listing = Listing(spec, code[file_name])
     recorder, key = Recorder(spec), sources.key(spec.path)
     all_views, pictures = views(spec, key)
     data = _heading(checked, sources) | tables.table(checked, listing, sources)

@@ -26,14 +26,11 @@ def module(spec: Spec, package: str = "") -> str:
     return _linked(spec, package, found, [lower(one).spec for one in found.written]).text
 
 
-def modules(
-    spec: Spec, package: str, written: Sequence[Checked], *, for_library: bool = False
-) -> dict[str, str]:
+def modules(spec: Spec, package: str, found: Origins, written: Sequence[Checked]) -> dict[str, str]:
     """By file name, a spec's module and those that no spec has to itself.
 
-    `written` are the machines whose classes stand in it, as `origins` lists them.
+    `written` are the machines whose classes stand in it, as `found` lists them.
     """
-    found = origins(spec, package, for_library=for_library)
     own = _linked(spec, package, found, [one.cases.lowered for one in written])
     texts = {f"{support.name}.py": support.text for support in own.support}
     texts |= {f"{part_module(part)}.py": _part(spec, part) for part in found.parts}

@@ -42,11 +42,12 @@ def origins(
         _import(found, f"{home.rpartition('.')[0]}._patterns", {"_Pattern", "_named"})
         return found
     for member in base.machines:
-        for name, part in member.shared.items():
+        for part in dict.fromkeys(member.shared.values()):
+            names = {name for name, source in member.shared.items() if source == part}
             if for_library and reads_as_shipped(part):
-                _import(found, f"{SHIPPED_PACKAGE}.{part_module(part)}", {name})
+                _import(found, f"{SHIPPED_PACKAGE}.{part_module(part)}", names)
             elif home := _home(spec, package, part, part_module(part)):
-                _import(found, home, {name})
+                _import(found, home, names)
                 found.parts += [part] * (home.startswith(".") and part not in found.parts)
     children = base.machines[1:]
     if not package or _would_clash(children):
