@@ -202,6 +202,15 @@ def test_prose_after_a_call_releases_it_at_once(call):
     assert "".join(one.text for letter in text for one in parser.push(letter)) == text
 
 
+@pytest.mark.parametrize("code", ["x [1] (y) `z` > 0\n" * 200, 'a < "b" \\' * 200])
+@pytest.mark.parametrize("format", ["dsml", "hermes", "qwen-xml", "glm", "lfm2", "gemma4"])
+def test_a_long_value_does_not_delay_the_prose_after_its_call(format, code):
+    text = WRITERS[format].calls([("ls", {"path": f"{code}."})]) + " So"
+    parser = Parser("auto", tools=TOOLS)
+    assert "".join(one.text for letter in text for one in parser.push(letter)) == text
+    assert read(text.removesuffix(" So")).calls[0].arguments == {"path": f"{code}."}
+
+
 def test_the_end_of_a_word_is_not_held():
     assert "".join(one.text for one in Parser("auto", tools=TOOLS).push("One of")) == "One of"
     assert read(f"myfunctools[{JSON}]").calls == []

@@ -79,8 +79,8 @@ def test_fragments_are_never_empty_and_are_escaped_as_json_does():
     _fragments._emit(out, "skipped", "")
     _fragments._emit(out, "kept", "x")
     assert out == ["kept"]
-    for text in "", '"\\n\n\0\x1f\x7f/é\ud800':
-        assert f'"{_fragments._long_escaped(text)}"' == json.dumps(text, ensure_ascii=False)
+    for text in "", (odd := '"\\n\n\0\x1f\x7f/é\ud800'), odd * 1_000:
+        assert f'"{_fragments._escaped(text)}"' == json.dumps(text, ensure_ascii=False)
 
 
 def test_a_buffer_keeps_few_pieces_for_its_length():

@@ -107,6 +107,11 @@ def test_a_chunk_with_quotes_is_one_run_and_leads_to_their_state():
     assert toy.push('"<a>') == [("run", '"'), ("tag", "<a>", "a", "")]
 
 
+def test_a_state_tells_which_characters_may_begin_a_match():
+    (toy := Toy()).push('"')
+    assert toy._marks() == set('"\\<;')
+
+
 def test_a_long_string_is_one_run_whatever_its_escapes():
     (toy := Toy()).push('"')
     string = 'a\\n\\"\\x<b></a>' * 50

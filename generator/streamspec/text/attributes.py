@@ -3,7 +3,7 @@
 import re
 
 _STRICT = re.compile(r'(?<=[ \t\n\f\r"])([^ \t\n\f\r"=]+)="([^"]*)"')
-_TOLERANT = re.compile(r'([^\s=]+)\s*=\s*["“”]([^"“”]*)["“”]')
+_TOLERANT = re.compile(r'(?<![^\s="“”])([^\s=]++)\s*=\s*["“”]([^"“”]*)["“”]')
 
 
 def attribute(tag: str, name: str, *, strict: bool = False) -> str | None:

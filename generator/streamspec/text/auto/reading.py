@@ -17,8 +17,7 @@ from streamspec_machines._formats import FORMATS
 _PLAIN = "hermes"
 """With its calls off, it reads thinking and code while the model's format is not known."""
 _LETTERS = frozenset(ascii_letters)
-_ENDS_OF_CALLS = frozenset(">]})`")
-_BATCH = 256
+_BATCH = 1024
 
 
 class AutoReading:
@@ -28,7 +27,8 @@ class AutoReading:
         """It is not read yet, mostly since it may be the start of a tag."""
         self._last = ""
         """The text before it, or the end of that."""
-        self._only_blanks, self._is_calm, self._may_wait = True, False, False
+        self._only_blanks, self._is_calm = True, False
+        self._ends: frozenset[str] | None = None
         self._adopt(auto.own)
 
     def _adopt(self, format: Format | None) -> None:
@@ -45,22 +45,19 @@ class AutoReading:
             has_tools=schemas.are_known,
             calls=bool(options.calls and (schemas.by_tool or not schemas.are_known)),
         )
-        self._starts = self._tags.starts
+        self._find = self._tags.sought.search
 
     def push(self, chunk: str) -> list[ParseEvent]:
-        # Most chunks hold no character that a tag begins with.
-        if self._is_calm and (
-            self._starts.isdisjoint(chunk) or not self._tags.sought.search(chunk)
-        ):
+        if self._is_calm and not self._find(chunk):
             self._last = chunk or self._last
             return self._scanner.push(chunk)
         self._tail += chunk
         # Nothing goes out of a call on trial, so its arguments are read in batches.
-        may_end = not _ENDS_OF_CALLS.isdisjoint(chunk)
-        if self._may_wait and not may_end and len(self._tail) < _BATCH:
+        if self._ends and self._ends.isdisjoint(chunk) and len(self._tail) < _BATCH:
             return []
-        out = self._scan(self._tail, is_last=False)
-        self._may_wait = self._trial.is_in_arguments and not (may_end or self._is_calm)
+        waited = len(self._tail) - len(chunk) if self._ends else 0
+        out = self._scan(self._tail, is_last=False, at=self._tags.skip_unmarked(self._tail, waited))
+        self._ends = None if self._tail else self._trial.ends_of_arguments()
         return out
 
     def finish(self, ending: Ending) -> list[ParseEvent]:
@@ -83,11 +80,11 @@ class AutoReading:
         calls = [call for one in (own, *others) for call in one.calls]
         return replace(own, calls=calls, repairs=[*dict.fromkeys(repairs)], format=others[0].format)
 
-    def _scan(self, text: str, is_last: bool) -> list[ParseEvent]:
-        out, self._tail, read, at = list[ParseEvent](), "", 0, 0
+    def _scan(self, text: str, is_last: bool, at: int = 0) -> list[ParseEvent]:
+        out, self._tail, read = list[ParseEvent](), "", 0
         while at < len(text):
             if self._last or at:
-                if not (found := self._tags.sought.search(text, at)):
+                if not (found := self._find(text, at)):
                     break
                 at = found.start()
             if (tags := self._tags.at(text, at, is_last, self._schemas.by_tool)) is None:

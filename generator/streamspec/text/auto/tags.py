@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from streamspec.text.formats import Auto, Format, by_preference, openers_of
@@ -34,10 +36,13 @@ class Tags:
         self._longest = max(len(tag.text) for tag in tags)
         # One that begins with a blank or with `to=` can only begin the output.
         sought = {tag.text for tag in tags if not tag.text.startswith((" ", "to="))}
-        starts = {_start_of(text) for text in sought}
-        starts |= {*[_ELEMENT.pattern] * by_element, *[r"\n\Z"] * by_line}
-        self.sought = re.compile("|".join(sorted(starts)))
-        self.starts = frozenset(text[0] for text in sought) | {*"\n" * by_line}
+        others = [*[_ELEMENT.pattern] * by_element, *[r"\n\Z"] * by_line]
+        self.sought = re.compile("|".join([*_starts({text[:5] for text in sought}), *others]))
+
+    def skip_unmarked(self, text: str, end: int) -> int:
+        """Up to `end`, the text is in a call, where a mere bracket begins no other."""
+        found = (one.start() for one in self.sought.finditer(text) if one[0] not in "[{")
+        return min(next(found, end), end) if end else 0
 
     def at(self, text: str, start: int, is_last: bool, tools: Collection[str]) -> list[Tag] | None:
         """`None` if only more text can tell."""
@@ -60,14 +65,25 @@ class Tags:
         return tags
 
 
-def _start_of(tag: str) -> str:
-    """A pattern for its first characters, or for as many of them as end the text."""
-    rest = ""
-    for letter in reversed(tag[1:5]):
-        rest = rf"(?:{re.escape(letter)}{rest}|\Z)"
-    # None begins inside a word, or each `of` would wait to become `functools[`.
-    outside_a_word = "(?<![A-Za-z].)" * (tag[0].isalpha() or tag in "[{")
-    return re.escape(tag[0]) + outside_a_word + rest
+def _starts(tags: set[str]) -> Iterator[str]:
+    """Patterns for them, or for as much of one as ends the text. Shared starts stand once."""
+    for first, rests in _by_first(tags):
+        # None begins inside a word, or each `of` would wait to become `functools[`.
+        outside_a_word = "(?<![A-Za-z].)"
+        if longer := rests - {""}:
+            yield first + outside_a_word * first.isalpha() + _rest(longer)
+        if "" in rests:
+            yield first + outside_a_word
+
+
+def _rest(texts: set[str]) -> str:
+    ways = (first + _rest(rests) for first, rests in _by_first(texts))
+    return "" if "" in texts else rf"(?:{'|'.join(ways)}|\Z)"
+
+
+def _by_first(texts: set[str]) -> Iterator[tuple[str, set[str]]]:
+    for first, some in groupby(sorted(texts), itemgetter(0)):
+        yield re.escape(first), {text[1:] for text in some}
 
 
 @cache

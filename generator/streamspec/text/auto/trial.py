@@ -31,6 +31,7 @@ _ON_TRIAL = Options(
     calls=True,
     eager=True,
 )
+_END_NOTHING = frozenset(" \t\r\n\\")
 _STOP_TOKENS = sorted({stop for entry in FORMATS.values() for stop in entry.stops})
 
 
@@ -51,7 +52,7 @@ class Trial:
         """Where in the text the own parser is to stop reading calls, or to start again."""
         self._kept: list[ParseResult] = []
         self.delivered: list[ParseResult] = []
-        self.is_in_arguments = False
+        self._is_in_arguments = False
         """The last text that was read gave arguments of the call on trial, and nothing after."""
 
     @property
@@ -62,8 +63,15 @@ class Trial:
     def is_idle(self) -> bool:
         return self._machine.is_idle
 
+    def ends_of_arguments(self) -> frozenset[str] | None:
+        """If a call's arguments are being read, they go on until one of these comes."""
+        scanner = self._reading.scanner
+        if self._is_in_arguments and _END_NOTHING.issuperset(scanner.held):
+            return (marks := scanner._marks()) and marks - _END_NOTHING
+        return None
+
     def read(self, text: str) -> list[ParseEvent]:
-        self.is_in_arguments = False
+        self._is_in_arguments = False
         self._characters_read += len(text)
         return self._run(self._machine.text(text))
 
@@ -122,7 +130,7 @@ class Trial:
                 out += self._run(machine.fault())
             elif words := "".join(event.text.split()):
                 out += self._run(machine.words(words))
-            self.is_in_arguments = isinstance(event, Arguments) and machine.state == "in_call"
+            self._is_in_arguments = isinstance(event, Arguments) and machine.state == "in_call"
             if self._reading is not reading:
                 break
         return out

@@ -102,6 +102,8 @@ class Writer:
     patterns: dict[str, str]
     known: Mapping[Expression, str] = field(default_factory=dict)
     """Terms whose values are at hand, with the code that gives them."""
+    sizes: Mapping[str, str] = field(default_factory=dict)
+    """For buffers that are about to grow, the local variable that has their next size."""
     helpers: set[str] = field(default_factory=set)
     """The private methods that the code so far calls."""
     base: Spec | None = None

@@ -1,6 +1,7 @@
 """Decides which `text` rows give the same result on a whole run as on each character in turn."""
 
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from streamspec.compiler.lower.terms import Assume
@@ -55,6 +56,19 @@ def filling(state: State, row: Row) -> dict[str, bool]:
     grown = [one for one in row.terms() if isinstance(one, terms.Append) and one.variable in asked]
     escaped = {one.variable for one in grown if one.given == ESCAPED_TEXT}
     return {one.variable: one.variable in escaped for one in grown}
+
+
+def ending_at_its_output(row: Row) -> Row:
+    """It gives at most one, so those that follow an output are its alternatives."""
+    statements = list(row.statements)
+    while True:
+        match statements:
+            case [*_, terms.If(then=[terms.Emit()], otherwise=[]) as first, last] if all(
+                isinstance(one, terms.Emit) for _, one in terms.guarded([last])
+            ):
+                statements[-2:] = [replace(first, otherwise=(last,))]
+            case _:
+                return replace(row, statements=tuple(statements), to=None)
 
 
 def has_plain_text(state: State) -> bool:

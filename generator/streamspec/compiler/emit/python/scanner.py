@@ -18,7 +18,9 @@ from streamspec.compiler.model.types import BOOL
 from streamspec.compiler.run.logic import implies
 
 _RUN = "text+"
-_ESCAPING = "encode_basestring(text)[1:-1] if len(text) < _LONG_FRAGMENT else _long_escaped(text)"
+_ESCAPING = (
+    r"""text if text.isprintable() and '"' not in text and "\\" not in text else _escaped(text)"""
+)
 _LONGEST_ESCAPE = len(r"\u0000")
 
 
@@ -94,6 +96,7 @@ def _taking_runs(writer: Writer, state: State, whole: list[Row]) -> Body:
     """It refuses a run within which a buffer would fill up, and one that another row takes."""
     every, opening = state.rows["text"], list[Block | str]()
     known = {runs.ESCAPED_TEXT: writer.local("escaped")} | dict[terms.Expression, str]()
+    sizes = dict[str, str]()
     watched = sorted(item for row in whole for item in runs.filling(state, row).items())
     assumed = [part for row in whole for one in row.terms() for part in _assumed(one)]
     for buffer, is_escaped in dict(watched).items():
@@ -101,21 +104,25 @@ def _taking_runs(writer: Writer, state: State, whole: list[Row]) -> Body:
         # Only the characters before the last can fill it too early.
         added = f"{_LONGEST_ESCAPE} * (len(text) - 1) + 1" if is_escaped else "len(text)"
         needs_room = all(implies(condition(row, every), terms.negation(full)) for row in whole)
+        grown = f"{size} + {added}"
         if needs_room and full not in assumed:
-            known[terms.negation(full)] = f"{size} + {added} <= {limit}"
-            known[full] = f"({size} + {added} > {limit})"
+            if buffer in writer.long_buffers and not is_escaped:
+                opening.append(f"{(name := writer.local(f'{buffer}_size'))} = {grown}")
+                sizes[buffer] = grown = name
+            known[terms.negation(full)] = f"{grown} <= {limit}"
+            known[full] = f"({grown} > {limit})"
         else:
-            opening.append(Block(f"{size} + {added} > {limit} > {size}", ("return None",)))
+            opening.append(Block(f"{grown} > {limit} > {size}", ("return None",)))
     if any(runs.ESCAPED_TEXT in row.terms() for row in whole):
         opening.append(f"{known[runs.ESCAPED_TEXT]} = {_ESCAPING}")
-    writer, rows = replace(writer, known=known), {row: row for row in whole}
+    writer, rows = replace(writer, known=known, sizes=sizes), {row: row for row in whole}
     if len(whole) < len(every):
         rows = {replace(row, guard=condition(row, every)): row for row in whole}
 
     def lines(row: Row) -> list[str]:
         if row not in rows:
             return ["return None"]
-        return [citation(rows[row]), *returning(writer, replace(row, to=None))]
+        return [citation(rows[row]), *returning(writer, runs.ending_at_its_output(row))]
 
     others = [row for row in every if row not in whole]
     return with_out_declared(writer, (*opening, *chain(writer, (*rows, *others[:1]), lines)))

@@ -149,7 +149,9 @@ def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
     if buffer not in writer.long_buffers:
         return [f"self.{buffer} += {text}"]
     counting = []
-    if writer.spec.variables[buffer].limit:
+    if buffer in writer.sizes:
+        counting = [f"self._{buffer}_size = {writer.sizes[buffer]}"]
+    elif writer.spec.variables[buffer].limit:
         piece = text if text.isidentifier() else writer.local("piece")
         counting = [f"self._{buffer}_size += len({piece})"]
         text = text if text == piece else f"{piece} := {text}"

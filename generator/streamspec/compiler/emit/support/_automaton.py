@@ -125,16 +125,14 @@ class _Step:
 
     def following(self, text: str) -> "_Step":
         """Reads until more would change nothing, or there is no more."""
-        step = self.jumps.get(text)
-        if step is None:
-            step = self
-            for character in text:
-                step = step.after[step.classes.get(character, 0)] or step._learn(character)
-                if step.is_settled:
-                    break
-            if step.spelled >= len(text) == step.depth - self.depth:
-                self.jumps[text] = step
-                self.automaton.grow(_ENTRY_BYTES + len(text))
+        step = self
+        for character in text:
+            step = step.after[step.classes.get(character, 0)] or step._learn(character)
+            if step.is_settled:
+                break
+        if step.spelled >= len(text) == step.depth - self.depth and text not in self.jumps:
+            self.jumps[text] = step
+            self.automaton.grow(_ENTRY_BYTES + len(text))
         return step
 
     def _learn(self, character: str) -> "_Step":

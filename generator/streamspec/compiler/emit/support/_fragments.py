@@ -29,8 +29,10 @@ def _compact(pieces: list[str]) -> None:
         pieces[:] = ["".join(pieces)]
 
 
-def _long_escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     """As it stands in a JSON string. On long text, `bytes.replace` is several times as fast."""
+    if len(text) < _LONG_FRAGMENT:
+        return encode_basestring(text)[1:-1]
     data = text.encode("utf-8", "surrogatepass")
     for code in _ESCAPED_IN_JSON:
         if code in data:

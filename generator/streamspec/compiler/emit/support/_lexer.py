@@ -14,6 +14,7 @@ _Rows = dict[str, Any]
 """The methods of a state: for its patterns, by priority, and for `text`, `text+` and `eof`."""
 
 _SHORT: Final = 128
+_FEW_STARTS: Final = 10
 _FORESIGHT: Final = 3
 # `re` keeps a record of each repeat.
 _MOST_SKIPPED: Final = 1_000
@@ -31,6 +32,7 @@ class _Lexer:
         "start",
         "starts",
         "state",
+        "stops",
     )
 
     def __init__(self, state: str, rows: _Rows, patterns: dict[str, _Pattern]) -> None:
@@ -46,6 +48,9 @@ class _Lexer:
         begins_anyhow = any(place.node.is_negated for place, _ in start.threads)
         self.run: _Run | None = None if begins_anyhow else rows.get("text+")
         """Takes a run of plain text and gives its outputs, or `None` if it cannot take it all."""
+        is_quick = self.run is not None and len(self.starts) <= _FEW_STARTS
+        self.stops = tuple(self.starts) if is_quick else ("",)
+        """A text that holds none of these is one run. Looking for each beats asking the set."""
         self.passing: Any = None
         """The same, for a run that holds matches which do what plain text does."""
         self.routes: dict[str, _Lexer] = {}

@@ -40,7 +40,8 @@ class _Pattern:
     def walk(self, text: str) -> _Step:
         if self._automaton is None:
             self._automaton = _Automaton([self.start()])
-        return self._automaton.start.following(text)
+        start = self._automaton.start
+        return start.jumps.get(text) or start.following(text)
 
 
 def _whole(step: _Step, text: str) -> _Match | None:

@@ -93,7 +93,6 @@ class _Scanner(Generic[_Event]):
 
     def push(self, chunk: str) -> list[_Event]:
         """Read the next piece of the text, and return the outputs that it settles."""
-        source = self.held + chunk
         try:
             lexer = self._lexers[self.state]
         except KeyError:
@@ -101,18 +100,19 @@ class _Scanner(Generic[_Event]):
         self._until_compacting -= 1
         if not self._until_compacting:
             self._compact()
-        if len(chunk) > _SHORT:
-            return self._read_long(chunk)
         if not self.held:
             # Most chunks are one run of plain text.
-            run = lexer.run
-            if run is not None and source and lexer.starts.isdisjoint(source):
-                out = run(self, source)
-                if out is not None:
+            for stop in lexer.stops:
+                if stop in chunk:
+                    break
+            else:
+                run = lexer.run
+                if chunk and run is not None and (out := run(self, chunk)) is not None:
                     return out
-            return self._read(source, lexer, None)
-        step = self._waiting
-        if step is None or step.automaton is not lexer.start.automaton:
+        if len(chunk) > _SHORT:
+            return self._read_long(chunk)
+        source, step = self.held + chunk, self._waiting
+        if not self.held or step is None or step.automaton is not lexer.start.automaton:
             return self._read(source, lexer, None)
         step = step.jumps.get(chunk) or step.following(chunk)
         if step.is_settled:
@@ -137,6 +137,11 @@ class _Scanner(Generic[_Event]):
                 unread, self._rescan = self._rescan, None
             self.held, self._waiting = "", None
         return out
+
+    def _marks(self) -> frozenset[str] | None:
+        """Every match begins with one of these. `None` in a state that takes no runs."""
+        lexer = self._grammar.lexer(self.state)
+        return None if lexer.run is None else lexer.starts
 
     def _read(self, source: str, lexer: _Lexer, step: _Step | None) -> list[_Event]:
         """A short text, input by input. `step` is where its start leads, if that is known."""
