@@ -11,6 +11,7 @@ from pydoc_data.topics import topics
 import streamspec
 from tests.benchmark import format_peers, text_peers, workloads
 from tests.benchmark.timing import best_times, compared, once
+from tests.integrations import replies
 from tests.providers.bodies import chunk, sse
 from tests.text.markup import calls_of
 from tests.text.writers import WRITERS, schema_of
@@ -76,21 +77,24 @@ def parser():
 
 
 def _repair(format, events):
-    assert b'"tool_calls"' in b"".join(streamspec.repair(iter(events), format, **OPTIONS))
+    assert b'"name":"write"' in b"".join(streamspec.repair(iter(events), format, **OPTIONS))
 
 
-def _relays(format, chunks, calls):
-    head = {"id": "chatcmpl-0123456789", "object": "chat.completion.chunk", "model": "m"}
-    frames = [*(chunk(content=piece) for piece in chunks), chunk("stop")]
-    events = [sse(head | frame) for frame in frames]
+def _relays(wire, format, chunks, calls):
+    if wire == "openai_chat":
+        head = {"id": "chatcmpl-0123456789", "object": "chat.completion.chunk", "model": "m"}
+        frames = [head | one for one in (*(chunk(content=one) for one in chunks), chunk("stop"))]
+    else:
+        frames = replies.frames(wire, "".join(chunks), lambda _: chunks)
+    events, texts = [*map(sse, frames)], [json.dumps(frame).encode() for frame in frames]
 
     def recover():
-        reply = streamspec.assemble("openai_chat", events, recover=format, **OPTIONS)
+        reply = streamspec.assemble(wire, events, recover=format, **OPTIONS)
         assert [(call.name, call.arguments) for call in reply.tool_calls()] == calls
 
     return {
-        "json": lambda: [json.dumps(json.loads(event[6:])).encode() for event in events],
-        "repair": partial(_repair, format, [*events, b"data: [DONE]\n\n"]),
+        "json": lambda: [json.dumps(json.loads(text)).encode() for text in texts],
+        "repair": partial(_repair, format, [*events, *[sse("[DONE]")] * (wire == "openai_chat")]),
         "recovery": recover,
     }
 
@@ -101,10 +105,12 @@ def _over_json(times, who, unit, per_second):
 
 
 def relay():
-    for format in FORMATS:
-        times = _totals(format, _relays)
+    on_chat = (("openai_chat", format, format) for format in FORMATS)
+    on_others = ((wire, "dsml", f"dsml, {wire}") for wire in ("anthropic", "openai_responses"))
+    for wire, format, name in (*on_chat, *on_others):
+        times = _totals(format, partial(_relays, wire))
         for who in "repair", "recovery":
-            yield f"{who}, {format}", _over_json(times, who, "ns a token", 1e9)
+            yield f"{who}, {name}", _over_json(times, who, "ns a token", 1e9)
 
 
 def whole_reply():

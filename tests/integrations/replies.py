@@ -49,12 +49,12 @@ def document(wire, text):
     return bodies.closing(item, usage=usage, tools=[], **fields)["response"]
 
 
-def frames(wire, text):
+def frames(wire, text, cut=pieces):
     if wire == "openai_chat":
-        said = bodies.saying(wire, *pieces(text))
+        said = bodies.saying(wire, *cut(text))
         return [chunk(role="assistant"), *said, chunk() | {"choices": [], "usage": CHAT_USAGE}]
     if wire == "anthropic":
-        return bodies.saying(wire, *pieces(text))
+        return bodies.saying(wire, *cut(text))
     response = document(wire, text)
     [item] = response["output"]
     [part], at = item["content"], {"item_id": item["id"], "content_index": 0}
@@ -63,7 +63,7 @@ def frames(wire, text):
         {"type": "response.created", "response": begun},
         event("output_item.added", 0, item=item | {"content": [], "status": "in_progress"}),
         event("content_part.added", 0, **at, part=part | {"text": ""}),
-        *(event("output_text.delta", 0, **at, delta=piece, logprobs=[]) for piece in pieces(text)),
+        *(event("output_text.delta", 0, **at, delta=piece, logprobs=[]) for piece in cut(text)),
         event("output_text.done", 0, **at, text=text, logprobs=[]),
         event("content_part.done", 0, **at, part=part),
         event("output_item.done", 0, item=item),

@@ -20,7 +20,7 @@ def mend_call(call: AnyCall, tools: Iterable[Tool] | Schemas) -> AnyCall:
 
     The change is to the tool's name, to the types of values, or takes off a needless `arguments`.
     """
-    schemas = tools if isinstance(tools, Schemas) else Schemas(tools)
+    schemas = Schemas.of(tools)
     arguments = sound_arguments(call)
     if arguments is None or (name := schemas.name_meant(call.name)) is None:
         return call

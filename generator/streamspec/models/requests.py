@@ -8,11 +8,11 @@ from typing import Any
 from streamspec.models.reader import Reader
 from streamspec.models.table import Model, model_named
 from streamspec.text.formats import AUTO, Auto, Format
+from streamspec.text.model_names import LONGEST_NAME
 from streamspec.text.parser import Parser
 from streamspec_machines._think_start import Start, ThinkStart
 
 _MOST_REMEMBERED = 1024
-_LONGEST_NAME = 256
 _OPTIONS = ("enable_thinking", "thinking", "reasoning", "reasoning_effort")
 _OFF = (False, "false", "off", "none", "disabled", "no_think", "chat")
 _UNDECIDED = (None, "", "adaptive", "auto", "default")
@@ -61,7 +61,7 @@ class Expectation:
         """`reasoned`: the reply has a field for its reasoning. The options are `Parser`'s."""
         model, machine = self.model(reply_model), ThinkStart()
         # One alias may stand for several models, which only their replies tell apart.
-        key = f"{self._name()[-_LONGEST_NAME:]} {(reply_model or '')[-_LONGEST_NAME:]}"
+        key = f"{self._name()[-LONGEST_NAME:]} {(reply_model or '')[-LONGEST_NAME:]}"
         speaker, opens = _last_speaker(self.request), model.opens_thinking
         last = self.models.shown.get(key, "unknown")
         if speaker == "assistant":

@@ -210,7 +210,7 @@ class Recovery:
         return expected.reader(
             reply_model=self._model() if self._options.infers_start else None,
             reasoned=has_reasoned,
-            tools=tools.definitions,
+            tools=tools.schemas,
             calls=tools.takes_calls,
         )
 
@@ -218,7 +218,7 @@ class Recovery:
         tools = self._options.tools
         return self._options.expected.reasoning_reader(
             reply_model=self._model(),
-            tools=tools.definitions,
+            tools=tools.schemas,
             calls=tools.takes_calls,
             keep_text=False,
         )

@@ -22,12 +22,11 @@ class OfferedTools:
         """The start of the Responses item, for a tool that is custom or in a namespace."""
         listed = None if tools is None else _listed(tools)
         self.takes_calls = listed != []
-        self.definitions = None if listed is None else list(self._spelt_out(listed))
-        self._schemas = Schemas(self.definitions or ())
+        self.schemas = Schemas(None if listed is None else list(self._spelt_out(listed)))
 
     def meant(self, call: Call) -> tuple[Call, Json | None]:
         """The call as its tool was declared, and its item if that says more than the call."""
-        call = mend_call(call, self._schemas)
+        call = mend_call(call, self.schemas)
         if (item := self._items.get(call.name)) is None:
             return call, None
         call = replace(call, name=item["name"])
@@ -45,7 +44,7 @@ class OfferedTools:
 
     def is_plain(self, name: str) -> bool:
         """Whether a call to it keeps its name and its JSON."""
-        is_offered = self.definitions is None or name in self._schemas.by_tool
+        is_offered = not self.schemas.are_known or name in self.schemas.by_tool
         return is_offered and self._items.get(name, {}).get("type") != CUSTOM_CALL
 
     def _spelt_out(self, tools: list[Any]) -> Iterator[Tool]:

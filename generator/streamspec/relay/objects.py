@@ -58,9 +58,13 @@ def _like(sample: Any, data: Json) -> Any:
     if isinstance(sample, Mapping):
         return data
     model: Any = _event_classes(type(sample).__module__).get(data.get("type"), type(sample))
-    # The SDKs' own `model_construct` builds nested models and refuses nothing. Pydantic's is flat.
-    is_flat = model.model_construct.__module__.startswith("pydantic.")
-    return model.model_validate(data) if is_flat else model.model_construct(**data)
+    if model.model_construct.__module__.startswith("pydantic."):
+        return model.model_validate(data)  # Pydantic's `model_construct` builds no nested models.
+    try:
+        return model.model_validate(data, strict=True)
+    except ValueError:
+        # The SDK's own way refuses nothing, but takes several times as long.
+        return model.model_construct(**data)
 
 
 @cache

@@ -39,6 +39,10 @@ class Completion:
         self._has_id_slot = has_id_slot
         self._drafts: list[Draft] = []
         self._open = 0
+        self._shown = 0
+        """How much of the log `partial_choice` has gathered. A caller may ask at each event."""
+        self._shown_ends: set[Draft] = set()
+        self._shown_fragments = defaultdict[Draft, list[str]](list)
 
     def end(self, finish: Finish, cut: bool) -> None:
         if finish.reason == "content_filter":
@@ -52,10 +56,10 @@ class Completion:
             self.response.review(draft, draft.machine.is_kept, draft.machine.is_broken)
 
     def partial_choice(self, taken: int) -> list[AnyContent]:
-        """The blocks as far as the first `taken` events show them."""
-        ended: set[Draft] = set()
-        fragments = defaultdict[Draft, list[str]](list)
-        for entry in self.log[:taken]:
+        """The blocks as far as the first `taken` events show them. That number only grows."""
+        ended, fragments = self._shown_ends, self._shown_fragments
+        unseen, self._shown = self.log[self._shown : taken], taken
+        for entry in unseen:
             if isinstance(entry, Draft):
                 ended.add(entry)
             elif isinstance(entry, events.Text | events.Reasoning):
@@ -65,7 +69,8 @@ class Completion:
             if draft.machine.is_unwanted:
                 continue
             if draft not in ended and isinstance(draft, PartDraft):
-                choice.append(draft.holding("".join(fragments[draft]), replayable=False))
+                fragments[draft] = ["".join(fragments[draft])]
+                choice.append(draft.holding(fragments[draft][0], replayable=False))
             elif draft.machine.is_kept:
                 choice.append(draft.completed(replayable=False))
         return choice

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
-_LONGEST = 256
+LONGEST_NAME = 256
+"""Only so much of its end counts."""
 _TOKEN = re.compile(r"\[!?[\w-]+\]|.", re.DOTALL)
 _SEPARATORS = "-_. :"
 _NOT_A_SIZE = r"(?![0-9]|[bm](?![a-z]))"
@@ -14,7 +15,7 @@ _NOT_A_SIZE = r"(?![0-9]|[bm](?![a-z]))"
 
 def fits(name: str, patterns: Iterable[str]) -> bool:
     """A pattern fits whole words anywhere in the name. Only one with a `/` sees the folders."""
-    path = name[-_LONGEST:].lower().replace("\\", "/").rstrip("/")
+    path = name[-LONGEST_NAME:].lower().replace("\\", "/").rstrip("/")
     file = path.rpartition("/")[2]
     return any(
         _first_word(pattern) in path and compiled(pattern).search(path if "/" in pattern else file)

@@ -31,14 +31,14 @@ class Parser:
         *,
         begin_in_think: bool | None = None,
         thinking_tool_calls: bool = False,
-        tools: Iterable[Tool] | None = None,
+        tools: Iterable[Tool] | Schemas | None = None,
         keep_text: bool = True,
         thinking: bool = True,
         calls: bool = True,
         eager: bool = False,
     ) -> None:
         options = Options(begin_in_think, thinking_tool_calls, keep_text, thinking, calls, eager)
-        format, schemas = Auto() if format == AUTO else format, Schemas(tools)
+        format, schemas = Auto() if format == AUTO else format, Schemas.of(tools)
         self._reading = (
             _auto(format, schemas, options)
             if isinstance(format, Auto)

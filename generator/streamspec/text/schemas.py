@@ -44,6 +44,10 @@ class Schemas:
         )
         """The schema of each tool's arguments."""
 
+    @staticmethod
+    def of(tools: "Iterable[Tool] | Schemas | None") -> "Schemas":
+        return tools if isinstance(tools, Schemas) else Schemas(tools)
+
     def name_meant(self, written: str) -> str | None:
         """The one tool that has this name, but for its case or a prefix."""
         if written in self.by_tool:
