@@ -7,7 +7,7 @@ PEERS := .venv/peers
 PEER_LIBRARIES := .venv/peer-libraries-installed
 COMPILED := .venv/compiled
 
-.PHONY: demo test mutate peers bench test-compiled bench-compiled $(COMPILED)
+.PHONY: demo test lint fresh mutate peers bench test-compiled bench-compiled $(COMPILED)
 
 demo: .venv/installed
 	$(BIN)/streamspec generate
@@ -16,12 +16,17 @@ demo: .venv/installed
 # The generated tests run apart, with those of the helpers that generated code shares, so that no
 # other test helps them to take every branch.
 test: .venv/installed
+	$(MAKE) -j2 lint fresh
+	$(PYTEST) tests/generated tests/support --cov
+	$(PYTEST) --ignore tests/generated --ignore tests/support
+
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+fresh: .venv/installed
 	$(BIN)/streamspec generate --check
-	$(PYTEST) tests/generated tests/support --cov
-	$(PYTEST) --ignore tests/generated --ignore tests/support
 
 # The large scanners are left out: each mutant that their examples miss takes seconds.
 mutate: .venv/installed

@@ -26,6 +26,11 @@ def cache_apart_from_the_users(tmp_path_factory):
         yield
 
 
+def pytest_sessionfinish():
+    """pytest collects garbage five times as it ends, which takes seconds with all those specs."""
+    gc.freeze()
+
+
 def pytest_terminal_summary(terminalreporter):
     """pytest's own list names the helper that skipped, not the tests."""
     skipped = terminalreporter.stats.get("skipped", [])

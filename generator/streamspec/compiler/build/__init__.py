@@ -92,7 +92,8 @@ def _built(layout: Layout | None, file: Path) -> Built | list[Fault]:
     built = Built(Listing.of(checked), _summary(checked), files, imported, checked.standings)
     _cache(file, None).put(replace(built, files={}), sources, read_at)
     if layout:
-        built = replace(built, summary="\n".join([built.summary, *_told(checked.cases.doubts)]))
+        doubts = () if layout.for_library else checked.cases.doubts
+        built = replace(built, summary="\n".join([built.summary, *_told(doubts)]))
         _cache(file, layout).put(built, sources, read_at)
     return built
 

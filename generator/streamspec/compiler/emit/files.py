@@ -32,7 +32,8 @@ class Layout:
     """A project with no name adds its modules to the shipped package. So that they hide nothing
     there, each stands alone, and there is no registry of formats."""
     for_library: bool = False
-    """The class goes straight to the library, so it must emit the library's events."""
+    """The class goes straight to the library, so it must emit the library's events, and needs
+    neither tests nor a page."""
 
     @classmethod
     def flat(cls, folder: Path) -> "Layout":
@@ -96,6 +97,8 @@ class Layout:
         written = [checked if one is spec else check(one) for one in found.written]
         code = modules(spec, self._shared_in, found, written)
         files = {self.code / file: text for file, text in code.items()}
+        if self.for_library:
+            return files
         if written or not self._shared_in:
             paths = map(self._from_tests, (spec.path, self.import_root))
             files[self.tests / f"test_{spec.name}.py"] = tests(spec, written, name, *paths)

@@ -119,7 +119,7 @@ class Generated:
         return value
 
     def plain(self, value: Any) -> Any:
-        if type(value) is getattr(self._module, type(value).__name__, None):
+        if type(value) is vars(self._module).get(type(value).__name__):
             parts = (getattr(value, field.name) for field in fields(value))
             return Record(type(value).__name__, tuple(map(self.plain, parts)))
         return value
