@@ -37,7 +37,9 @@ class Tags:
         # One that begins with a blank or with `to=` can only begin the output.
         sought = {tag.text for tag in tags if not tag.text.startswith((" ", "to="))}
         others = [*[_ELEMENT.pattern] * by_element, *[r"\n\Z"] * by_line]
-        self.sought = re.compile("|".join([*_starts({text[:5] for text in sought}), *others]))
+        # A few characters of a tag are rare enough, unlike those of a word.
+        starts = _starts({text if text[0].isalpha() else text[:5] for text in sought})
+        self.sought = re.compile("|".join([*starts, *others]))
 
     def skip_unmarked(self, text: str, end: int) -> int:
         """Up to `end`, the text is in a call, where a mere bracket begins no other."""

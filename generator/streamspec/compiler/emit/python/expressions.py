@@ -102,8 +102,8 @@ class Writer:
     patterns: dict[str, str]
     known: Mapping[Expression, str] = field(default_factory=dict)
     """Terms whose values are at hand, with the code that gives them."""
-    sizes: Mapping[str, str] = field(default_factory=dict)
-    """For buffers that are about to grow, the local variable that has their next size."""
+    sizes: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """For a buffer and the code of a piece, the local variable that has their size together."""
     helpers: set[str] = field(default_factory=set)
     """The private methods that the code so far calls."""
     base: Spec | None = None

@@ -21,7 +21,6 @@ _RUN = "text+"
 _ESCAPING = (
     r"""text if text.isprintable() and '"' not in text and "\\" not in text else _escaped(text)"""
 )
-_LONGEST_ESCAPE = len(r"\u0000")
 
 
 @dataclass(frozen=True)
@@ -96,25 +95,27 @@ def _taking_runs(writer: Writer, state: State, whole: list[Row]) -> Body:
     """It refuses a run within which a buffer would fill up, and one that another row takes."""
     every, opening = state.rows["text"], list[Block | str]()
     known = {runs.ESCAPED_TEXT: writer.local("escaped")} | dict[terms.Expression, str]()
-    sizes = dict[str, str]()
+    sizes = dict[tuple[str, str], str]()
+    if any(runs.ESCAPED_TEXT in row.terms() for row in whole):
+        opening.append(f"{known[runs.ESCAPED_TEXT]} = {_ESCAPING}")
     watched = sorted(item for row in whole for item in runs.filling(state, row).items())
     assumed = [part for row in whole for one in row.terms() for part in _assumed(one)]
     for buffer, is_escaped in dict(watched).items():
         full, size, limit = terms.Full(BOOL, buffer), writer.size(buffer), f"self.{buffer}_limit"
-        # Only the characters before the last can fill it too early.
-        added = f"{_LONGEST_ESCAPE} * (len(text) - 1) + 1" if is_escaped else "len(text)"
+        piece = known[runs.ESCAPED_TEXT] if is_escaped else "text"
+        grown = f"{size} + len({piece})"
         needs_room = all(implies(condition(row, every), terms.negation(full)) for row in whole)
-        grown = f"{size} + {added}"
-        if needs_room and full not in assumed:
-            if buffer in writer.long_buffers and not is_escaped:
-                opening.append(f"{(name := writer.local(f'{buffer}_size'))} = {grown}")
-                sizes[buffer] = grown = name
-            known[terms.negation(full)] = f"{grown} <= {limit}"
-            known[full] = f"({grown} > {limit})"
-        else:
-            opening.append(Block(f"{grown} > {limit} > {size}", ("return None",)))
-    if any(runs.ESCAPED_TEXT in row.terms() for row in whole):
-        opening.append(f"{known[runs.ESCAPED_TEXT]} = {_ESCAPING}")
+        if not needs_room or full in assumed:
+            test = f"{grown} > {limit} > {size}" + " and len(text) > 1" * is_escaped
+            opening.append(Block(test, ("return None",)))
+            continue
+        if buffer in writer.long_buffers:
+            opening.append(f"{(name := writer.local(f'{buffer}_size'))} = {grown}")
+            sizes[buffer, piece] = grown = name
+        fits = f"{grown} <= {limit}"
+        # One character is taken while there is any room, even if its escape needs more.
+        fits = f"({fits} or (len(text) == 1 and {size} < {limit}))" if is_escaped else fits
+        known[terms.negation(full)], known[full] = fits, f"(not {fits})"
     writer, rows = replace(writer, known=known, sizes=sizes), {row: row for row in whole}
     if len(whole) < len(every):
         rows = {replace(row, guard=condition(row, every)): row for row in whole}

@@ -149,8 +149,8 @@ def _appended(writer: Writer, buffer: str, text: str) -> list[str]:
     if buffer not in writer.long_buffers:
         return [f"self.{buffer} += {text}"]
     counting = []
-    if buffer in writer.sizes:
-        counting = [f"self._{buffer}_size = {writer.sizes[buffer]}"]
+    if size := writer.sizes.get((buffer, text)):
+        counting = [f"self._{buffer}_size = {size}"]
     elif writer.spec.variables[buffer].limit:
         piece = text if text.isidentifier() else writer.local("piece")
         counting = [f"self._{buffer}_size += len({piece})"]

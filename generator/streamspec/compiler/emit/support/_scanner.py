@@ -115,10 +115,15 @@ class _Scanner(Generic[_Event]):
         if not self.held or step is None or step.automaton is not lexer.start.automaton:
             return self._read(source, lexer, None)
         step = step.jumps.get(chunk) or step.following(chunk)
-        if step.is_settled:
-            return self._read(source, lexer, step)
-        self.held, self._waiting = source, step
-        return []
+        if not step.is_settled:
+            self.held, self._waiting = source, step
+            return []
+        # Such as a line end that no tag follows.
+        is_plain = step.match is None and lexer.starts.isdisjoint(source[1:])
+        if is_plain and (run := lexer.run) is not None and (out := run(self, source)) is not None:
+            self.held = ""
+            return out
+        return self._read(source, lexer, step)
 
     def finish(self) -> list[_Event]:
         """The text has ended."""
