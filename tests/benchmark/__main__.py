@@ -4,7 +4,6 @@ import argparse
 import logging
 import platform
 import re
-from itertools import islice
 from pathlib import Path
 
 from streamspec_machines import dsml
@@ -17,7 +16,7 @@ TARGETS = {
     "formats": (speed.formats, "the fastest peer over ours: at least 8x"),
     "relay": (unseen.relay, "ours over decoding and encoding each event with json: at most 1x"),
     "whole": (unseen.whole_reply, "repair of a reply with a 1 MB call, over json: at most 10x"),
-    "proxy": (lambda: islice(proxy.proxy(), 1), "over a bare pass-through: at most 1.25x"),
+    "proxy": (proxy.proxy, "over a bare pass-through: at most 1.25x"),
     "recorded": (speed.recorded, "the official client over ours: at least 10x"),
     "compiler": (footprint.compiler, "CPU time with an empty cache"),
     "start-up": (footprint.start_up, "over four standard imports: at most 2x"),
@@ -30,7 +29,7 @@ FURTHER = {
     "streams": (speed.streams, "the official client over ours"),
     "awkward": (growth.awkward, "for ten times the input, in any format: at most 15x"),
     "memory": (footprint.memory, "as tracemalloc counts it"),
-    "proxy-wires": (proxy.proxy, "over a bare pass-through"),
+    "proxy-wires": (proxy.wires, "over a bare pass-through"),
     "lost-assignments": (breakage.lost_assignments, "only that row of breakage"),
     "breakage": (breakage.breakage, "faults that the generated tests catch"),
 }

@@ -34,8 +34,18 @@ class Bare(Handling):
         async with self.session.post(self.upstream + request.path, data=body) as response:
             answer = await begun(request)
             while data := await response.content.readany():
-                await answer.write(data)
+                await answer.write(self.passed(data))
         return answer
+
+    passed = staticmethod(bytes)
+
+
+class Recoding(Bare):
+    """Does nothing but decode and encode each event."""
+
+    @staticmethod
+    def passed(data):
+        return b"".join([sse(json.loads(event[6:])) for event in data.split(b"\n\n")[:-1]])
 
 
 def host(app, upstream, pipe):
@@ -65,7 +75,7 @@ async def measure(app, wire, tools):
         async with session.post(url + replies.PATHS[wire], json=request) as response:
             body = await response.read()
         assert b'"error"' not in body
-        assert (b"DSML" in body) == (app is Bare or not tools)
+        assert (b"DSML" in body) == (app is not Proxy or not tools)
 
     def usage():
         ours.send(True)
@@ -98,16 +108,24 @@ async def measure(app, wire, tools):
     return (ended - began) / (STREAMS * len(events)), early, late
 
 
-async def side_by_side(wire, tools):
+async def side_by_side(app, wire, tools):
     """Both run at once, so that a busy machine slows them alike."""
-    return await asyncio.gather(measure(Bare, wire, tools), measure(Proxy, wire, tools))
+    return await asyncio.gather(measure(Bare, wire, tools), measure(app, wire, tools))
+
+
+def _over_bare(app, wire, tools):
+    (bare, *_), (cost, early, late) = asyncio.run(side_by_side(app, wire, tools))
+    return (
+        f"{cost * 1e6:.0f} µs an event, {cost / bare:.2f} times a bare {bare * 1e6:.0f}; "
+        f"{early:.1f} MB early, {late:.1f} MB at the end"
+    )
 
 
 def proxy():
+    for name, app in ("the proxy", Proxy), ("a pass-through that uses json", Recoding):
+        yield name, _over_bare(app, "openai_chat", replies.TOOLS["openai_chat"])
+
+
+def wires():
     for wire, tools in [*replies.TOOLS.items(), ("openai_chat", [])]:
-        (bare, *_), (cost, early, late) = asyncio.run(side_by_side(wire, tools))
-        yield (
-            wire if tools else f"{wire}, no tools",
-            f"{cost * 1e6:.0f} µs an event, {cost / bare:.2f} times a bare {bare * 1e6:.0f}; "
-            f"{early:.1f} MB early, {late:.1f} MB at the end",
-        )
+        yield wire if tools else f"{wire}, no tools", _over_bare(Proxy, wire, tools)

@@ -24,18 +24,22 @@ def large():
 
 
 def formats():
+    return (on_markup(format, ours) for format in format_peers.SETUPS)
+
+
+def on_markup(format, make_ours):
     """Each reply's best of three counts, if every peer finds its first call."""
-    for format, setup in format_peers.SETUPS.items():
-        makers = {peer: getattr(format_peers, peer) for peer in setup.peers} | {"ours": ours}
-        spent, sizes = dict.fromkeys(makers, 0), []
-        for reply in workloads.replies(format, REPLIES):
-            given = format, setup.chunks(setup.lead + reply.source), reply.tools
-            first = f"name={reply.tools[0]['function']['name']!r}"
-            if all(first in repr(makers[peer](*given)()) for peer in setup.peers):
-                sizes.append(len(given[1]))
-                for who, make in makers.items():
-                    spent[who] += min(once(make(*given)) for _ in range(3))
-        yield f"{format}, {len(sizes)} replies", compared(spent, "ns a chunk", 1e9 / sum(sizes))
+    setup = format_peers.SETUPS[format]
+    makers = {peer: getattr(format_peers, peer) for peer in setup.peers} | {"ours": make_ours}
+    spent, sizes = dict.fromkeys(makers, 0), []
+    for reply in workloads.replies(format, REPLIES):
+        given = format, setup.chunks(setup.lead + reply.source), reply.tools
+        first = f"name={reply.tools[0]['function']['name']!r}"
+        if all(first in repr(makers[peer](*given)()) for peer in setup.peers):
+            sizes.append(len(given[1]))
+            for who, make in makers.items():
+                spent[who] += min(once(make(*given)) for _ in range(3))
+    return f"{format}, {len(sizes)} replies", compared(spent, "ns a chunk", 1e9 / sum(sizes))
 
 
 def ours(format, chunks, tools):
