@@ -235,6 +235,13 @@ def test_a_call_that_is_held_behind_a_shown_one_may_be_restated():
     assert plain_calls("openai_responses", repaired) == [("look", {"at": "sea"}), LOOK]
 
 
+@pytest.mark.parametrize("wire", ["openai_chat", "anthropic"])
+def test_a_shown_call_stays_one_when_its_twin_is_sent_twice(wire):
+    body = sse(*told(wire, markup(), Native("look", SKY), Native("look", SKY)))
+    assert plain_calls(wire, repair(body, "dsml", stream_arguments=True)) == [LOOK]
+    assert calls_of(assemble(wire, body, recover="dsml", stream_arguments=True)) == [LOOK]
+
+
 def test_of_two_twins_the_one_that_the_client_has_stays():
     late_name = [call_chunk(0, arguments=SKY), call_chunk(1, "c", "look", SKY)]
     events = [*late_name, call_chunk(0, "c", "look"), chunk("stop")]

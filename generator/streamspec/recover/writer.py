@@ -9,7 +9,7 @@ from streamspec.providers.decoder import BlockWriter, WireDecoder
 from streamspec.providers.history import lost_call
 from streamspec.recover.options import RecoveryOptions
 from streamspec.recover.recovery import Recovery
-from streamspec.recover.structured import StructuredCall
+from streamspec.recover.structured import HeldWrites, StructuredCall
 from streamspec.reply import blocks
 from streamspec.reply.blocks import Block, CallFragment
 from streamspec.reply.content import AnyContent, Content
@@ -130,6 +130,9 @@ class RecoveringWriter:
     def abandon(self, index: int, *, keep: bool = True) -> None:
         if call := self._calls.get(index):
             call.is_abandoned = True
+            if not keep and isinstance(call.out, HeldWrites):
+                call.out = HeldWrites()  # Nobody has seen it, and a relay could not take it back.
+                return
         elif not keep and index in self._readers:
             self.restate(index, "")
         self._to(index).abandon(index, keep=keep)
