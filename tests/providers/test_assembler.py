@@ -148,3 +148,11 @@ def test_a_callers_mistake_is_not_blamed_on_the_provider():
         assemble("gemini", [1])
     with pytest.raises(TypeError, match="assemble_async"):
         assemble("gemini", arriving([]))
+
+
+def test_the_partial_reply_may_be_asked_for_at_each_event():
+    assembler, seen = Assembler("openai_chat"), []
+    for delta in ({"reasoning": "a"}, {"reasoning": "b"}, {"content": "c"}, {"content": "d"}):
+        assembler.push(chunk(**delta))
+        seen.append((assembler.partial().reasoning(), assembler.partial().text()))
+    assert seen == [("a", ""), ("ab", ""), ("ab", "c"), ("ab", "cd")]

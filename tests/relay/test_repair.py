@@ -6,6 +6,7 @@ import random
 from contextlib import suppress
 
 import pytest
+from openai.types.chat import ChatCompletionChunk
 
 from streamspec import ProviderError, ReportedError, Truncated, assemble, repair
 from tests.integrations.replies import PATHS, body, document, frames, pieces
@@ -252,3 +253,12 @@ def test_one_line_is_logged_for_a_repair_and_none_otherwise(wire, caplog):
         f"wire={wire} model='m' format=dsml calls=1 thinking_characters=3 fault=none "
         "outcome=repaired"
     ]
+
+
+@pytest.mark.parametrize("created", [1, "1", None])
+def test_a_changed_chunk_is_built_as_its_sdk_would_even_against_the_schema(created):
+    def built(frames):
+        return [ChatCompletionChunk.model_construct(**one) for one in frames]
+
+    sent = [frame | {"created": created} for frame in frames("openai_chat", "<think>Hm.</think>A")]
+    assert repr(repair(built(sent))) == repr(built(repair(sent)))
