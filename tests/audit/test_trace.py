@@ -8,7 +8,7 @@ from streamspec.compiler.faults import SpecError
 from streamspec.compiler.load import load
 from streamspec.compiler.model.spec import Step
 from streamspec.compiler.run.interpreter import Run, joined
-from streamspec.compiler.run.stubs import Stub
+from streamspec.compiler.run.stubs import TypedStub
 from tests.compiler.shipped import SPECS
 
 TOYS = Path(__file__).parent / "specs"
@@ -128,7 +128,7 @@ def test_a_trace_of_each_example_has_all_its_text_and_outputs(file):
     listing = Listing(spec := load(file))
     for example in spec.examples:
         tracer = Tracer(spec, listing.module, example.options)
-        run = Run(spec, Stub(), example.options)
+        run = Run(spec, TypedStub(spec), example.options)
         for step in (written.step for written in example.steps):
             held, log, call = run.held, run.send(step), tracer.send(step)
             events = [event for one in call.taken for event in one.events]

@@ -116,7 +116,7 @@ class Tracer:
     ) -> None:
         """Without a host, a stub answers as it does in examples."""
         self._spec = spec
-        self._driver = _Overheard(spec, module, options, Stub() if host is None else host)
+        self._driver = _Overheard(spec, module, options, host)
         self._run = _Narrating(spec, _Echo(spec, self._driver), options)
 
     def send(self, step: Step) -> Call:
