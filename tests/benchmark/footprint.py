@@ -103,8 +103,9 @@ def start_up():
 
 
 def tests():
-    start = time.monotonic()
-    subprocess.run(["make", "test"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    # With the peers on its path, mypy would check them too.
+    command, start = ["env", "-u", "PYTHONPATH", "make", "test"], time.monotonic()
+    subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
     yield "make test", f"{time.monotonic() - start:.0f} s"
 
 
