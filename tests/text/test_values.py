@@ -162,3 +162,13 @@ def test_an_opener_for_a_parameter_that_the_tool_lacks_is_malformed():
     call = invoke("f", parameter("a", f'see <{M}parameter name="b" string="true">here'))
     result = read(call + invoke("g"), tools=[{"name": "f", "input_schema": STRING_A}])
     assert (calls_of(result), kind_of(result)) == ([("g", {})], "malformed")
+
+
+@pytest.mark.parametrize("chunk", [b"a", None, ["a"], {"content": "a"}])
+@pytest.mark.parametrize("format", ["dsml", "hermes", "auto"])
+def test_a_chunk_that_is_no_text_is_refused_and_changes_nothing(format, chunk):
+    (parser := Parser(format)).push("So ")
+    with pytest.raises(TypeError):
+        parser.push(chunk)
+    parser.push("far")
+    assert parser.result().text == "So far"

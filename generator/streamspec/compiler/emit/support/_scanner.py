@@ -93,6 +93,7 @@ class _Scanner(Generic[_Event]):
 
     def push(self, chunk: str) -> list[_Event]:
         """Read the next piece of the text, and return the outputs that it settles."""
+        source = self.held + chunk  # It refuses all but text, which `in` would not.
         try:
             lexer = self._lexers[self.state]
         except KeyError:
@@ -111,7 +112,7 @@ class _Scanner(Generic[_Event]):
                     return out
         if len(chunk) > _SHORT:
             return self._read_long(chunk)
-        source, step = self.held + chunk, self._waiting
+        step = self._waiting
         if not self.held or step is None or step.automaton is not lexer.start.automaton:
             return self._read(source, lexer, None)
         step = step.jumps.get(chunk) or step.following(chunk)
