@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from streamspec.text.model_names import LONGEST_NAME, fits
 from streamspec_machines._formats import FORMATS, MODELS, SEARCH
 from streamspec_machines._text_events import Text
 
@@ -80,6 +79,8 @@ def format_for(model: str) -> str | None:
 
 def row_for(model: str) -> Mapping[str, Any]:
     """What the table says of a model, or of those that Ollama's parser of this name reads."""
+    from streamspec.text.model_names import LONGEST_NAME
+
     if not isinstance(model, str):
         raise TypeError(f"expected a model's name, not {type(model).__name__}")
     return _row_for(model[-LONGEST_NAME:])
@@ -87,6 +88,8 @@ def row_for(model: str) -> Mapping[str, Any]:
 
 @lru_cache(maxsize=256)
 def _row_for(model: str) -> Mapping[str, Any]:
+    from streamspec.text.model_names import fits
+
     by_name = (row for row in MODELS if fits(model, row["names"]))
     by_parser = (row for row in MODELS if model in row.get("parsers", ()))
     return next(by_name, None) or next(by_parser, {})
