@@ -189,8 +189,7 @@ class Recovery:
         self._twins.of(found.spellings).pop()
 
     def drop_twin(self, found: Recovered) -> None:
-        twin = self._twins.of(found.spellings).pop()
-        twin.out, twin.is_abandoned = HeldWrites(), True
+        self._twins.of(found.spellings).pop().drop()
 
     def is_superseded(self) -> bool:
         items = self._options.tools.item_of

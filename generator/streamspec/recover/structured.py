@@ -31,6 +31,10 @@ class StructuredCall:
             self.pieces.append(piece)
         return piece
 
+    def drop(self) -> None:
+        """Forget one that is held. Nobody has seen it, and a relay could not take it back."""
+        self.out, self.is_abandoned = HeldWrites(), True
+
     def whole(self) -> Call | None:
         """The call, if it may run."""
         text = _less_placeholders("".join(self.pieces)) or self.announced

@@ -44,8 +44,7 @@ class OfferedTools:
 
     def is_plain(self, name: str) -> bool:
         """Whether a call to it keeps its name and its JSON."""
-        is_offered = not self.schemas.are_known or name in self.schemas.by_tool
-        return is_offered and self._items.get(name, {}).get("type") != CUSTOM_CALL
+        return self.schemas.allows(name) and self._items.get(name, {}).get("type") != CUSTOM_CALL
 
     def _spelt_out(self, tools: list[Any]) -> Iterator[Tool]:
         spaced: dict[str, list[tuple[str, Mapping[str, Any]]]] = {}

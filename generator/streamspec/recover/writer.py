@@ -129,10 +129,10 @@ class RecoveringWriter:
 
     def abandon(self, index: int, *, keep: bool = True) -> None:
         if call := self._calls.get(index):
-            call.is_abandoned = True
             if not keep and isinstance(call.out, HeldWrites):
-                call.out = HeldWrites()  # Nobody has seen it, and a relay could not take it back.
+                call.drop()
                 return
+            call.is_abandoned = True
         elif not keep and index in self._readers:
             self.restate(index, "")
         self._to(index).abandon(index, keep=keep)

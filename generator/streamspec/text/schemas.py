@@ -48,6 +48,10 @@ class Schemas:
     def of(tools: "Iterable[Tool] | Schemas | None") -> "Schemas":
         return tools if isinstance(tools, Schemas) else Schemas(tools)
 
+    def allows(self, tool: str) -> bool:
+        """Any name will do if the tools are not known."""
+        return not self.are_known or tool in self.by_tool
+
     def name_meant(self, written: str) -> str | None:
         """The one tool that has this name, but for its case or a prefix."""
         if written in self.by_tool:

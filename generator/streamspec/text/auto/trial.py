@@ -191,7 +191,7 @@ class Trial:
         return not is_awaited and self.is_another_form()
 
     def is_offered(self, tool: str) -> bool:
-        return not self._schemas.are_known or tool in self._schemas.by_tool
+        return self._schemas.allows(tool)
 
     def filler(self, text: str) -> Literal["no", "unfinished", "yes"]:
         while stop := next((one for one in _STOP_TOKENS if text.startswith(one)), None):

@@ -27,7 +27,7 @@ class ResultsHost:
         return self.how_it_ended
 
     def is_no_tool(self, name: str) -> bool:
-        return bool(name) and self._schemas.are_known and name not in self._schemas.by_tool
+        return bool(name) and not self._schemas.allows(name)
 
     def resembles_no_tool(self, name: str) -> bool:
         return self._schemas.are_known and not self._schemas.name_meant(name)
